@@ -7,8 +7,8 @@
 
 import { MAX_POINTS } from '../../collision/narrowphase/manifold';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { freedomOf } from '../../dynamics/bodies/mass';
 import { getPointVelocity } from '../../dynamics/bodies/poses';
+import { freedomOf } from '../../dynamics/bodies/response';
 import { getPush } from '../../dynamics/bodies/support';
 import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { skipManifold } from '../../dynamics/contacts/contacts';

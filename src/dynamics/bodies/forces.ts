@@ -7,7 +7,7 @@ import type { Table } from '../../memory/table';
 import { wakeBody } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { BodyRecord, FIRST_ROTATION_LOCK } from './body-record';
-import { freedomOf } from './mass';
+import { freedomOf } from './response';
 
 const vector = new Vec3();
 const column = new Vec3();

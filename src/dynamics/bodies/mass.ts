@@ -7,10 +7,11 @@ import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import type { Simulation } from '../simulation';
-import { BodyFlag, BodyRecord, FIRST_ROTATION_LOCK, HistoryRecord } from './body-record';
+import { BodyFlag, BodyRecord, HistoryRecord } from './body-record';
 import { isSolid } from './collider-record';
 import { fitCollider } from './fit-collider';
 import { getLocalPose, placePoint } from './poses';
+import { updateResponse } from './response';
 
 /** Kilograms. The range in which the solver's single precision holds. */
 export const MIN_MASS = 1e-9;
@@ -21,15 +22,6 @@ const BARE_INERTIA = 0.1;
 
 /** Metres. The reach of a body with no colliders. */
 const LEAST_REACH = 1e-3;
-
-/**
- * No principal moment is solved as less than about this share of their sum, which a rod reaches at 27 times its width.
- * The solver keeps a body's axes for a whole step, so the spin that it gives a thinner one would leak into a tumble.
- */
-const LEAST_MOMENT_SHARE = 1e-3;
-
-/** Moments that differ by less than this share of their sum are equal, and make no gyroscopic torque. */
-const EQUAL_MOMENT_SHARE = 1e-6;
 
 const pose = new Pose();
 const center = new Vec3();
@@ -100,7 +92,8 @@ export function updateMass(simulation: Simulation, body: number): void {
   // Scenery turns about its origin, where a door's hinge or a turntable's axis is put.
   if (!simulation.isDynamic(body)) center.set(0, 0, 0);
   if (!simulation.hasFlag(body, BodyFlag.HasOwnCenter)) moveCenterOfMass(simulation, body, center);
-  updateResponse(simulation, body);
+  if (simulation.isDynamic(body)) getInertia(simulation, body, inertia);
+  updateResponse(simulation, body, inertia);
 
   bodies.setFloat(body, BodyRecord.reach, LEAST_REACH);
   bodies.setFloat(body, BodyRecord.coreReach, 0);
@@ -128,37 +121,4 @@ export function moveCenterOfMass(simulation: Simulation, body: number, localCent
   vector.cross(bodies.vector(body, BodyRecord.angularVelocity, position), vector);
   vector.add(vector, bodies.vector(body, BodyRecord.linearVelocity, position));
   bodies.setVector(body, BodyRecord.linearVelocity, vector);
-}
-
-/** For three of a body's lock bits, 1 on each axis that is free and 0 on each that is locked. */
-export const freedomOf = (locks: number, out: Vec3): Vec3 => out.set(~locks & 1, (~locks >> 1) & 1, (~locks >> 2) & 1);
-
-/** Derives what the solver reads: how the body answers an impulse. */
-function updateResponse(simulation: Simulation, body: number): void {
-  const { bodies } = simulation;
-  const isDynamic = simulation.isDynamic(body);
-  const locks = isDynamic ? bodies.int(body, BodyRecord.locks) : 0;
-  const inverseMass = isDynamic ? 1 / bodies.double(body, BodyRecord.mass) : 0;
-  bodies.setFloat(body, BodyRecord.isDynamic, isDynamic ? 1 : 0);
-  bodies.setFloat(body, BodyRecord.followsSolver, simulation.hasFlag(body, BodyFlag.Steered) ? 0 : 1);
-  bodies.setVector(body, BodyRecord.inverseMass, vector.scale(freedomOf(locks, vector), inverseMass));
-  bodies.setVector(body, BodyRecord.angularFreedom, freedomOf(locks >> FIRST_ROTATION_LOCK, vector));
-  bodies.setMatrix(body, BodyRecord.inverseInertia, part.set(0, 0, 0));
-  bodies.setMatrix(body, BodyRecord.inertiaShape, part);
-  if (!isDynamic) return;
-
-  getInertia(simulation, body, inertia);
-  const trace = inertia.xx + inertia.yy + inertia.zz;
-  const shape = inertia.scale(inertia, 1 / trace);
-  part.invert(shape);
-  const lack = LEAST_MOMENT_SHARE - (part.xx > 0 ? Math.max(0, 1 / (part.xx + part.yy + part.zz)) : 0);
-  if (lack > 0) part.invert(shape.add(shape, part.set(lack, lack, lack)));
-  bodies.setMatrix(body, BodyRecord.inverseInertia, part.scale(part, 1 / trace));
-
-  const { xx, yy, zz, xy, xz, yz } = shape;
-  const unevenness = Math.abs(xx - yy) + Math.abs(yy - zz) + Math.abs(xy) + Math.abs(xz) + Math.abs(yz);
-  // A locked axis takes up gyroscopic torque, as a bearing would.
-  if (unevenness > EQUAL_MOMENT_SHARE && locks >> FIRST_ROTATION_LOCK === 0) {
-    bodies.setMatrix(body, BodyRecord.inertiaShape, shape);
-  }
 }

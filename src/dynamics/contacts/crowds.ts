@@ -15,8 +15,8 @@ import { mix } from '../../memory/hash';
 import { NONE } from '../../memory/record';
 import { BodyFlag, BodyRecord } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
-import { freedomOf } from '../bodies/mass';
 import { getColliderPose } from '../bodies/poses';
+import { freedomOf } from '../bodies/response';
 import type { Simulation } from '../simulation';
 
 /** A collider with more deep pairs than this is crowded. It takes on no more once its body has this many contacts. */

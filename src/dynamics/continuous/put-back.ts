@@ -6,7 +6,7 @@ import { Vec3 } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { BodyRecord, HistoryRecord } from '../bodies/body-record';
-import { freedomOf } from '../bodies/mass';
+import { freedomOf } from '../bodies/response';
 import { ContactRecord, OUTDATED } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';

@@ -12,8 +12,6 @@ import {
   length,
   less,
   limitLength,
-  max,
-  min,
   mul,
   multiplyQuats,
   normalize,
@@ -28,32 +26,14 @@ import {
   wide,
   zeros,
 } from '../../kernel/arithmetic';
-import { Integer } from '../../kernel/integers';
-import { type Double, type Int, kernel, region, type Slots, variables, whenAny } from '../../kernel/tracer';
-import { bundled, consecutive, element, forEachInList, gathered, uniform } from '../../kernel/views';
-import { BodyRecord, HistoryRecord } from '../bodies/body-record';
-import { FAULT_SPEED, TIME_TO_SLEEP } from '../tolerances';
+import { type Double, variables, whenAny } from '../../kernel/tracer';
+import { timeRest } from '../islands/rest';
+import { FAULT_SPEED } from '../tolerances';
+import { bodyKernel } from './body-views';
 import { halfTangent, precess } from './gyroscopic';
-import { BodyBundle, FIRST_MOTION, MotionRecord, ResponseRecord, StepRecord } from './solver-memory';
 
 /** rad/s. Gyroscopic torque grows with the square of the spin, and below this it is left out. */
 const LEAST_GYROSCOPIC_SPIN = 0.05;
-
-function viewsOf(slots: Slots, index: Int) {
-  const motions = consecutive(Integer.add(index, FIRST_MOTION));
-  return {
-    body: gathered(BodyRecord, slots),
-    history: gathered(HistoryRecord, slots),
-    motion: gathered(MotionRecord, motions),
-    response: gathered(ResponseRecord, motions),
-    bundle: bundled(BodyBundle, element(region('bodyBundle'), index, BodyBundle.size)),
-    step: uniform(StepRecord),
-  };
-}
-
-/** A kernel over the first `count` bodies of the group. */
-const bodyKernel = (name: string, trace: (views: ReturnType<typeof viewsOf>) => void) =>
-  kernel(name, (count) => forEachInList('groupBodies', count, (slots, index) => trace(viewsOf(slots, index))));
 
 /** The inverse inertia of a body that bearings hold about some axes: the Schur complement, one axis at a time. */
 function lockAxes(inverseInertia: WideMatrix, freedom: WideVector): WideMatrix {
@@ -164,8 +144,9 @@ export const integratePositions = bodyKernel('integratePositions', ({ motion, re
 });
 
 /** Writes the new poses and velocities back, with how far each body went and how long it has been slow. */
-export const storeBodies = bodyKernel('storeBodies', ({ body, history, motion, response, bundle, step }) => {
-  const { center, followsSolver, reach } = body;
+export const storeBodies = bodyKernel('storeBodies', (views) => {
+  const { body, history, motion, response, bundle } = views;
+  const { center, followsSolver } = body;
   const { linear, angular } = motion;
   const rotation = bundle.startRotation;
   const shift = mul(motion.shift, followsSolver);
@@ -184,8 +165,5 @@ export const storeBodies = bodyKernel('storeBodies', ({ body, history, motion, r
   const isSound = all(isInRange(linear, angular), atMost(bundle.faults, 0));
   body.travel = select(isSound, add(distance, mul(angle, body.coreReach)), Infinity);
 
-  // A body that is being pushed out of an overlap moves without keeping any velocity, and must stay awake too.
-  const speed = max(add(length(linear), mul(length(angular), reach)), div(add(distance, mul(angle, reach)), step.dt));
-  const isSlow = all(atMost(speed, mul(step.sleepThreshold, body.isDynamic)), less(0, reach));
-  body.sleepTime = select(isSlow, min(add(body.sleepTime, step.dt), TIME_TO_SLEEP), 0);
+  timeRest(views, distance, angle);
 });

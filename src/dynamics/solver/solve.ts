@@ -11,15 +11,12 @@ import { BodyRecord, BodyType } from '../bodies/body-record';
 import { ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
-import { handOnBlows, reportBlows } from './blows';
 import { Bundler } from './bundler';
 import { forEachGroup, type Group } from './groups';
+import { finishImpacts, startImpacts } from './impacts';
 import { CONTACT_SPRING, SCENERY_SPRING, writeSoftness } from './softness';
 import { FIRST_MOTION, StepRecord, TRASH_MOTION } from './solver-memory';
 import { SHORT_STEP_SHARE, WarmStarts } from './warm-starts';
-
-/** How far a bounce is handed on through touching bodies. */
-const BOUNCE_PASSES = 4;
 
 /** Manifolds of one point, of two, and of more are bundled apart. */
 const POINT_CLASS_COUNT = 3;
@@ -56,8 +53,7 @@ function solveGroup(simulation: Simulation, group: Group, dt: number): void {
   const share = dt / (SHORT_STEP_SHARE * simulation.world.double(0, WorldRecord.fixedStep));
   if (share < 1) keepWarmStarts(simulation, group);
   const isBouncy = prepare(simulation, group, dt);
-  const hasBlows = isBouncy && handOnBlows(simulation, group);
-  if (hasBlows) prepare(simulation, group, dt);
+  if (isBouncy && startImpacts(simulation, group)) prepare(simulation, group, dt);
   const { kernels } = memory;
 
   for (let substep = 0; substep < group.substeps; substep++) {
@@ -72,11 +68,7 @@ function solveGroup(simulation: Simulation, group: Group, dt: number): void {
   }
 
   kernels.storeContacts(laneCount);
-  if (isBouncy && kernels.aimBounces(laneCount)) {
-    for (let pass = 0; pass < BOUNCE_PASSES; pass++) kernels.solveBounces(laneCount);
-    kernels.storeBounces(laneCount);
-  }
-  if (hasBlows) reportBlows(simulation);
+  if (isBouncy) finishImpacts(simulation);
   kernels.storeBodies(group.bodies.count);
   joints?.finish();
   if (share < 1) warmStarts.blend(share);

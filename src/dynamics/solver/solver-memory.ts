@@ -15,6 +15,7 @@ import {
 } from '../../memory/record';
 import { type Allocator, Region } from '../../memory/region';
 import { Table } from '../../memory/table';
+import { BodyBundle } from './body-bundle';
 import type { ConstraintSolver } from './constraint-solver';
 
 /** What every kernel of a step may read. There is one, in slot 0. */
@@ -61,26 +62,6 @@ export const ResponseRecord = defineRecord('response', {
   acceleration: vector,
   /** The rotation made in this step so far. */
   rotation: quaternion,
-});
-
-/** What the integrator keeps for four bodies. */
-export const BodyBundle = defineRecord('bodyBundle', {
-  /** What one substep adds to the velocities, and the share of them that damping leaves. */
-  linearGain: floats(3),
-  angularGain: floats(3),
-  linearKept: float,
-  angularKept: float,
-  maxLinear: float,
-  maxAngular: float,
-  /** The velocities of this substep before any constraint acted. */
-  freeLinear: floats(3),
-  freeAngular: floats(3),
-  /** How far gyroscopic torque has taken the angular velocity past its mean over the substep. */
-  gyroscopicLead: floats(3),
-  /** Above 0 once a velocity has run out of range. */
-  faults: float,
-  inertiaShape: symmetricMatrix,
-  startRotation: quaternion,
 });
 
 /** What the contact solver keeps for four manifolds. contact-frame.ts explains the terms. */

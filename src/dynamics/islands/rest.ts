@@ -1,0 +1,14 @@
+import { add, all, atMost, div, length, less, max, min, mul, select } from '../../kernel/arithmetic';
+import type { Wide } from '../../kernel/tracer';
+import type { BodyViews } from '../solver/body-views';
+import { TIME_TO_SLEEP } from '../tolerances';
+
+/** Traces how long four bodies have been at rest, given the metres and radians by which each moved in this step. */
+export function timeRest({ body, motion, step }: BodyViews, distance: Wide, angle: Wide): void {
+  const { reach } = body;
+  const { linear, angular } = motion;
+  // A body that is being pushed out of an overlap moves without keeping any velocity, and must stay awake too.
+  const speed = max(add(length(linear), mul(length(angular), reach)), div(add(distance, mul(angle, reach)), step.dt));
+  const isSlow = all(atMost(speed, mul(step.sleepThreshold, body.isDynamic)), less(0, reach));
+  body.sleepTime = select(isSlow, min(add(body.sleepTime, step.dt), TIME_TO_SLEEP), 0);
+}
