@@ -1,7 +1,7 @@
 /** What the speed and the accuracy commands share: reading options, choosing engines, and getting them ready. */
 
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { buildPackage, installDependencies } from '../scripts/project.js';
@@ -12,9 +12,23 @@ const PEERS = Object.keys(peers);
 
 export const ENGINE_USAGE = `\
   --engines a,b    peers to run beside Ballast: ${PEERS.join(', ')}, or none (default: all; none with --against)
-  --against FILE   the index.js of another build of Ballast, to run beside this one
+  --against PATH   another checkout of Ballast, already built, or a build's index.js, to run on this checkout's scenes
   --no-build       measure dist/ as it is
   --help`;
+
+/** The entry point of the build at `path`. Another checkout is never written to, so its build must be up to date. */
+function findBuild(path: string): string {
+  if (!existsSync(path)) throw new Error(`--against: there is no file or folder ${path}`);
+  if (!statSync(path).isDirectory()) return path;
+  const [entry, sources] = [join(path, 'dist', 'index.js'), join(path, 'src')];
+  if (!existsSync(entry)) throw new Error(`--against: there is no ${entry}. Run "npm run build" there.`);
+  const files = existsSync(sources) ? readdirSync(sources, { recursive: true, encoding: 'utf8' }) : [];
+  const isNewer = (file: string) => statSync(join(sources, file)).mtimeMs > statSync(entry).mtimeMs;
+  // Every test run writes the generated kernels anew.
+  const changed = files.find((file) => file.endsWith('.ts') && !file.includes('generated') && isNewer(file));
+  if (changed) throw new Error(`--against: ${entry} is older than src/${changed}. Run "npm run build" there.`);
+  return entry;
+}
 
 /** Every method throws, with a message for the user, if its option is wrong. */
 export class CommandLine {
@@ -58,10 +72,8 @@ export class CommandLine {
   /** This build of Ballast, and then the one to race it against, if any. */
   builds(): Entrant[] {
     const current = { label: 'ballast', source: new URL('../dist/index.js', import.meta.url).href };
-    const source = this.path('against');
-    if (!source) return [current];
-    if (!existsSync(source)) throw new Error(`--against: there is no file ${source}`);
-    return [current, { label: 'other build', source: pathToFileURL(source).href }];
+    const path = this.path('against');
+    return path ? [current, { label: 'other build', source: pathToFileURL(findBuild(path)).href }] : [current];
   }
 
   peers(): Entrant[] {

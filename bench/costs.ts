@@ -18,6 +18,8 @@ import { median } from './statistics';
 const { values } = parseArgs({ options: { 'no-build': { type: 'boolean' }, only: { type: 'string' } } });
 if (!values['no-build']) buildPackage();
 const ballast: BallastPackage = await import(new URL('../dist/index.js', import.meta.url).href);
+/** These costs are those of a steady step, so a scene first runs until its bodies have landed. */
+const SETTLING_STEPS = 60;
 const cube = ballast.box({ size: [1, 1, 1] });
 
 const find = (name: string) => benchmarks.find((each) => each.name === name) as Benchmark;
@@ -31,9 +33,8 @@ function run(world: World, steps: number): number {
 }
 
 function build(name: string, scale = 1): World {
-  const { plan, warmUp } = find(name);
-  const { world } = buildBlueprint(ballast, plan(scale, new Random(1)));
-  run(world, warmUp);
+  const { world } = buildBlueprint(ballast, find(name).plan(scale, new Random(1)));
+  run(world, SETTLING_STEPS);
   return world;
 }
 

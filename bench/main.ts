@@ -18,6 +18,7 @@ const USAGE = `npm run bench -- [options]
                    and mesh, which times the building of a million triangles
   --scale N        multiplies the number of bodies (default 1)
   --frames N       frames to time (default: the scene's own, 300 for most)
+  --rounds N       plays each scene N times and takes each block's median: steadier (default 1)
   --seed N         default 1
   --clock cpu      count processor time, not wall time: steadier on a busy machine, but includes helper threads
   --cpu-prof DIR   write a V8 profile of Ballast's process for each scene
@@ -28,7 +29,7 @@ ${ENGINE_USAGE}`;
 
 function readOptions() {
   const line = new CommandLine(
-    ['scenes', 'scale', 'frames', 'seed', 'clock', 'cpu-prof', 'chart'],
+    ['scenes', 'scale', 'frames', 'rounds', 'seed', 'clock', 'cpu-prof', 'chart'],
     ['no-phases', 'browser'],
   );
   const builds = line.builds();
@@ -44,6 +45,7 @@ function readOptions() {
     entrants: [...builds, ...line.peers()],
     profiled: line.has('no-phases') ? [] : builds,
     frames: line.positive('frames'),
+    rounds: Math.ceil(line.positive('rounds') ?? 1),
     scale: line.positive('scale') ?? 1,
     seed: line.positive('seed') ?? 1,
     clock: line.list('clock', ['wall', 'cpu'] as const)[0],
@@ -53,7 +55,7 @@ function readOptions() {
 await runCommand(
   USAGE,
   readOptions,
-  async ({ scenes, entrants, profiled, frames, scale, seed, clock, inBrowser, chart }) => {
+  async ({ scenes, entrants, profiled, frames, rounds, scale, seed, clock, inBrowser, chart }) => {
     const host = inBrowser ? 'Chromium' : `Node ${process.version}`;
     console.log(`${cpus()[0]?.model ?? 'Unknown processor'}, ${host}, scale ${scale}, ${clock} clock`);
     const results = new Map<string, Result[]>();
@@ -63,8 +65,7 @@ await runCommand(
       const ranking = await race(
         entrants,
         { scene, scale, seed, clock, inBrowser },
-        frames ?? benchmark.frames,
-        profiled,
+        { frames: frames ?? benchmark.frames, rounds, profiled },
       );
       printScene(ranking);
       results.set(scene, ranking);

@@ -1,23 +1,24 @@
 /**
  * Times engines against each other on one scene. A machine's speed drifts by 2× from minute to minute, so the engines
- * take turns in short blocks of the same frames, and are compared block by block.
+ * take turns in short blocks of the same frames, and
+ * the drift falls on all alike. They are judged by their total time from the first frame of action, and by their slowest
+ * block, since a game's budget is set by its worst frames.
  */
 
 import { mean } from '../examples/scenes/benchmarks/blueprint';
 import { Contender, type Entrant } from './contender';
 import { PageContender } from './page-contender';
-import { median, quantile } from './statistics';
+import { median } from './statistics';
 import type { Setup } from './timing';
 
 export const BLOCK_FRAMES = 10;
 
 export interface Timing {
-  /** Milliseconds a frame: the median of the blocks' means, the mean, and the 99th percentile of single frames. */
-  median: number;
+  /** Milliseconds a frame: the total over the number of frames, and the same for the slowest block. */
   mean: number;
   slowest: number;
-  /** This engine's time over the first entrant's: the quartiles of the per-block ratios. */
-  ratio?: { low: number; median: number; high: number };
+  /** This engine's total time, and its slowest block, over the first entrant's. */
+  ratio?: { total: number; slowest: number };
   sanity: string;
   /** Mean milliseconds by phase, from a second run. */
   phases?: Record<string, number>;
@@ -34,34 +35,51 @@ interface Lane {
   contender: Pick<Contender, 'entrant' | 'call' | 'close'>;
   result: Result;
   running: boolean;
+  /** For each block, its mean milliseconds a frame in each round. */
   blocks: number[][];
 }
 
-export async function race(entrants: Entrant[], setup: Setup, frames: number, profiled: Entrant[]): Promise<Result[]> {
+export interface Schedule {
+  frames: number;
+  /** How many times the scene is played. A block's time is its median over the rounds. */
+  rounds: number;
+  /** The entrants that play once more, to measure their phases. */
+  profiled: Entrant[];
+}
+
+export async function race(
+  entrants: Entrant[],
+  setup: Setup,
+  { frames, rounds, profiled }: Schedule,
+): Promise<Result[]> {
+  const blockCount = Math.ceil(frames / BLOCK_FRAMES);
   const lanes: Lane[] = entrants.map((entrant) => ({
     contender: setup.inBrowser ? new PageContender(entrant) : new Contender(entrant),
     result: { label: entrant.label },
     running: true,
-    blocks: [],
+    blocks: Array.from({ length: blockCount }, () => []),
   }));
-
   await inTurn(lanes, async (lane) => {
     await lane.contender.call('load', lane.contender.entrant.source);
     lane.running = await lane.contender.call('prepare', setup);
   });
 
-  const blockCount = Math.ceil(frames / BLOCK_FRAMES);
-  for (let block = 0; block < blockCount; block++) {
-    // Nobody always goes first.
-    const first = block % lanes.length;
-    await inTurn([...lanes.slice(first), ...lanes.slice(0, first)], async (lane) => {
-      lane.blocks.push(await lane.contender.call('run', BLOCK_FRAMES));
-    });
+  for (let round = 0; round < rounds; round++) {
+    await inTurn(lanes, ({ contender }) => contender.call('restart'));
+    for (let block = 0; block < blockCount; block++) {
+      // Nobody always goes first.
+      const first = (round + block) % lanes.length;
+      await inTurn([...lanes.slice(first), ...lanes.slice(0, first)], async ({ contender, blocks }) => {
+        blocks[block].push(mean(await contender.call('run', BLOCK_FRAMES)));
+      });
+    }
   }
 
-  const baseline = lanes[0].running ? lanes[0].blocks : undefined;
+  const baseline = lanes[0].running ? summarise(lanes[0].blocks) : undefined;
   await inTurn(lanes, async ({ contender, result, blocks }) => {
-    result.timing = { ...summarise(blocks, baseline), sanity: await contender.call('sanity') };
+    const times = summarise(blocks);
+    const ratio = baseline && { total: times.mean / baseline.mean, slowest: times.slowest / baseline.slowest };
+    result.timing = { ...times, ratio, sanity: await contender.call('sanity') };
     if (!profiled.includes(contender.entrant)) return;
     result.timing.phases = await contender.call('profile', blockCount * BLOCK_FRAMES);
   });
@@ -79,13 +97,7 @@ async function inTurn(lanes: Lane[], task: (lane: Lane) => Promise<void>): Promi
   }
 }
 
-function summarise(blocks: number[][], baseline?: number[][]): Omit<Timing, 'sanity'> {
-  const times = blocks.map(mean);
-  const ratios = baseline?.map((block, i) => times[i] / mean(block));
-  return {
-    median: median(times),
-    mean: mean(times),
-    slowest: quantile(blocks.flat(), 0.99),
-    ratio: ratios && { low: quantile(ratios, 0.25), median: median(ratios), high: quantile(ratios, 0.75) },
-  };
+function summarise(blocks: number[][]): Pick<Timing, 'mean' | 'slowest'> {
+  const times = blocks.map(median);
+  return { mean: mean(times), slowest: Math.max(...times) };
 }

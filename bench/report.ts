@@ -12,18 +12,26 @@ export function printTable(rows: string[][], prose = false): void {
   }
 }
 
+/** Prints a Markdown table whose first row is its head. */
+export function printMarkdown([head, ...rows]: string[][]): void {
+  for (const row of [head, head.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
+}
+
+export const capitalised = (label: string): string =>
+  label === 'crashcat' ? label : label[0].toUpperCase() + label.slice(1);
+
 const milliseconds = (time: number) => time.toFixed(time < 1 ? 3 : 2);
 const times = (ratio: number) => `${ratio.toFixed(2)}×`;
 
 export function printScene(results: Result[]): void {
   const rows = results.map(({ label, timing, error }, i) => {
-    if (!timing) return [label, '', '', '', '', '', error ? 'FAILED' : 'lacks a feature that the scene needs'];
+    if (!timing) return [label, '', '', '', '', error ? 'FAILED' : 'lacks a feature that the scene needs'];
     const { ratio } = timing;
-    const comparison =
-      ratio && i > 0 ? [times(ratio.median), `${ratio.low.toFixed(2)}–${ratio.high.toFixed(2)}`] : ['', ''];
-    return [label, ...[timing.median, timing.mean, timing.slowest].map(milliseconds), ...comparison, timing.sanity];
+    const comparison = ratio && i > 0 ? [times(ratio.total), times(ratio.slowest)] : ['', ''];
+    return [label, milliseconds(timing.mean), milliseconds(timing.slowest), ...comparison, timing.sanity];
   });
-  printTable([['', 'median ms', 'mean', 'p99', `÷ ${results[0].label}`, 'quartiles', 'sanity'], ...rows], true);
+  const head = ['', 'ms a frame', 'in slowest block', `total ÷ ${results[0].label}`, 'slowest ÷', 'sanity'];
+  printTable([head, ...rows], true);
   for (const { label, timing, error } of results) {
     if (error) console.log(`  ${label} failed: ${error}`);
     if (!timing?.phases) continue;
@@ -33,14 +41,19 @@ export function printScene(results: Result[]): void {
 }
 
 export function printSummary(scenes: Map<string, Result[]>): void {
-  const labels = [...scenes.values()][0].map(({ label }) => label);
-  console.log(`\nMedian milliseconds a frame, and in brackets the median ratio to ${labels[0]}`);
+  const [first, ...others] = [...scenes.values()][0].map(({ label }) => capitalised(label));
+  console.log(
+    `\nOver all frames / in the slowest block. The others are multiples of ${first}'s time: above 1 they are slower.\n`,
+  );
   const rows = [...scenes].map(([scene, results]) => [
     scene,
     ...results.map(({ timing, error }, i) => {
       if (!timing) return error ? 'failed' : '–';
-      return milliseconds(timing.median) + (timing.ratio && i > 0 ? ` (${times(timing.ratio.median)})` : '');
+      const { mean, slowest, ratio } = timing;
+      return ratio && i > 0
+        ? `${times(ratio.total)} / ${times(ratio.slowest)}`
+        : `${milliseconds(mean)} / ${milliseconds(slowest)} ms`;
     }),
   ]);
-  printTable([['', ...labels], ...rows]);
+  printMarkdown([['Scene', first, ...others], ...rows]);
 }

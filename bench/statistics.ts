@@ -1,9 +1,5 @@
-/** The value below which `fraction` of `values` lie, interpolated between neighbours. */
-export function quantile(values: number[], fraction: number): number {
+export function median(values: number[]): number {
   const sorted = [...values].sort((a, b) => a - b);
-  const rank = fraction * (sorted.length - 1);
-  const below = sorted[Math.floor(rank)];
-  return below + (sorted[Math.ceil(rank)] - below) * (rank % 1);
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
-
-export const median = (values: number[]): number => quantile(values, 0.5);

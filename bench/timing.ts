@@ -33,12 +33,7 @@ let simulation: Simulation;
 let steps = 0;
 let now = clocks.wall;
 
-function restart(): void {
-  simulation.dispose();
-  simulation = engine(blueprint) as Simulation;
-  steps = 0;
-  timing.run(benchmark.warmUp);
-}
+const warmUp = () => benchmark.warmUp ?? 1;
 
 export const timing = {
   /** `source` is the name of a peer, or the URL of a build of Ballast. */
@@ -46,7 +41,7 @@ export const timing = {
     engine = await (source in peers ? (await peers[source]()).load() : ballast.load(source));
   },
 
-  /** Builds the scene and warms it up. Returns false if the engine lacks a feature that it needs. */
+  /** Builds the scene and rehearses it. Returns false if the engine lacks a feature that it needs. */
   prepare({ scene, scale, seed, clock }: Setup): boolean {
     benchmark = benchmarks.find(({ name }) => name === scene) as Benchmark;
     blueprint = benchmark.plan(scale, new Random(seed));
@@ -56,9 +51,16 @@ export const timing = {
     simulation = rehearsal;
     // A quick scene is played again, or only its last state, at rest, would be rehearsed.
     for (const start = now(); now() - start < REHEARSAL_TIME; timing.run(1))
-      if (steps >= benchmark.warmUp + benchmark.frames) restart();
-    restart();
+      if (steps >= warmUp() + benchmark.frames) timing.restart();
     return true;
+  },
+
+  /** Builds the scene anew, and runs it up to its first frame of action. */
+  restart(): void {
+    simulation.dispose();
+    simulation = engine(blueprint) as Simulation;
+    steps = 0;
+    timing.run(warmUp());
   },
 
   /** Returns the milliseconds that each frame took. */
@@ -77,7 +79,7 @@ export const timing = {
 
   /** Replays the timed frames with profiling on, and returns the mean milliseconds of each phase. */
   profile(frames: number): Record<string, number> {
-    restart();
+    timing.restart();
     const readPhases = simulation.profile?.();
     const means: Record<string, number> = {};
     for (let frame = 0; readPhases && frame < frames; frame++) {

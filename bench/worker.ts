@@ -21,7 +21,7 @@ const commands = {
   async buildMesh(triangles: number, clock: Setup['clock']) {
     const planHills = (cells: number): Plan => ({
       bodies: [staticBody(new Hills(cells).mesh())],
-      rays: [{ origin: [0.3, 20, 0.4], direction: [0, -1, 0] }],
+      casts: { rays: [{ origin: [0.3, 20, 0.4], direction: [0, -1, 0] }], length: 50 },
       camera: { position: [0, 0, 0], target: [0, 0, 0] },
       sanity: ({ rayDistances }) => `a ray hits at ${rayDistances[0].toFixed(3)} m`,
     });

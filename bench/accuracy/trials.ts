@@ -9,7 +9,6 @@ import {
   dynamicBody,
   floor,
   GRAVITY,
-  jointGaps,
   MATERIAL,
   positionsOf,
   type ShapeData,
@@ -17,6 +16,7 @@ import {
   staticBody,
 } from '../../examples/scenes/benchmarks/blueprint';
 import { hangChain, LINK_LENGTH, LINK_RADIUS } from '../../examples/scenes/benchmarks/chains';
+import { jointGaps } from '../../examples/scenes/benchmarks/joint-errors';
 import { pyramid } from '../../examples/scenes/benchmarks/pyramid';
 import { gridMesh } from '../../examples/scenes/benchmarks/terrain';
 import type { Vector } from '../../examples/scenes/geometry';

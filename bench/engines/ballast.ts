@@ -5,12 +5,15 @@ import type { Engine } from './engine';
 export async function load(url: string): Promise<Engine> {
   const ballast: BallastPackage = await import(url);
   return (blueprint) => {
-    const { world, readings, readPoses, countAsleep } = buildBlueprint(ballast, blueprint);
+    const { world, readings, bodyOf, readPoses, removeLast, countAsleep } = buildBlueprint(ballast, blueprint);
     return {
       readings,
       countAsleep,
-      frame() {
-        world.step();
+      removeLast,
+      massOf: (body) => bodyOf(body).mass,
+      spinOf: (body) => bodyOf(body).getAngularVelocity(),
+      frame(seconds) {
+        world.step(seconds);
         readPoses();
       },
       profile() {

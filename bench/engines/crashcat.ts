@@ -5,15 +5,15 @@ import {
   awakeBodies,
   type Blueprint,
   type BodyData,
+  type CastData,
+  type ColliderData,
   createReadings,
   DENSITY,
-  GRAVITY,
+  gravityOf,
   type JointData,
   MATERIAL,
-  type MaterialData,
+  maySleep,
   POSE_SIZE,
-  RAY_LENGTH,
-  type RayData,
   type ShapeData,
   STEP,
   sharingShapes,
@@ -22,7 +22,7 @@ import {
   walkVelocity,
 } from '../../examples/scenes/benchmarks/blueprint';
 import { ORIGIN, UNTURNED, type Vector } from '../../examples/scenes/geometry';
-import { type Engine, perpendicular, type Simulation } from './engine';
+import { createChurn, type Engine, perpendicular, type Simulation } from './engine';
 
 const { DYNAMIC, KINEMATIC, STATIC } = crashcat.MotionType;
 const MOTION_TYPES = { dynamic: DYNAMIC, kinematic: KINEMATIC, static: STATIC };
@@ -38,51 +38,64 @@ function build(blueprint: Blueprint): Simulation {
   const movingLayer = crashcat.addObjectLayer(settings, crashcat.addBroadphaseLayer(settings));
   crashcat.enableCollision(settings, movingLayer, staticLayer);
   crashcat.enableCollision(settings, movingLayer, movingLayer);
-  settings.gravity = [0, GRAVITY, 0];
+  settings.gravity = [...gravityOf(blueprint)];
   const world = crashcat.createWorld(settings);
-  const { material = MATERIAL } = blueprint;
   const shapeOf = sharingShapes(createShape);
-  const bodies = new Map(
-    blueprint.bodies.map((data) => [
-      data,
-      createBody(world, data, data.type === 'static' ? staticLayer : movingLayer, material, shapeOf),
-    ]),
-  );
+  const compoundOf = sharingShapes((colliders: ColliderData[]) => createCompound(colliders, shapeOf));
+  const create = (data: BodyData) => {
+    const { colliders } = data;
+    const shape = colliders.length > 1 ? compoundOf(colliders) : shapeOf(colliders[0].shape);
+    return createBody(world, data, data.type === 'static' ? staticLayer : movingLayer, blueprint, shape);
+  };
+  const bodies = new Map(blueprint.bodies.map((data) => [data, create(data)]));
   const bodyOf = (data: BodyData) => bodies.get(data) as crashcat.RigidBody;
   for (const joint of blueprint.joints ?? [])
     createJoint(world, joint, bodyOf(joint.connectedBody), bodyOf(joint.body));
-  // Each jointed body keeps the body that it hangs from in its userData.
-  const listener: crashcat.Listener | undefined = blueprint.joints && {
-    onBodyPairValidate: (a, b) => a.userData !== b && b.userData !== a,
-  };
 
   const readings = createReadings(blueprint);
+  const listener: crashcat.Listener = {};
+  if (blueprint.joints) listener.onBodyPairValidate = (a, b) => !parentsOf(a).includes(b) && !parentsOf(b).includes(a);
+  if (blueprint.listens) listener.onContactAdded = () => readings.collisions++;
   const { poses } = readings;
   const awake = awakeBodies(blueprint).map(bodyOf);
-  const castRays = createRays(world, blueprint.rays ?? [], readings.rayDistances);
+  const sleepers = blueprint.bodies.filter((data) => data.sleeps).map(bodyOf);
+  const cast = blueprint.casts && createCaster(world, blueprint.casts, readings.rayDistances);
   const walk = createWalkers(world, blueprint.walkers ?? [], readings.feet);
+  const churn = createChurn(blueprint, awake.length, (i, data) => {
+    crashcat.rigidBody.remove(world, awake[i]);
+    awake[i] = create(data);
+  });
   return {
     readings,
-    frame() {
-      castRays();
+    frame(seconds = STEP) {
+      cast?.();
       walk();
-      crashcat.updateWorld(world, listener, STEP);
+      churn();
+      crashcat.updateWorld(world, listener, seconds);
       for (let i = 0, at = 0; i < awake.length; i++, at += POSE_SIZE) {
         const { position, quaternion } = awake[i];
         for (let k = 0; k < 3; k++) poses[at + k] = position[k];
         for (let k = 0; k < 4; k++) poses[at + 3 + k] = quaternion[k];
       }
     },
-    countAsleep: () => [...bodies.values()].filter((body) => body.motionType === DYNAMIC && body.sleeping).length,
+    removeLast: () => crashcat.rigidBody.remove(world, awake.pop() as crashcat.RigidBody),
+    massOf: (data) => 1 / bodyOf(data).motionProperties.invMass,
+    spinOf: (data) => [...bodyOf(data).motionProperties.angularVelocity],
+    countAsleep: () => [...awake, ...sleepers].filter((body) => body.motionType === DYNAMIC && body.sleeping).length,
     dispose() {},
   };
 }
 
+/** crashcat's default of 5 cm, or less where that would not fit in the shape. */
+const fitConvexRadius = (...halfSizes: number[]) => Math.min(0.05, ...halfSizes);
+
 function createShape(data: ShapeData): crashcat.Shape {
   const { density = DENSITY } = data;
   switch (data.type) {
-    case 'box':
-      return crashcat.box.create({ halfExtents: data.size.map((side) => side / 2) as Vector, density });
+    case 'box': {
+      const halfExtents = data.size.map((side) => side / 2) as Vector;
+      return crashcat.box.create({ halfExtents, convexRadius: fitConvexRadius(...halfExtents), density });
+    }
     case 'sphere':
       return crashcat.sphere.create({ radius: data.radius, density });
     case 'capsule':
@@ -91,6 +104,15 @@ function createShape(data: ShapeData): crashcat.Shape {
         radius: data.radius,
         density,
       });
+    case 'cylinder': {
+      const [halfHeight, { radius }] = [data.height / 2, data];
+      return crashcat.cylinder.create({
+        halfHeight,
+        radius,
+        convexRadius: fitConvexRadius(halfHeight, radius),
+        density,
+      });
+    }
     case 'convexHull':
       return crashcat.convexHull.create({ positions: Array.from(data.points), density });
     case 'triangleMesh':
@@ -98,29 +120,41 @@ function createShape(data: ShapeData): crashcat.Shape {
   }
 }
 
-function createBody(
-  world: crashcat.World,
-  data: BodyData,
-  objectLayer: number,
-  material: MaterialData,
-  shapeOf: (data: ShapeData) => crashcat.Shape,
-) {
-  const children = data.colliders.map(({ shape, position = ORIGIN, rotation = UNTURNED }) => ({
+function createCompound(colliders: ColliderData[], shapeOf: (data: ShapeData) => crashcat.Shape): crashcat.Shape {
+  const children = colliders.map(({ shape, position = ORIGIN, rotation = UNTURNED }) => ({
     shape: shapeOf(shape),
     position: [...position] as Vector,
     quaternion: rotation,
   }));
+  return crashcat.staticCompound.create({ children });
+}
+
+/** The bodies that a body hangs from. */
+const parentsOf = (body: crashcat.RigidBody) => body.userData as crashcat.RigidBody[];
+
+function createBody(
+  world: crashcat.World,
+  data: BodyData,
+  objectLayer: number,
+  blueprint: Blueprint,
+  shape: crashcat.Shape,
+) {
+  const { material = MATERIAL } = blueprint;
+  const { centerOfMass: offset, lockPosition: locks } = data;
   const body = crashcat.rigidBody.create(world, {
-    shape: children.length === 1 ? children[0].shape : crashcat.staticCompound.create({ children }),
+    shape: offset ? crashcat.offsetCenterOfMass.create({ shape, offset }) : shape,
+    userData: [],
     motionType: MOTION_TYPES[data.type],
     objectLayer,
     position: data.position,
     quaternion: data.rotation,
     friction: material.friction,
-    restitution: material.bounciness,
+    restitution: data.colliders[0].shape.bounciness ?? material.bounciness,
     linearDamping: 0,
     angularDamping: 0,
-    allowSleeping: data.sleeps === true,
+    allowSleeping: maySleep(blueprint, data),
+    maxAngularVelocity: blueprint.maxSpin,
+    allowedDegreesOfFreedom: locks && crashcat.dof(!locks[0], !locks[1], !locks[2], true, true, true),
   });
   if (data.linearVelocity) crashcat.rigidBody.setLinearVelocity(world, body, data.linearVelocity);
   if (data.angularVelocity) crashcat.rigidBody.setAngularVelocity(world, body, data.angularVelocity);
@@ -133,26 +167,72 @@ function createJoint(
   parent: crashcat.RigidBody,
   child: crashcat.RigidBody,
 ): void {
-  child.userData = parent;
-  const space = crashcat.ConstraintSpace.LOCAL;
-  const pivot = { bodyIdA: parent.id, bodyIdB: child.id, pointA: data.connectedAnchor, pointB: data.anchor, space };
-  const normal = perpendicular(data.axis);
-  const axes = { hingeAxisA: data.axis, hingeAxisB: data.axis, normalAxisA: normal, normalAxisB: normal };
-  if (data.type === 'ball') crashcat.pointConstraint.create(world, pivot);
-  else crashcat.hingeConstraint.create(world, { ...pivot, ...axes });
+  parentsOf(child).push(parent);
+  const { type, anchor, connectedAnchor, axis, limits, swingLimit, motor } = data;
+  const pair = { bodyIdA: parent.id, bodyIdB: child.id, space: crashcat.ConstraintSpace.LOCAL };
+  const pivot = { ...pair, pointA: connectedAnchor, pointB: anchor };
+  const normal = perpendicular(axis);
+  const normals = { normalAxisA: normal, normalAxisB: normal };
+  if (type === 'fixed') {
+    const axes = { axisX1: axis, axisX2: axis, axisY1: normal, axisY2: normal };
+    crashcat.fixedConstraint.create(world, { ...pair, ...axes, point1: connectedAnchor, point2: anchor });
+  } else if (type === 'hinge') {
+    const range = { limitsMin: limits?.min, limitsMax: limits?.max };
+    crashcat.hingeConstraint.create(world, { ...pivot, ...normals, ...range, hingeAxisA: axis, hingeAxisB: axis });
+  } else if (type === 'slider') {
+    const slider = crashcat.sliderConstraint.create(world, {
+      ...pivot,
+      ...normals,
+      sliderAxisA: axis,
+      sliderAxisB: axis,
+    });
+    if (!motor) return;
+    crashcat.motorSettings.setForceLimit(slider.motorSettings, motor.maxForce);
+    crashcat.sliderConstraint.setMotorState(slider, crashcat.MotorState.VELOCITY);
+    crashcat.sliderConstraint.setTargetVelocity(slider, motor.speed);
+  } else if (limits) {
+    crashcat.swingTwistConstraint.create(world, {
+      ...pair,
+      position1: connectedAnchor,
+      position2: anchor,
+      twistAxis1: axis,
+      twistAxis2: axis,
+      planeAxis1: normal,
+      planeAxis2: normal,
+      normalHalfConeAngle: swingLimit,
+      planeHalfConeAngle: swingLimit,
+      twistMinAngle: limits.min,
+      twistMaxAngle: limits.max,
+    });
+  } else crashcat.pointConstraint.create(world, pivot);
 }
 
-/** Returns the function that casts every ray. */
-function createRays(world: crashcat.World, rays: RayData[], distances: Float32Array): () => void {
+/** Returns the function that makes every cast. */
+function createCaster(world: crashcat.World, { rays, length, radius }: CastData, distances: Float32Array): () => void {
   const filter = crashcat.filter.create(world.settings.layers);
-  const collector = crashcat.createClosestCastRayCollector();
-  const settings = crashcat.createDefaultCastRaySettings();
+  if (!radius) {
+    const collector = crashcat.createClosestCastRayCollector();
+    const settings = crashcat.createDefaultCastRaySettings();
+    return () => {
+      for (let i = 0; i < rays.length; i++) {
+        collector.reset();
+        crashcat.castRay(world, collector, settings, rays[i].origin, rays[i].direction, length, filter);
+        const { status, fraction } = collector.hit;
+        distances[i] = status === crashcat.CastRayStatus.COLLIDING ? fraction * length : -1;
+      }
+    };
+  }
+  const collector = crashcat.createClosestCastShapeCollector();
+  const settings = crashcat.createDefaultCastShapeSettings();
+  const ball = createShape({ type: 'sphere', radius });
+  const scale: Vector = [1, 1, 1];
+  const moves = rays.map(({ direction }) => direction.map((x) => x * length) as Vector);
   return () => {
     for (let i = 0; i < rays.length; i++) {
       collector.reset();
-      crashcat.castRay(world, collector, settings, rays[i].origin, rays[i].direction, RAY_LENGTH, filter);
+      crashcat.castShape(world, collector, settings, ball, rays[i].origin, UNTURNED, scale, moves[i], filter);
       const { status, fraction } = collector.hit;
-      distances[i] = status === crashcat.CastRayStatus.COLLIDING ? fraction * RAY_LENGTH : -1;
+      distances[i] = status === crashcat.CastShapeStatus.COLLIDING ? fraction * length : -1;
     }
   };
 }

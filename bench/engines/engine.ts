@@ -1,11 +1,20 @@
-import type { Blueprint, Readings } from '../../examples/scenes/benchmarks/blueprint';
+import type { Blueprint, BodyData, Readings } from '../../examples/scenes/benchmarks/blueprint';
 import type { Vector } from '../../examples/scenes/geometry';
 
 /** A blueprint, built in one engine with that engine's default solver settings, on one thread. */
 export interface Simulation {
   readings: Readings;
-  /** Casts the rays, moves the characters, steps, and reads every awake pose into `readings`. This is what is timed. */
-  frame(): void;
+  /**
+   * Makes the casts, moves the characters, replaces bodies, steps, and reads every awake pose into `readings`. This is
+   * what is timed. The step lasts `seconds`, or by default `STEP`.
+   */
+  frame(seconds?: number): void;
+  /** Removes the last of the bodies whose poses are read. */
+  removeLast(): void;
+  /** Kilograms. */
+  massOf(body: BodyData): number;
+  /** rad/s, in the world's axes. */
+  spinOf(body: BodyData): Vector;
   countAsleep(): number;
   /** Switches profiling on, and returns a function that gives the last step's milliseconds by phase. */
   profile?(): () => Record<string, number>;
@@ -14,6 +23,19 @@ export interface Simulation {
 
 /** Returns null where the engine lacks a feature that the blueprint needs. */
 export type Engine = (blueprint: Blueprint) => Simulation | null;
+
+/** Returns the function that does one step of a blueprint's churn. `replace` takes an index among the `count` awake bodies. */
+export function createChurn(
+  { churn }: Blueprint,
+  count: number,
+  replace: (index: number, body: BodyData) => void,
+): () => void {
+  let made = 0;
+  return () => {
+    for (let i = 0; churn && i < churn.count; i++, made++)
+      replace(made % count, churn.spares[made % churn.spares.length]);
+  };
+}
 
 /** The indices of the two bodies of each joint, for engines in which a joint does not switch collision off itself. */
 export function jointedNeighbours({ bodies, joints = [] }: Blueprint): [number, number][] {

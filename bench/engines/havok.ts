@@ -1,26 +1,34 @@
 /** Havok through its raw calls, with no Babylon.js. Poses are read straight from its body buffer. */
 
-import initialise, { type HP_BodyId, type HP_ShapeId, type HP_WorldId, type RayCastInput } from '@babylonjs/havok';
+import initialise, {
+  type ConstraintAxis,
+  type HP_BodyId,
+  type HP_ShapeId,
+  type HP_WorldId,
+  type RayCastInput,
+  type ShapeCastInput,
+} from '@babylonjs/havok';
 import { mat3, quat } from 'gl-matrix';
 import {
   awakeBodies,
   type Blueprint,
   type BodyData,
+  type CastData,
+  type ColliderData,
   createReadings,
   DENSITY,
-  GRAVITY,
+  gravityOf,
   type JointData,
   MATERIAL,
   type MaterialData,
+  maySleep,
   POSE_SIZE,
-  RAY_LENGTH,
-  type RayData,
   type ShapeData,
   STEP,
   sharingShapes,
 } from '../../examples/scenes/benchmarks/blueprint';
 import { ORIGIN, UNTURNED, type Vector } from '../../examples/scenes/geometry';
-import { type Engine, perpendicular, type Simulation } from './engine';
+import { createChurn, type Engine, perpendicular, type Simulation } from './engine';
 
 /** In a browser Havok fetches its own binary. In Node it must be handed it. */
 async function readBinary(): Promise<ArrayBuffer> {
@@ -31,44 +39,91 @@ async function readBinary(): Promise<ArrayBuffer> {
 
 const havok = await initialise(typeof window === 'undefined' ? { wasmBinary: await readBinary() } : {});
 
+/** At run time a member of one of Havok's enums is an object that holds its number. */
+const COLLISION_STARTED = (havok.EventType.COLLISION_STARTED as unknown as { value: number }).value;
+const massPropertiesOf = sharingShapes((shape: HP_ShapeId) => havok.HP_Shape_BuildMassProperties(shape)[1]);
+
 export const load = async (): Promise<Engine> => build;
 
 function build(blueprint: Blueprint): Simulation | null {
   // Havok's character controller is part of Babylon.js, not of this package.
   if (blueprint.walkers) return null;
+  // It cannot lock a body's position.
+  if (blueprint.bodies.some((data) => data.lockPosition)) return null;
   const [, world] = havok.HP_World_Create();
-  havok.HP_World_SetGravity(world, [0, GRAVITY, 0]);
+  havok.HP_World_SetGravity(world, gravityOf(blueprint));
+  if (blueprint.maxSpin) havok.HP_World_SetSpeedLimit(world, havok.HP_World_GetSpeedLimit(world)[1], blueprint.maxSpin);
   const { material = MATERIAL } = blueprint;
-  const shapeOf = sharingShapes((data) => createShape(data, material));
-  const bodies = new Map(blueprint.bodies.map((data) => [data, createBody(world, data, shapeOf)]));
+  const shapeOf = sharingShapes((data: ShapeData) => createShape(data, material));
+  const compoundOf = sharingShapes((colliders: ColliderData[]) => createCompound(colliders, shapeOf));
+  const create = (data: BodyData) => {
+    const { colliders } = data;
+    return createBody(
+      world,
+      data,
+      blueprint,
+      colliders.length > 1 ? compoundOf(colliders) : shapeOf(colliders[0].shape),
+    );
+  };
+  const remove = (body: HP_BodyId) => {
+    havok.HP_World_RemoveBody(world, body);
+    havok.HP_Body_Release(body);
+  };
+  const bodies = new Map(blueprint.bodies.map((data) => [data, create(data)]));
   const bodyOf = (data: BodyData) => bodies.get(data) as HP_BodyId;
   const joints = (blueprint.joints ?? []).map((joint) => createJoint(joint, bodyOf));
 
   const readings = createReadings(blueprint);
-  const readPoses = createPoseReader(world, awakeBodies(blueprint).map(bodyOf), readings.poses);
-  const castRays = createRays(world, blueprint.rays ?? [], readings.rayDistances);
-  const isAsleep = (data: BodyData) =>
-    havok.HP_Body_GetActivationState(bodyOf(data))[1] === havok.ActivationState.INACTIVE;
+  const awake = awakeBodies(blueprint).map(bodyOf);
+  const others = blueprint.bodies.filter((data) => data.type === 'static' || data.sleeps).map(bodyOf);
+  const offsetOf = (body: HP_BodyId) => havok.HP_Body_GetWorldTransformOffset(body)[1];
+  const offsets = awake.map(offsetOf);
+  const readPoses = createPoseReader(world, offsets, readings.poses);
+  const cast = blueprint.casts && createCaster(world, blueprint.casts, readings.rayDistances);
+  const churn = createChurn(blueprint, awake.length, (i, data) => {
+    remove(awake[i]);
+    awake[i] = create(data);
+    offsets[i] = offsetOf(awake[i]);
+  });
+  const isAsleep = (body: HP_BodyId) =>
+    havok.HP_Body_GetMotionType(body)[1] === havok.MotionType.DYNAMIC &&
+    havok.HP_Body_GetActivationState(body)[1] === havok.ActivationState.INACTIVE;
   return {
     readings,
-    frame() {
-      castRays();
-      havok.HP_World_Step(world, STEP);
+    frame(seconds = STEP) {
+      cast?.();
+      churn();
+      havok.HP_World_Step(world, seconds);
+      if (blueprint.listens) readings.collisions += countCollisions(world);
       readPoses();
     },
-    countAsleep: () => blueprint.bodies.filter((data) => data.type === 'dynamic' && isAsleep(data)).length,
+    removeLast() {
+      offsets.pop();
+      remove(awake.pop() as HP_BodyId);
+    },
+    massOf: (data) => havok.HP_Body_GetMassProperties(bodyOf(data))[1][1],
+    spinOf: (data) => havok.HP_Body_GetAngularVelocity(bodyOf(data))[1],
+    countAsleep: () => [...awake, ...others].filter(isAsleep).length,
     dispose() {
       for (const joint of joints) {
         havok.HP_Constraint_SetEnabled(joint, 0);
         havok.HP_Constraint_Release(joint);
       }
-      for (const body of bodies.values()) {
-        havok.HP_World_RemoveBody(world, body);
-        havok.HP_Body_Release(body);
-      }
+      for (const body of [...others, ...awake]) remove(body);
       havok.HP_World_Release(world);
     },
   };
+}
+
+/** How many contacts began in the last step. An event's record opens with its type. */
+function countCollisions(world: HP_WorldId): number {
+  const address = Number(world[0]);
+  let count = 0;
+  let [, event] = havok.HP_World_GetCollisionEvents(world);
+  for (; event; event = havok.HP_World_GetNextCollisionEvent(address, event)) {
+    if (havok.HEAP32[event >> 2] === COLLISION_STARTED) count++;
+  }
+  return count;
 }
 
 /** Calls `use` with the address of a copy of `array` in Havok's memory. */
@@ -90,6 +145,8 @@ function createGeometry(data: ShapeData) {
       const reach = data.height / 2 - data.radius;
       return havok.HP_Shape_CreateCapsule([0, -reach, 0], [0, reach, 0], data.radius);
     }
+    case 'cylinder':
+      return havok.HP_Shape_CreateCylinder([0, -data.height / 2, 0], [0, data.height / 2, 0], data.radius);
     case 'convexHull':
       return withCopy(data.points, (points) => havok.HP_Shape_CreateConvexHull(points, data.points.length / 3));
     case 'triangleMesh':
@@ -104,20 +161,21 @@ function createGeometry(data: ShapeData) {
 function createShape(data: ShapeData, { friction, bounciness }: MaterialData): HP_ShapeId {
   const [result, shape] = createGeometry(data);
   if (result !== havok.Result.RESULT_OK) throw new Error(`Havok could not build a ${data.type}`);
-  const average = havok.MaterialCombine.ARITHMETIC_MEAN;
-  havok.HP_Shape_SetMaterial(shape, [friction, friction, bounciness, average, average]);
+  const { ARITHMETIC_MEAN, MAXIMUM } = havok.MaterialCombine;
+  havok.HP_Shape_SetMaterial(shape, [friction, friction, data.bounciness ?? bounciness, ARITHMETIC_MEAN, MAXIMUM]);
   havok.HP_Shape_SetDensity(shape, data.density ?? DENSITY);
   return shape;
 }
 
-function createBody(world: HP_WorldId, data: BodyData, shapeOf: (data: ShapeData) => HP_ShapeId): HP_BodyId {
-  let shape = shapeOf(data.colliders[0].shape);
-  if (data.colliders.length > 1) {
-    [, shape] = havok.HP_Shape_CreateContainer();
-    for (const { shape: child, position = ORIGIN, rotation = UNTURNED } of data.colliders) {
-      havok.HP_Shape_AddChild(shape, shapeOf(child), [position, rotation, [1, 1, 1]]);
-    }
+function createCompound(colliders: ColliderData[], shapeOf: (data: ShapeData) => HP_ShapeId): HP_ShapeId {
+  const [, container] = havok.HP_Shape_CreateContainer();
+  for (const { shape, position = ORIGIN, rotation = UNTURNED } of colliders) {
+    havok.HP_Shape_AddChild(container, shapeOf(shape), [position, rotation, [1, 1, 1]]);
   }
+  return container;
+}
+
+function createBody(world: HP_WorldId, data: BodyData, blueprint: Blueprint, shape: HP_ShapeId): HP_BodyId {
   const { DYNAMIC, KINEMATIC, STATIC } = havok.MotionType;
   const [, body] = havok.HP_Body_Create();
   havok.HP_Body_SetShape(body, shape);
@@ -125,12 +183,14 @@ function createBody(world: HP_WorldId, data: BodyData, shapeOf: (data: ShapeData
   havok.HP_Body_SetQTransform(body, [data.position, data.rotation ?? UNTURNED]);
   havok.HP_World_AddBody(world, body, false);
   if (data.type === 'static') return body;
-  havok.HP_Body_SetMassProperties(body, havok.HP_Shape_BuildMassProperties(shape)[1]);
+  const [centre, ...rest] = massPropertiesOf(shape);
+  havok.HP_Body_SetMassProperties(body, [data.centerOfMass ?? centre, ...rest]);
+  if (blueprint.listens) havok.HP_Body_SetEventMask(body, COLLISION_STARTED);
   havok.HP_Body_SetLinearDamping(body, 0);
   havok.HP_Body_SetAngularDamping(body, 0);
   havok.HP_Body_SetLinearVelocity(body, data.linearVelocity ?? ORIGIN);
   havok.HP_Body_SetAngularVelocity(body, data.angularVelocity ?? ORIGIN);
-  if (!data.sleeps) havok.HP_Body_SetActivationControl(body, havok.ActivationControl.ALWAYS_ACTIVE);
+  if (!maySleep(blueprint, data)) havok.HP_Body_SetActivationControl(body, havok.ActivationControl.ALWAYS_ACTIVE);
   return body;
 }
 
@@ -140,17 +200,34 @@ function createJoint(data: JointData, bodyOf: (data: BodyData) => HP_BodyId) {
   havok.HP_Constraint_SetChildBody(joint, bodyOf(data.body));
   havok.HP_Constraint_SetAnchorInParent(joint, data.connectedAnchor, data.axis, perpendicular(data.axis));
   havok.HP_Constraint_SetAnchorInChild(joint, data.anchor, data.axis, perpendicular(data.axis));
-  const { LINEAR_X, LINEAR_Y, LINEAR_Z, ANGULAR_Y, ANGULAR_Z } = havok.ConstraintAxis;
-  const locked = [LINEAR_X, LINEAR_Y, LINEAR_Z, ...(data.type === 'hinge' ? [ANGULAR_Y, ANGULAR_Z] : [])];
-  for (const axis of locked) havok.HP_Constraint_SetAxisMode(joint, axis, havok.ConstraintAxisLimitMode.LOCKED);
+  const { LINEAR_X, LINEAR_Y, LINEAR_Z, ANGULAR_X, ANGULAR_Y, ANGULAR_Z } = havok.ConstraintAxis;
+  const { LOCKED, LIMITED } = havok.ConstraintAxisLimitMode;
+  const free = { ball: [ANGULAR_X, ANGULAR_Y, ANGULAR_Z], hinge: [ANGULAR_X], slider: [LINEAR_X], fixed: [] }[
+    data.type
+  ] as unknown[];
+  for (const axis of [LINEAR_X, LINEAR_Y, LINEAR_Z, ANGULAR_X, ANGULAR_Y, ANGULAR_Z]) {
+    if (!free.includes(axis)) havok.HP_Constraint_SetAxisMode(joint, axis, LOCKED);
+  }
+  const limit = (axis: ConstraintAxis, min: number, max: number) => {
+    havok.HP_Constraint_SetAxisMode(joint, axis, LIMITED);
+    havok.HP_Constraint_SetAxisMinLimit(joint, axis, min);
+    havok.HP_Constraint_SetAxisMaxLimit(joint, axis, max);
+  };
+  const { limits, swingLimit, motor } = data;
+  if (limits) limit(ANGULAR_X, limits.min, limits.max);
+  if (swingLimit) for (const axis of [ANGULAR_Y, ANGULAR_Z]) limit(axis, -swingLimit, swingLimit);
+  if (motor) {
+    havok.HP_Constraint_SetAxisMotorType(joint, LINEAR_X, havok.ConstraintMotorType.VELOCITY);
+    havok.HP_Constraint_SetAxisMotorTarget(joint, LINEAR_X, motor.speed);
+    havok.HP_Constraint_SetAxisMotorMaxForce(joint, LINEAR_X, motor.maxForce);
+  }
   havok.HP_Constraint_SetCollisionsEnabled(joint, 0);
   havok.HP_Constraint_SetEnabled(joint, 1);
   return joint;
 }
 
-/** Returns the function that reads the pose of every one of `bodies`. The buffer holds 4×4 matrices, by columns. */
-function createPoseReader(world: HP_WorldId, bodies: HP_BodyId[], poses: Float32Array): () => void {
-  const offsets = bodies.map((body) => havok.HP_Body_GetWorldTransformOffset(body)[1]);
+/** Returns the function that reads the pose at each of `offsets` in the body buffer. It holds 4×4 matrices, by columns. */
+function createPoseReader(world: HP_WorldId, offsets: number[], poses: Float32Array): () => void {
   const matrix = mat3.create();
   const rotation = quat.create();
   return () => {
@@ -170,18 +247,26 @@ function createPoseReader(world: HP_WorldId, bodies: HP_BodyId[], poses: Float32
   };
 }
 
-/** Returns the function that casts every ray. */
-function createRays(world: HP_WorldId, rays: RayData[], distances: Float32Array): () => void {
+/** Returns the function that makes every cast. */
+function createCaster(world: HP_WorldId, { rays, length, radius }: CastData, distances: Float32Array): () => void {
   const [, collector] = havok.HP_QueryCollector_Create(1);
-  const inputs = rays.map(({ origin, direction }): RayCastInput => {
-    const end = origin.map((x, axis) => x + RAY_LENGTH * direction[axis]) as Vector;
-    return [origin, end, [~0, ~0], false, [0n]];
-  });
+  const isHit = () => havok.HP_QueryCollector_GetNumHits(collector)[1] > 0;
+  const ends = rays.map(({ origin, direction }) => origin.map((x, axis) => x + length * direction[axis]) as Vector);
+  if (!radius) {
+    const inputs = rays.map(({ origin }, i): RayCastInput => [origin, ends[i], [~0, ~0], false, [0n]]);
+    return () => {
+      for (let i = 0; i < inputs.length; i++) {
+        havok.HP_World_CastRayWithCollector(world, collector, inputs[i]);
+        distances[i] = isHit() ? havok.HP_QueryCollector_GetCastRayResult(collector, 0)[1][0] * length : -1;
+      }
+    };
+  }
+  const [, ball] = havok.HP_Shape_CreateSphere(ORIGIN, radius);
+  const inputs = rays.map(({ origin }, i): ShapeCastInput => [ball, UNTURNED, origin, ends[i], false, [0n]]);
   return () => {
     for (let i = 0; i < inputs.length; i++) {
-      havok.HP_World_CastRayWithCollector(world, collector, inputs[i]);
-      const isHit = havok.HP_QueryCollector_GetNumHits(collector)[1] > 0;
-      distances[i] = isHit ? havok.HP_QueryCollector_GetCastRayResult(collector, 0)[1][0] * RAY_LENGTH : -1;
+      havok.HP_World_ShapeCastWithCollector(world, collector, inputs[i]);
+      distances[i] = isHit() ? havok.HP_QueryCollector_GetShapeCastResult(collector, 0)[1][0] * length : -1;
     }
   };
 }

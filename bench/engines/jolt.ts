@@ -1,6 +1,7 @@
 /**
  * Jolt's multithreaded build, the only one with SIMD, with no worker threads. Queries and bodies are reached without
- * locks, poses are read straight from its memory, and characters have no inner body.
+ * locks, poses are read straight from its memory, and characters have no inner body. A contact listener must have
+ * all four callbacks, so a scene that listens also pays for those of the contacts that go on.
  */
 
 import type JoltTypes from 'jolt-physics/wasm-multithread';
@@ -9,16 +10,18 @@ import {
   awakeBodies,
   type Blueprint,
   type BodyData,
+  type CastData,
+  type ColliderData,
   createReadings,
   DENSITY,
   GRAVITY,
+  gravityOf,
   type JointData,
   MATERIAL,
-  type MaterialData,
   type MeshData,
+  maySleep,
   POSE_SIZE,
-  RAY_LENGTH,
-  type RayData,
+  type Readings,
   type ShapeData,
   STEP,
   sharingShapes,
@@ -27,7 +30,7 @@ import {
   walkVelocity,
 } from '../../examples/scenes/benchmarks/blueprint';
 import { ORIGIN, UNTURNED, type Vector } from '../../examples/scenes/geometry';
-import { type Engine, jointedNeighbours, perpendicular, type Simulation } from './engine';
+import { createChurn, type Engine, jointedNeighbours, perpendicular, type Simulation } from './engine';
 
 const Jolt = await initialise();
 
@@ -56,10 +59,24 @@ export const load = async (): Promise<Engine> => build;
 function build(blueprint: Blueprint): Simulation {
   const jolt = createInterface(blueprint);
   const system = jolt.GetPhysicsSystem();
-  system.SetGravity(vector([0, GRAVITY, 0]));
-  const { material = MATERIAL } = blueprint;
+  system.SetGravity(vector(gravityOf(blueprint)));
   const shapeOf = sharingShapes(createShape);
-  const bodies = new Map(blueprint.bodies.map((data) => [data, createBody(system, data, material, shapeOf)]));
+  const compoundOf = sharingShapes((colliders: ColliderData[]) => createCompound(colliders, shapeOf));
+  const bodyInterface = system.GetBodyInterfaceNoLock();
+  const create = (data: BodyData) => {
+    const { colliders } = data;
+    return createBody(
+      bodyInterface,
+      data,
+      blueprint,
+      colliders.length > 1 ? compoundOf(colliders) : shapeOf(colliders[0].shape),
+    );
+  };
+  const remove = (body: JoltTypes.Body) => {
+    bodyInterface.RemoveBody(body.GetID());
+    bodyInterface.DestroyBody(body.GetID());
+  };
+  const bodies = new Map(blueprint.bodies.map((data) => [data, create(data)]));
   const bodyOf = (data: BodyData) => bodies.get(data) as JoltTypes.Body;
   if (blueprint.joints) createJoints(system, blueprint, bodyOf);
   system.OptimizeBroadPhase();
@@ -67,14 +84,21 @@ function build(blueprint: Blueprint): Simulation {
   const readings = createReadings(blueprint);
   const { poses } = readings;
   const awake = awakeBodies(blueprint).map(bodyOf);
-  const castRays = createRays(jolt, blueprint.rays ?? [], readings.rayDistances);
+  const cast = blueprint.casts && createCaster(jolt, blueprint.casts, readings.rayDistances);
   const walk = createWalkers(jolt, blueprint.walkers ?? [], readings.feet);
+  const churn = createChurn(blueprint, awake.length, (i, data) => {
+    remove(awake[i]);
+    awake[i] = create(data);
+  });
+  if (blueprint.listens) system.SetContactListener(createListener(readings));
+  const sleepers = blueprint.bodies.filter((data) => data.sleeps).map(bodyOf);
   return {
     readings,
-    frame() {
-      castRays();
+    frame(seconds = STEP) {
+      cast?.();
       walk();
-      jolt.Step(STEP, 1);
+      churn();
+      jolt.Step(seconds, 1);
       const heap = Jolt.HEAPF32;
       for (let i = 0, at = 0; i < awake.length; i++, at += POSE_SIZE) {
         const position = Jolt.getPointer(awake[i].GetPosition()) >> 2;
@@ -83,7 +107,13 @@ function build(blueprint: Blueprint): Simulation {
         for (let k = 0; k < 4; k++) poses[at + 3 + k] = heap[rotation + k];
       }
     },
-    countAsleep: () => [...bodies.values()].filter((body) => body.IsDynamic() && !body.IsActive()).length,
+    removeLast: () => remove(awake.pop() as JoltTypes.Body),
+    massOf: (data) => 1 / bodyOf(data).GetMotionProperties().GetInverseMass(),
+    spinOf(data) {
+      const spin = bodyOf(data).GetAngularVelocity();
+      return [spin.GetX(), spin.GetY(), spin.GetZ()];
+    },
+    countAsleep: () => [...awake, ...sleepers].filter((body) => body.IsDynamic() && !body.IsActive()).length,
     dispose: () => Jolt.destroy(jolt),
   };
 }
@@ -132,6 +162,8 @@ function describeSolid(data: Exclude<ShapeData, MeshData>): JoltTypes.ConvexShap
       return new Jolt.SphereShapeSettings(data.radius);
     case 'capsule':
       return new Jolt.CapsuleShapeSettings(data.height / 2 - data.radius, data.radius);
+    case 'cylinder':
+      return new Jolt.CylinderShapeSettings(data.height / 2, data.radius);
     case 'convexHull': {
       const settings = new Jolt.ConvexHullShapeSettings();
       const { points } = data;
@@ -156,21 +188,23 @@ function describeMesh({ vertices, indices }: MeshData): JoltTypes.MeshShapeSetti
   return settings;
 }
 
-function createBody(
-  system: JoltTypes.PhysicsSystem,
-  data: BodyData,
-  material: MaterialData,
-  shapeOf: (data: ShapeData) => JoltTypes.Shape,
-) {
-  let shape = shapeOf(data.colliders[0].shape);
-  if (data.colliders.length > 1) {
-    const compound = new Jolt.StaticCompoundShapeSettings();
-    for (const collider of data.colliders) {
-      const child = shapeOf(collider.shape);
-      compound.AddShapeShape(vector(collider.position), quaternion(collider.rotation), child, 0);
-    }
-    shape = finish(compound);
+function createCompound(colliders: ColliderData[], shapeOf: (data: ShapeData) => JoltTypes.Shape): JoltTypes.Shape {
+  const compound = new Jolt.StaticCompoundShapeSettings();
+  for (const { shape, position, rotation } of colliders) {
+    const child = shapeOf(shape);
+    compound.AddShapeShape(vector(position), quaternion(rotation), child, 0);
   }
+  return finish(compound);
+}
+
+function createBody(
+  bodyInterface: JoltTypes.BodyInterface,
+  data: BodyData,
+  blueprint: Blueprint,
+  solid: JoltTypes.Shape,
+) {
+  const { material = MATERIAL } = blueprint;
+  const shape = data.centerOfMass ? new Jolt.OffsetCenterOfMassShape(solid, vector(data.centerOfMass)) : solid;
   const motion = {
     dynamic: Jolt.EMotionType_Dynamic,
     kinematic: Jolt.EMotionType_Kinematic,
@@ -181,15 +215,21 @@ function createBody(
   settings.mLinearVelocity = vector(data.linearVelocity);
   settings.mAngularVelocity = vector(data.angularVelocity);
   settings.mFriction = material.friction;
-  settings.mRestitution = material.bounciness;
+  settings.mRestitution = data.colliders[0].shape.bounciness ?? material.bounciness;
   settings.mLinearDamping = 0;
   settings.mAngularDamping = 0;
-  settings.mAllowSleeping = data.sleeps === true;
-  const body = system.GetBodyInterface().CreateBody(settings);
+  settings.mAllowSleeping = maySleep(blueprint, data);
+  if (blueprint.maxSpin) settings.mMaxAngularVelocity = blueprint.maxSpin;
+  if (data.lockPosition) {
+    const axes = [Jolt.EAllowedDOFs_TranslationX, Jolt.EAllowedDOFs_TranslationY, Jolt.EAllowedDOFs_TranslationZ];
+    for (const [i, axis] of axes.entries()) if (data.lockPosition[i]) settings.mAllowedDOFs &= ~axis;
+  }
+  const body = bodyInterface.CreateBody(settings);
   Jolt.destroy(settings);
-  system
-    .GetBodyInterface()
-    .AddBody(body.GetID(), data.type === 'static' ? Jolt.EActivation_DontActivate : Jolt.EActivation_Activate);
+  bodyInterface.AddBody(
+    body.GetID(),
+    data.type === 'static' ? Jolt.EActivation_DontActivate : Jolt.EActivation_Activate,
+  );
   return body;
 }
 
@@ -208,21 +248,66 @@ function createJoints(
   });
   for (const joint of blueprint.joints ?? []) {
     const settings = describeJoint(joint);
-    system.AddConstraint(settings.Create(bodyOf(joint.connectedBody), bodyOf(joint.body)));
+    const constraint = settings.Create(bodyOf(joint.connectedBody), bodyOf(joint.body));
+    system.AddConstraint(constraint);
     Jolt.destroy(settings);
+    if (!joint.motor) continue;
+    const slider = Jolt.castObject(constraint, Jolt.SliderConstraint);
+    slider.GetMotorSettings().mMinForceLimit = -joint.motor.maxForce;
+    slider.GetMotorSettings().mMaxForceLimit = joint.motor.maxForce;
+    slider.SetMotorState(Jolt.EMotorState_Velocity);
+    slider.SetTargetVelocity(joint.motor.speed);
   }
 }
 
-function describeJoint({ type, anchor, connectedAnchor, axis }: JointData): JoltTypes.TwoBodyConstraintSettings {
-  const settings = type === 'ball' ? new Jolt.PointConstraintSettings() : new Jolt.HingeConstraintSettings();
+function describeJoint(data: JointData): JoltTypes.TwoBodyConstraintSettings {
+  const settings = describeAxes(data);
   settings.mSpace = Jolt.EConstraintSpace_LocalToBodyCOM;
-  settings.mPoint1 = point(connectedAnchor);
-  settings.mPoint2 = point(anchor);
-  if (settings instanceof Jolt.HingeConstraintSettings) {
-    settings.mHingeAxis1 = settings.mHingeAxis2 = vector(axis);
-    settings.mNormalAxis1 = settings.mNormalAxis2 = vector(perpendicular(axis));
+  if (settings instanceof Jolt.SwingTwistConstraintSettings) {
+    settings.mPosition1 = point(data.connectedAnchor);
+    settings.mPosition2 = point(data.anchor);
+  } else {
+    settings.mPoint1 = point(data.connectedAnchor);
+    settings.mPoint2 = point(data.anchor);
   }
   return settings;
+}
+
+function describeAxes({ type, axis, limits, swingLimit }: JointData) {
+  switch (type) {
+    case 'fixed':
+      return new Jolt.FixedConstraintSettings();
+    case 'slider': {
+      const settings = new Jolt.SliderConstraintSettings();
+      settings.mSliderAxis1 = settings.mSliderAxis2 = vector(axis);
+      settings.mNormalAxis1 = settings.mNormalAxis2 = vector(perpendicular(axis));
+      return settings;
+    }
+    case 'hinge': {
+      const settings = new Jolt.HingeConstraintSettings();
+      settings.mHingeAxis1 = settings.mHingeAxis2 = vector(axis);
+      settings.mNormalAxis1 = settings.mNormalAxis2 = vector(perpendicular(axis));
+      if (limits) [settings.mLimitsMin, settings.mLimitsMax] = [limits.min, limits.max];
+      return settings;
+    }
+    case 'ball': {
+      if (!limits || !swingLimit) return new Jolt.PointConstraintSettings();
+      const settings = new Jolt.SwingTwistConstraintSettings();
+      settings.mTwistAxis1 = settings.mTwistAxis2 = vector(axis);
+      settings.mPlaneAxis1 = settings.mPlaneAxis2 = vector(perpendicular(axis));
+      settings.mNormalHalfConeAngle = settings.mPlaneHalfConeAngle = swingLimit;
+      [settings.mTwistMinAngle, settings.mTwistMaxAngle] = [limits.min, limits.max];
+      return settings;
+    }
+  }
+}
+
+function createListener(readings: Readings): JoltTypes.ContactListenerJS {
+  const listener = new Jolt.ContactListenerJS();
+  listener.OnContactValidate = () => Jolt.ValidateResult_AcceptAllContactsForThisBodyPair;
+  listener.OnContactAdded = () => readings.collisions++;
+  listener.OnContactPersisted = listener.OnContactRemoved = () => {};
+  return listener;
 }
 
 /** Filters that let everything through. */
@@ -234,10 +319,14 @@ const createFilters = () =>
     new Jolt.ShapeFilter(),
   ] as const;
 
-/** Returns the function that casts every ray. */
-function createRays(jolt: JoltTypes.JoltInterface, rays: RayData[], distances: Float32Array): () => void {
+/** Returns the function that makes every cast. */
+function createCaster(jolt: JoltTypes.JoltInterface, data: CastData, distances: Float32Array): () => void {
   const query = jolt.GetPhysicsSystem().GetNarrowPhaseQueryNoLock();
-  const casts = rays.map((ray) => new Jolt.RRayCast(point(ray.origin), vector(ray.direction).Mul(RAY_LENGTH)));
+  return data.radius ? castSpheres(query, data, data.radius, distances) : castRays(query, data, distances);
+}
+
+function castRays(query: JoltTypes.NarrowPhaseQuery, { rays, length }: CastData, distances: Float32Array): () => void {
+  const casts = rays.map((ray) => new Jolt.RRayCast(point(ray.origin), vector(ray.direction).Mul(length)));
   const settings = new Jolt.RayCastSettings();
   const collector = new Jolt.CastRayClosestHitCollisionCollector();
   const hit = collector.mHit;
@@ -246,7 +335,35 @@ function createRays(jolt: JoltTypes.JoltInterface, rays: RayData[], distances: F
     for (let i = 0; i < casts.length; i++) {
       collector.Reset();
       query.CastRay(casts[i], settings, collector, treeFilter, layerFilter, bodyFilter, shapeFilter);
-      distances[i] = collector.HadHit() ? hit.mFraction * RAY_LENGTH : -1;
+      distances[i] = collector.HadHit() ? hit.mFraction * length : -1;
+    }
+  };
+}
+
+function castSpheres(
+  query: JoltTypes.NarrowPhaseQuery,
+  { rays, length }: CastData,
+  radius: number,
+  distances: Float32Array,
+): () => void {
+  const [ball, scale, base] = [
+    createShape({ type: 'sphere', radius }),
+    new Jolt.Vec3(1, 1, 1),
+    new Jolt.RVec3(0, 0, 0),
+  ];
+  const casts = rays.map(({ origin, direction }) => {
+    const start = Jolt.RMat44.prototype.sTranslation(point(origin));
+    return new Jolt.RShapeCast(ball, scale, start, vector(direction).Mul(length));
+  });
+  const settings = new Jolt.ShapeCastSettings();
+  const collector = new Jolt.CastShapeClosestHitCollisionCollector();
+  const hit = collector.mHit;
+  const [treeFilter, layerFilter, bodyFilter, shapeFilter] = createFilters();
+  return () => {
+    for (let i = 0; i < casts.length; i++) {
+      collector.Reset();
+      query.CastShape(casts[i], settings, base, collector, treeFilter, layerFilter, bodyFilter, shapeFilter);
+      distances[i] = collector.HadHit() ? hit.mFraction * length : -1;
     }
   };
 }

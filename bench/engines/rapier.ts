@@ -1,18 +1,22 @@
-/** Rapier's SIMD build. Poses are read into reused objects, and rays ask for no normal. */
+/**
+ * Rapier's SIMD build. Poses are read into reused objects, and rays ask for no normal.
+ * Rapier has no cone for a ball joint, so each of the two axes of swing is limited, through its raw bindings.
+ */
 
 import RAPIER from '@dimforge/rapier3d-simd-compat';
+import { quat } from 'gl-matrix';
 import {
   awakeBodies,
   type Blueprint,
   type BodyData,
+  type CastData,
   createReadings,
   DENSITY,
-  GRAVITY,
+  gravityOf,
   type JointData,
   MATERIAL,
-  type MaterialData,
+  maySleep,
   POSE_SIZE,
-  RAY_LENGTH,
   type ShapeData,
   STEP,
   sharingShapes,
@@ -20,11 +24,14 @@ import {
   type WalkerData,
   walkVelocity,
 } from '../../examples/scenes/benchmarks/blueprint';
-import { ORIGIN, type Rotation, UNTURNED, type Vector } from '../../examples/scenes/geometry';
-import type { Engine, Simulation } from './engine';
+import { ORIGIN, type Rotation, UNTURNED, type Vector, X_AXIS } from '../../examples/scenes/geometry';
+import { createChurn, type Engine, type Simulation } from './engine';
 
 const vector = ([x, y, z]: Vector = ORIGIN) => ({ x, y, z });
 const quaternion = ([x, y, z, w]: Rotation = UNTURNED) => ({ x, y, z, w });
+
+/** Per second. Rapier's motors are dampers: one this strong always pushes with its greatest force, as the others' do. */
+const MOTOR_GAIN = 1e6;
 
 const BODY_TYPES = {
   dynamic: RAPIER.RigidBodyType.Dynamic,
@@ -38,33 +45,38 @@ export async function load(): Promise<Engine> {
 }
 
 function build(blueprint: Blueprint): Simulation {
-  const world = new RAPIER.World({ x: 0, y: GRAVITY, z: 0 });
-  world.timestep = STEP;
-  const { material = MATERIAL } = blueprint;
+  const world = new RAPIER.World(vector(gravityOf(blueprint)));
   const shapeOf = sharingShapes(createShape);
-  const bodies = new Map(blueprint.bodies.map((data) => [data, createBody(world, data, material, shapeOf)]));
+  const create = (data: BodyData) => createBody(world, data, blueprint, shapeOf);
+  const bodies = new Map(blueprint.bodies.map((data) => [data, create(data)]));
   const bodyOf = (data: BodyData) => bodies.get(data) as RAPIER.RigidBody;
-  for (const joint of blueprint.joints ?? []) {
-    world
-      .createImpulseJoint(describeJoint(joint), bodyOf(joint.connectedBody), bodyOf(joint.body), true)
-      .setContactsEnabled(false);
-  }
+  for (const joint of blueprint.joints ?? [])
+    createJoint(world, joint, bodyOf(joint.connectedBody), bodyOf(joint.body));
 
   const readings = createReadings(blueprint);
-  const { poses, rayDistances } = readings;
+  const { poses } = readings;
   const awake = awakeBodies(blueprint).map(bodyOf);
-  const rays = (blueprint.rays ?? []).map((ray) => new RAPIER.Ray(vector(ray.origin), vector(ray.direction)));
+  const cast = blueprint.casts && createCaster(world, blueprint.casts, readings.rayDistances);
   const walk = createWalkers(world, blueprint.walkers ?? [], readings.feet);
+  const churn = createChurn(blueprint, awake.length, (i, data) => {
+    world.removeRigidBody(awake[i]);
+    awake[i] = create(data);
+  });
+  const events = blueprint.listens ? new RAPIER.EventQueue(true) : undefined;
+  const hear = (_first: number, _second: number, hasStarted: boolean) => {
+    if (hasStarted) readings.collisions++;
+  };
   const position = vector();
   const rotation = quaternion();
   return {
     readings,
-    frame() {
-      for (let i = 0; i < rays.length; i++) {
-        rayDistances[i] = world.castRay(rays[i], RAY_LENGTH, true)?.timeOfImpact ?? -1;
-      }
+    frame(seconds = STEP) {
+      cast?.();
       walk();
-      world.step();
+      churn();
+      world.timestep = seconds;
+      world.step(events);
+      events?.drainCollisionEvents(hear);
       for (let i = 0, at = 0; i < awake.length; i++, at += POSE_SIZE) {
         awake[i].translation(position);
         awake[i].rotation(rotation);
@@ -77,8 +89,17 @@ function build(blueprint: Blueprint): Simulation {
         poses[at + 6] = rotation.w;
       }
     },
-    countAsleep: () => [...bodies.values()].filter((body) => body.isDynamic() && body.isSleeping()).length,
-    dispose: () => world.free(),
+    removeLast: () => world.removeRigidBody(awake.pop() as RAPIER.RigidBody),
+    massOf: (data) => bodyOf(data).mass(),
+    spinOf(data) {
+      const { x, y, z } = bodyOf(data).angvel();
+      return [x, y, z];
+    },
+    countAsleep: () => world.bodies.getAll().filter((body) => body.isDynamic() && body.isSleeping()).length,
+    dispose() {
+      events?.free();
+      world.free();
+    },
   };
 }
 
@@ -90,6 +111,8 @@ function createShape(data: ShapeData): RAPIER.Shape {
       return new RAPIER.Ball(data.radius);
     case 'capsule':
       return new RAPIER.Capsule(data.height / 2 - data.radius, data.radius);
+    case 'cylinder':
+      return new RAPIER.Cylinder(data.height / 2, data.radius);
     case 'convexHull':
       return new RAPIER.ConvexPolyhedron(data.points, null);
     case 'triangleMesh':
@@ -100,33 +123,87 @@ function createShape(data: ShapeData): RAPIER.Shape {
 function createBody(
   world: RAPIER.World,
   data: BodyData,
-  material: MaterialData,
+  blueprint: Blueprint,
   shapeOf: (data: ShapeData) => RAPIER.Shape,
 ) {
+  const { material = MATERIAL } = blueprint;
   const body = world.createRigidBody(
     new RAPIER.RigidBodyDesc(BODY_TYPES[data.type])
       .setTranslation(...data.position)
       .setRotation(quaternion(data.rotation))
       .setLinvel(...(data.linearVelocity ?? ORIGIN))
       .setAngvel(vector(data.angularVelocity))
-      .setCanSleep(data.sleeps === true),
+      .setCanSleep(maySleep(blueprint, data)),
   );
+  const { lockPosition: locks, centerOfMass } = data;
+  if (locks) body.setEnabledTranslations(!locks[0], !locks[1], !locks[2], true);
   for (const { shape, position = ORIGIN, rotation } of data.colliders) {
     const collider = new RAPIER.ColliderDesc(shapeOf(shape))
       .setTranslation(...position)
       .setRotation(quaternion(rotation))
       .setFriction(material.friction)
-      .setRestitution(material.bounciness)
+      .setRestitution(shape.bounciness ?? material.bounciness)
+      .setRestitutionCombineRule(RAPIER.CoefficientCombineRule.Max)
       .setDensity(shape.density ?? DENSITY);
+    if (blueprint.listens) collider.setActiveEvents(RAPIER.ActiveEvents.COLLISION_EVENTS);
     world.createCollider(collider, body);
+  }
+  if (centerOfMass) {
+    const inertia = [body.principalInertia(), body.principalInertiaLocalFrame()] as const;
+    body.collider(0).setMassProperties(body.mass(), vector(centerOfMass), ...inertia);
+    body.recomputeMassPropertiesFromColliders();
   }
   return body;
 }
 
 function describeJoint({ type, anchor, connectedAnchor, axis }: JointData): RAPIER.JointData {
-  return type === 'ball'
-    ? RAPIER.JointData.spherical(vector(connectedAnchor), vector(anchor))
-    : RAPIER.JointData.revolute(vector(connectedAnchor), vector(anchor), vector(axis));
+  const anchors = [vector(connectedAnchor), vector(anchor)] as const;
+  switch (type) {
+    case 'ball':
+      return RAPIER.JointData.spherical(...anchors);
+    case 'hinge':
+      return RAPIER.JointData.revolute(...anchors, vector(axis));
+    case 'slider':
+      return RAPIER.JointData.prismatic(...anchors, vector(axis));
+    case 'fixed':
+      return RAPIER.JointData.fixed(anchors[0], quaternion(), anchors[1], quaternion());
+  }
+}
+
+function createJoint(world: RAPIER.World, data: JointData, parent: RAPIER.RigidBody, child: RAPIER.RigidBody): void {
+  const joint = world.createImpulseJoint(describeJoint(data), parent, child, true);
+  joint.setContactsEnabled(false);
+  const { limits, swingLimit, motor } = data;
+  const limit = (axis: number, min: number, max: number) =>
+    world.impulseJoints.raw.jointSetLimits(joint.handle, axis, min, max);
+  if (limits) limit(RAPIER.JointAxis.AngX, limits.min, limits.max);
+  if (swingLimit) {
+    const frame = quaternion(quat.rotationTo([...UNTURNED], X_AXIS, data.axis) as Rotation);
+    joint.setFrameX1(frame);
+    joint.setFrameX2(frame);
+    for (const axis of [RAPIER.JointAxis.AngY, RAPIER.JointAxis.AngZ]) limit(axis, -swingLimit, swingLimit);
+  }
+  if (motor && joint instanceof RAPIER.PrismaticImpulseJoint) {
+    joint.configureMotorVelocity(motor.speed, MOTOR_GAIN);
+    joint.setMotorMaxForce(motor.maxForce);
+  }
+}
+
+/** Returns the function that makes every cast. */
+function createCaster(world: RAPIER.World, { rays, length, radius }: CastData, distances: Float32Array): () => void {
+  const casts = rays.map((ray) => new RAPIER.Ray(vector(ray.origin), vector(ray.direction)));
+  if (!radius) {
+    return () => {
+      for (let i = 0; i < casts.length; i++) distances[i] = world.castRay(casts[i], length, true)?.timeOfImpact ?? -1;
+    };
+  }
+  const [ball, unturned] = [new RAPIER.Ball(radius), quaternion()];
+  return () => {
+    for (let i = 0; i < casts.length; i++) {
+      distances[i] =
+        world.castShape(casts[i].origin, unturned, casts[i].dir, ball, 0, length, true)?.time_of_impact ?? -1;
+    }
+  };
 }
 
 /** Returns the function that moves every character by one step. */

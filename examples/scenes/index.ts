@@ -24,6 +24,11 @@ import type { Scene } from './scene';
 import { storm } from './storm/storm';
 import { wreckingBall } from './wrecking-ball';
 
+/** `ray-batch` looks just like `rays`, and the name `ragdolls` is taken. */
+const benchmarkScenes = benchmarks
+  .filter(({ name }) => name !== 'ray-batch')
+  .map((benchmark) => asScene(benchmark.name === ragdolls.name ? { ...benchmark, name: 'ragdoll-piles' } : benchmark));
+
 /** Every scene, for the playground and the tests. The first is the one that opens. */
 export const scenes: Scene[] = [
   storm,
@@ -48,5 +53,5 @@ export const scenes: Scene[] = [
   wreckingBall,
   ragdolls,
   laggyLink,
-  ...benchmarks.filter(({ name }) => name !== 'ray-batch').map(asScene),
+  ...benchmarkScenes,
 ];

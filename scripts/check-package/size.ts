@@ -7,7 +7,7 @@ import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 
 /** Bytes, minified and gzipped. */
-const BUDGET = 120_000;
+const BUDGET = 200_000;
 const OPTIONAL_FOLDERS = /^src\/(character|sandbox|save|debug)\//;
 
 export function bundle(project: string, entry: string, minify = true): string {

@@ -18,7 +18,7 @@ export function asScene({ name, description, plan }: Benchmark): Scene {
     create({ scale = 1, seed = 1, kernels } = {}) {
       const blueprint = plan(scale, new Random(seed));
       const { world, readings, readPoses, countAsleep } = buildBlueprint(ballast, blueprint, kernels);
-      const drawnRays = blueprint.rays?.slice(0, MOST_RAYS_DRAWN) ?? [];
+      const drawnRays = blueprint.casts?.rays.slice(0, MOST_RAYS_DRAWN) ?? [];
       const end: Vector = [0, 0, 0];
       return {
         world,

@@ -1,7 +1,6 @@
 /** A benchmark scene as plain data, from which Ballast and every other engine build the very same world. */
 
-import { vec3 } from 'gl-matrix';
-import { cos, ORIGIN, type Rotation, sin, UNTURNED, type Vector } from '../geometry';
+import { cos, ORIGIN, type Rotation, sin, type Vector } from '../geometry';
 import type { Random } from '../random';
 import type { Appearance, Viewpoint } from '../scene';
 
@@ -13,8 +12,6 @@ export const GRAVITY = -9.81;
 export const MATERIAL: MaterialData = { friction: 0.5, bounciness: 0 };
 /** kg/m³, unless a shape says otherwise. */
 export const DENSITY = 1000;
-/** Metres. */
-export const RAY_LENGTH = 50;
 /** Numbers in a pose: a position, then a quaternion. */
 export const POSE_SIZE = 7;
 /** The capsule and the settings of every character, in metres and radians. */
@@ -35,11 +32,15 @@ export interface MeshData {
   indices: Uint32Array;
 }
 
-/** Colliders that share one of these objects share one shape in the engine. A capsule's height includes its caps. */
-export type ShapeData = { density?: number } & (
+/**
+ * Colliders that share one of these objects share one shape in the engine. A capsule's height includes its caps. A
+ * `bounciness` here replaces the material's, and the greater of two is used.
+ */
+export type ShapeData = { density?: number; bounciness?: number } & (
   | { type: 'box'; size: Vector }
   | { type: 'sphere'; radius: number }
   | { type: 'capsule'; radius: number; height: number }
+  | { type: 'cylinder'; radius: number; height: number }
   | { type: 'convexHull'; points: Float32Array }
   | MeshData
 );
@@ -53,29 +54,56 @@ export interface ColliderData {
 
 export interface BodyData {
   type: 'dynamic' | 'kinematic' | 'static';
-  /** A lone collider sits at the body's origin. */
+  /** A lone collider sits at the body's origin. Bodies that share this array may share one compound shape. */
   colliders: ColliderData[];
   position: Vector;
   rotation?: Rotation;
   linearVelocity?: Vector;
   angularVelocity?: Vector;
-  /** The body may sleep, and does once the scene has warmed up. All others are kept awake. */
+  /** In the body's space, for a shape whose own lies at its origin. */
+  centerOfMass?: Vector;
+  /** Along the world's X, Y and Z. */
+  lockPosition?: [boolean, boolean, boolean];
+  /** The body may sleep, and does once the scene has warmed up. Its pose is not read. */
   sleeps?: boolean;
 }
 
 /** The two bodies of a joint do not collide. Each anchor is in its own body's space, and `axis` is in both. */
 export interface JointData {
-  type: 'ball' | 'hinge';
+  type: 'ball' | 'hinge' | 'slider' | 'fixed';
   body: BodyData;
   connectedBody: BodyData;
   anchor: Vector;
   connectedAnchor: Vector;
   axis: Vector;
+  /** Radians about `axis`, on either side of 0: a hinge's angle, or a ball joint's twist. */
+  limits?: { min: number; max: number };
+  /** Radians by which `axis` may lean. A ball joint has both kinds of limit, or neither. */
+  swingLimit?: number;
+  /** For a slider, in m/s and newtons. */
+  motor?: { speed: number; maxForce: number };
 }
 
 export interface RayData {
   origin: Vector;
   direction: Vector;
+}
+
+/** Cast on every frame, one call each, for the closest hit. */
+export interface CastData {
+  rays: RayData[];
+  /** Metres. */
+  length: number;
+  /** Metres. A sphere of this radius is cast along each ray. */
+  radius?: number;
+  /** An engine that can cast all the rays in one call does so. */
+  isBatch?: boolean;
+}
+
+/** Before each step the `count` oldest moving bodies are removed, and the next of `spares` made, round and round. */
+export interface ChurnData {
+  count: number;
+  spares: BodyData[];
 }
 
 export interface WalkerData {
@@ -93,6 +121,8 @@ export interface Readings {
   rayDistances: Float32Array;
   /** The position of each character's feet. */
   feet: Float32Array;
+  /** How many times a listener has heard of a new contact, in a blueprint that `listens`. */
+  collisions: number;
 }
 
 export interface Outcome extends Readings {
@@ -107,11 +137,17 @@ export interface Blueprint {
   bodies: BodyData[];
   material?: MaterialData;
   joints?: JointData[];
-  /** Cast on every frame, one call each, for the closest hit. */
-  rays?: RayData[];
-  /** An engine that can cast them all in one call does so. */
-  batchesRays?: boolean;
+  casts?: CastData;
   walkers?: WalkerData[];
+  churn?: ChurnData;
+  /** A listener is called for every contact that begins. */
+  listens?: boolean;
+  /** m/s². Default: `GRAVITY` along Y. */
+  gravity?: Vector;
+  /** Every body may sleep. Otherwise all are kept awake but those that are marked. */
+  canSleep?: boolean;
+  /** rad/s. An engine that caps spin by default has its cap raised to this. */
+  maxSpin?: number;
 }
 
 export interface Plan extends Blueprint {
@@ -122,8 +158,8 @@ export interface Plan extends Blueprint {
 export interface Benchmark {
   name: string;
   description: string;
-  /** Frames to run before timing starts. */
-  warmUp: number;
+  /** Frames before the action, which are not timed. Default 1: in its first step an engine finishes building the world. */
+  warmUp?: number;
   /** Frames to time. */
   frames: number;
   plan(scale: number, random: Random): Plan;
@@ -133,26 +169,16 @@ export interface Benchmark {
 export const awakeBodies = (blueprint: Blueprint): BodyData[] =>
   blueprint.bodies.filter((body) => body.type !== 'static' && !body.sleeps);
 
-/** How far apart the two anchors of each joint are, in metres. */
-export function jointGaps(blueprint: Blueprint, poses: Float32Array): number[] {
-  const starts = new Map(awakeBodies(blueprint).map((body, i) => [body, i * POSE_SIZE]));
-  const worldPoint = (body: BodyData, point: Vector) => {
-    const at = starts.get(body);
-    const position = at === undefined ? body.position : poses.subarray(at, at + 3);
-    const rotation = at === undefined ? (body.rotation ?? UNTURNED) : poses.subarray(at + 3, at + POSE_SIZE);
-    const turned = vec3.transformQuat([...ORIGIN], point, rotation);
-    return vec3.add(turned, turned, position);
-  };
-  return (blueprint.joints ?? []).map((joint) =>
-    vec3.distance(worldPoint(joint.body, joint.anchor), worldPoint(joint.connectedBody, joint.connectedAnchor)),
-  );
-}
+export const gravityOf = ({ gravity }: Blueprint): Vector => gravity ?? [0, GRAVITY, 0];
+
+export const maySleep = (blueprint: Blueprint, body: BodyData): boolean => body.sleeps ?? blueprint.canSleep ?? false;
 
 export function createReadings(blueprint: Blueprint): Readings {
   return {
     poses: new Float32Array(POSE_SIZE * awakeBodies(blueprint).length),
-    rayDistances: new Float32Array(blueprint.rays?.length ?? 0),
+    rayDistances: new Float32Array(blueprint.casts?.rays.length ?? 0),
     feet: new Float32Array(3 * (blueprint.walkers?.length ?? 0)),
+    collisions: 0,
   };
 }
 
@@ -165,9 +191,9 @@ export function walkVelocity(walker: WalkerData, step: number, upwardSpeed: numb
   return out;
 }
 
-/** Wraps an engine's shape factory so that each `ShapeData` is built once. */
-export function sharingShapes<Shape>(create: (data: ShapeData) => Shape): (data: ShapeData) => Shape {
-  const shapes = new Map<ShapeData, Shape>();
+/** Wraps an engine's factory of shapes, or of compound shapes, so that each description is built once. */
+export function sharingShapes<Data, Shape>(create: (data: Data) => Shape): (data: Data) => Shape {
+  const shapes = new Map<Data, Shape>();
   return (data) => {
     const shape = shapes.get(data) ?? create(data);
     shapes.set(data, shape);
@@ -175,9 +201,9 @@ export function sharingShapes<Shape>(create: (data: ShapeData) => Shape): (data:
   };
 }
 
-export const dynamicBody = (shape: ShapeData, position: Vector, rotation?: Rotation): BodyData => ({
+export const dynamicBody = (shape: ShapeData | ColliderData[], position: Vector, rotation?: Rotation): BodyData => ({
   type: 'dynamic',
-  colliders: [{ shape }],
+  colliders: Array.isArray(shape) ? shape : [{ shape }],
   position,
   rotation,
 });
@@ -193,6 +219,12 @@ export const floor = (width: number): BodyData => staticBody({ type: 'box', size
 
 /** `count` at full scale, and never less than 1. */
 export const scaledCount = (count: number, scale: number): number => Math.max(1, Math.round(count * scale));
+
+export const shuffled = <Item>(items: Item[], random: Random): Item[] =>
+  items
+    .map((item) => ({ item, rank: random.next() }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
 
 /** The positions in an array of poses. */
 export function positionsOf(poses: Float32Array): Vector[] {

@@ -7,13 +7,14 @@ import {
   awakeBodies,
   type Blueprint,
   type BodyData,
+  type CastData,
+  type ChurnData,
   createReadings,
   DENSITY,
-  GRAVITY,
+  gravityOf,
+  type JointData,
   MATERIAL,
-  type MaterialData,
-  RAY_LENGTH,
-  type RayData,
+  maySleep,
   type Readings,
   type ShapeData,
   STEP,
@@ -29,7 +30,10 @@ export interface BuiltBlueprint {
   world: Ballast.World;
   /** Rays and characters are recorded by every step, and poses by `readPoses`. */
   readings: Readings;
+  bodyOf(data: BodyData): Ballast.Body;
   readPoses(): void;
+  /** Removes the last of the bodies whose poses are read. */
+  removeLast(): void;
   countAsleep(): number;
 }
 
@@ -38,34 +42,31 @@ export function buildBlueprint(
   blueprint: Blueprint,
   kernels?: SceneOptions['kernels'],
 ): BuiltBlueprint {
-  const canSleep = blueprint.bodies.some((body) => body.sleeps);
-  const world = new ballast.World({ gravity: [0, GRAVITY, 0], fixedStep: STEP, canSleep, kernels });
-  const { material = MATERIAL } = blueprint;
-  const shapeOf = sharingShapes((data) => createShape(ballast, data));
-  const bodies = new Map(blueprint.bodies.map((data) => [data, createBody(world, data, material, shapeOf)]));
+  const canSleep = blueprint.bodies.some((body) => maySleep(blueprint, body));
+  const world = new ballast.World({ gravity: gravityOf(blueprint), fixedStep: STEP, canSleep, kernels });
+  const shapeOf = sharingShapes((data: ShapeData) => createShape(ballast, data));
+  const create = (data: BodyData) => createBody(world, data, blueprint, shapeOf);
+  const bodies = new Map(blueprint.bodies.map((data) => [data, create(data)]));
   const bodyOf = (data: BodyData) => bodies.get(data) as Ballast.Body;
+  for (const joint of blueprint.joints ?? []) world.createJoint(describeJoint(joint, bodyOf));
 
-  for (const { type, body, connectedBody, anchor, connectedAnchor, axis } of blueprint.joints ?? []) {
-    world.createJoint({
-      type,
-      body: bodyOf(body),
-      connectedBody: bodyOf(connectedBody),
-      anchor,
-      connectedAnchor,
-      axis,
-    });
-  }
   const readings = createReadings(blueprint);
-  if (blueprint.rays && blueprint.batchesRays) castRayBatch(world, blueprint.rays, readings.rayDistances);
-  else if (blueprint.rays) castRays(ballast, world, blueprint.rays, readings.rayDistances);
-  if (blueprint.walkers) walk(ballast, world, blueprint.walkers, readings.feet);
+  const { casts, walkers, churn } = blueprint;
+  if (casts) world.on('beforeStep', createCaster(ballast, world, casts, readings.rayDistances));
+  if (walkers) walk(ballast, world, walkers, readings.feet);
+  if (blueprint.listens) world.on('collisionEnter', () => readings.collisions++);
 
   const awake = awakeBodies(blueprint).map(bodyOf);
+  // Bodies that come and go are asked of the world, which may have been rolled back. The scenery is older than they are.
+  const moving = churn ? () => world.bodies.slice(-awake.length) : () => awake;
+  if (churn) world.on('beforeStep', () => replaceOldest(moving(), churn, world.stepCount, create));
   return {
     world,
     readings,
-    readPoses: () => world.readPoses(awake, readings.poses),
-    countAsleep: () => [...bodies.values()].filter((body) => body.type === 'dynamic' && body.isSleeping).length,
+    bodyOf,
+    readPoses: () => world.readPoses(moving(), readings.poses),
+    removeLast: () => awake.pop()?.remove(),
+    countAsleep: () => world.bodies.filter((body) => body.type === 'dynamic' && body.isSleeping).length,
   };
 }
 
@@ -77,6 +78,8 @@ function createShape(ballast: BallastPackage, data: ShapeData): Ballast.Shape {
       return ballast.sphere({ radius: data.radius });
     case 'capsule':
       return ballast.capsule({ radius: data.radius, height: data.height });
+    case 'cylinder':
+      return ballast.cylinder({ radius: data.radius, height: data.height });
     case 'convexHull':
       return ballast.convexHull({ points: data.points });
     case 'triangleMesh':
@@ -87,42 +90,84 @@ function createShape(ballast: BallastPackage, data: ShapeData): Ballast.Shape {
 function createBody(
   world: Ballast.World,
   data: BodyData,
-  material: MaterialData,
+  blueprint: Blueprint,
   shapeOf: (data: ShapeData) => Ballast.Shape,
 ): Ballast.Body {
-  const { type, position, rotation, linearVelocity, angularVelocity } = data;
+  const { type, position, rotation, linearVelocity, angularVelocity, centerOfMass, lockPosition } = data;
+  const { material = MATERIAL } = blueprint;
   return world.createBody({
     type,
     position,
     rotation,
     linearVelocity,
     angularVelocity,
+    centerOfMass,
+    lockPosition,
     angularDamping: 0,
-    ...(type === 'dynamic' && { density: data.colliders[0].shape.density ?? DENSITY, canSleep: data.sleeps === true }),
-    colliders: data.colliders.map((collider) => ({
-      shape: shapeOf(collider.shape),
-      position: collider.position,
-      rotation: collider.rotation,
-      material,
-      userData: collider.appearance,
+    ...(type === 'dynamic' && {
+      density: data.colliders[0].shape.density ?? DENSITY,
+      canSleep: maySleep(blueprint, data),
+    }),
+    colliders: data.colliders.map(({ shape, position, rotation, appearance }) => ({
+      shape: shapeOf(shape),
+      position,
+      rotation,
+      material: shape.bounciness ? { ...material, bounciness: shape.bounciness, bounceCombine: 'maximum' } : material,
+      userData: appearance,
     })),
   });
 }
 
-function castRays(ballast: BallastPackage, world: Ballast.World, rays: RayData[], distances: Float32Array): void {
-  const options = { maxDistance: RAY_LENGTH };
+function describeJoint(data: JointData, bodyOf: (data: BodyData) => Ballast.Body): Ballast.JointOptions {
+  const { type, anchor, connectedAnchor, axis, limits, swingLimit, motor } = data;
+  const common = { body: bodyOf(data.body), connectedBody: bodyOf(data.connectedBody), anchor, connectedAnchor, axis };
+  switch (type) {
+    case 'ball':
+      return { type, ...common, swingLimit, twistLimits: limits };
+    case 'hinge':
+      return { type, ...common, limits };
+    case 'slider':
+      return { type, ...common, motor };
+    case 'fixed':
+      return { type, ...common };
+  }
+}
+
+function replaceOldest(bodies: Ballast.Body[], churn: ChurnData, step: number, create: (data: BodyData) => void): void {
+  for (let i = 0; i < churn.count; i++) {
+    bodies[i].remove();
+    create(churn.spares[(step * churn.count + i) % churn.spares.length]);
+  }
+}
+
+/** Returns the function that makes every cast. */
+function createCaster(
+  ballast: BallastPackage,
+  world: Ballast.World,
+  casts: CastData,
+  distances: Float32Array,
+): () => void {
+  const { rays, radius } = casts;
+  const options = { maxDistance: casts.length };
   const hit = ballast.createHit();
-  world.on('beforeStep', () => {
+  if (radius) {
+    const ball = ballast.sphere({ radius });
+    return () => {
+      for (let i = 0; i < rays.length; i++) {
+        distances[i] = world.shapeCast(ball, rays[i].origin, rays[i].direction, options, hit) ? hit.distance : -1;
+      }
+    };
+  }
+  if (casts.isBatch) {
+    const packed = Float64Array.from(rays.flatMap(({ origin, direction }) => [...origin, ...direction]));
+    const results = { distances };
+    return () => world.raycastBatch(packed, results, options);
+  }
+  return () => {
     for (let i = 0; i < rays.length; i++) {
       distances[i] = world.raycast(rays[i].origin, rays[i].direction, options, hit) ? hit.distance : -1;
     }
-  });
-}
-
-function castRayBatch(world: Ballast.World, rays: RayData[], distances: Float32Array): void {
-  const packed = Float64Array.from(rays.flatMap(({ origin, direction }) => [...origin, ...direction]));
-  const [results, options] = [{ distances }, { maxDistance: RAY_LENGTH }];
-  world.on('beforeStep', () => world.raycastBatch(packed, results, options));
+  };
 }
 
 function walk(ballast: BallastPackage, world: Ballast.World, walkers: WalkerData[], feet: Float32Array): void {

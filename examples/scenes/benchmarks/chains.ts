@@ -3,15 +3,13 @@ import { turn, type Vector, Z_AXIS } from '../geometry';
 import {
   type Benchmark,
   type BodyData,
-  centimetres,
   dynamicBody,
   type JointData,
-  jointGaps,
-  mean,
   type ShapeData,
   scaledCount,
   staticBody,
 } from './blueprint';
+import { describeGaps } from './joint-errors';
 
 const LINKS = 20;
 /** Metres from joint to joint. */
@@ -47,7 +45,6 @@ export function hangChain(
 export const chains: Benchmark = {
   name: 'chains',
   description: '100 chains of 20 capsules swing, half on ball joints and half on hinges.',
-  warmUp: 30,
   frames: 300,
   plan(scale, random) {
     const count = scaledCount(100, scale);
@@ -62,11 +59,7 @@ export const chains: Benchmark = {
       bodies,
       joints,
       camera: { position: [16, 0, count / 2 + 14], target: [0, -5, count / 2 - 6] },
-      sanity({ poses }) {
-        const gaps = jointGaps({ bodies, joints }, poses);
-        const widest = gaps.reduce((a, b) => Math.max(a, b));
-        return `joint gaps ${centimetres(mean(gaps))} on average, ${centimetres(widest)} at most`;
-      },
+      sanity: ({ poses }) => describeGaps({ bodies, joints }, poses),
     };
   },
 };

@@ -51,7 +51,6 @@ function hollowDrum(radius: number, depth: number): BodyData {
 export const drum: Benchmark = {
   name: 'drum',
   description: '1,000 boxes tumble in a turning drum with paddles.',
-  warmUp: 120,
   frames: 300,
   plan(scale, random) {
     const count = scaledCount(1000, scale);

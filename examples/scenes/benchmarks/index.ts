@@ -1,10 +1,12 @@
 import type { Benchmark } from './blueprint';
 import { chains } from './chains';
 import { drum } from './drum';
-import { heap, hulls, sleepers, small } from './pits';
-import { pyramid } from './pyramid';
-import { rayBatch, rays } from './rays';
-import { characters, terrain } from './terrain';
+import { jointGrid } from './joint-grid';
+import { churn, compounds, cylinders, heap, hulls, sleepers, small } from './pits';
+import { pyramid, pyramids } from './pyramid';
+import { ragdollPiles } from './ragdoll-piles';
+import { meshCasts, meshRays, rayBatch, rays } from './rays';
+import { characters, convexMesh, denseMesh, terrain } from './terrain';
 
 export const benchmarks: Benchmark[] = [
   pyramid,
@@ -18,4 +20,14 @@ export const benchmarks: Benchmark[] = [
   rayBatch,
   characters,
   small,
+  denseMesh,
+  meshRays,
+  meshCasts,
+  convexMesh,
+  cylinders,
+  churn,
+  ragdollPiles,
+  compounds,
+  jointGrid,
+  pyramids,
 ];

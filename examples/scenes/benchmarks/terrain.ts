@@ -14,7 +14,7 @@ import {
   WALK,
   type WalkerData,
 } from './blueprint';
-import { MIXED_SHAPES } from './pits';
+import { MIXED_SHAPES, randomHull } from './pits';
 
 /** A grid of `columns` × `rows` squares, `cell` metres wide, centred on the Y axis. */
 export function gridMesh(
@@ -39,12 +39,21 @@ export function gridMesh(
   return { type: 'triangleMesh', vertices, indices };
 }
 
-/** Rolling hills of `cells` × `cells` one-metre squares, with a raised rim that keeps balls from rolling off. */
+/** Rolling hills of `cells` × `cells` squares, with a raised rim that keeps balls from rolling off. */
 export class Hills {
   /** Metres. */
   private static readonly RIM_WIDTH = 8;
 
-  constructor(readonly cells: number) {}
+  /** `cell` is the width of a square, and `bumps` the height of ripples a few metres long, both in metres. */
+  constructor(
+    readonly cells: number,
+    readonly cell = 1,
+    readonly bumps = 0,
+  ) {}
+
+  get width(): number {
+    return this.cells * this.cell;
+  }
 
   /** 128 cells a side at full scale, and the same area for each body at any other. */
   static atScale(scale: number): Hills {
@@ -52,14 +61,15 @@ export class Hills {
   }
 
   heightAt(x: number, z: number): number {
-    const intoRim = Math.max(0, Math.max(Math.abs(x), Math.abs(z)) - this.cells / 2 + Hills.RIM_WIDTH);
-    return 1.5 * sin(0.2 * x) * cos(0.17 * z) + 0.4 * sin(0.45 * x + 0.37 * z) + 0.1 * intoRim * intoRim;
+    const intoRim = Math.max(0, Math.max(Math.abs(x), Math.abs(z)) - this.width / 2 + Hills.RIM_WIDTH);
+    const hills = 1.5 * sin(0.2 * x) * cos(0.17 * z) + 0.4 * sin(0.45 * x + 0.37 * z) + 0.1 * intoRim * intoRim;
+    return this.bumps === 0 ? hills : hills + this.bumps * sin(3.1 * x) * cos(2.7 * z);
   }
 
   /** `count` places on a square grid inside the rim, `height` above the ground. */
   spread(count: number, margin: number, height: number): Vector[] {
     const side = Math.ceil(Math.sqrt(count));
-    const width = this.cells - 2 * (Hills.RIM_WIDTH + margin);
+    const width = this.width - 2 * (Hills.RIM_WIDTH + margin);
     const across = (cell: number) => ((cell + 0.5) / side - 0.5) * width;
     return Array.from({ length: count }, (_, i) => {
       const [x, z] = [across(i % side), across(Math.floor(i / side))];
@@ -68,18 +78,24 @@ export class Hills {
   }
 
   mesh(): MeshData {
-    return gridMesh(this.cells, this.cells, 1, (x, z) => this.heightAt(x, z));
+    return gridMesh(this.cells, this.cells, this.cell, (x, z) => this.heightAt(x, z));
   }
 
   scenery() {
     return staticBody(this.mesh(), ORIGIN, { color: 0x9cbd80 });
+  }
+
+  /** How bodies lie on the hills. Flat triangles cut the curves, so only one well below them counts as lost. */
+  describe(poses: Float32Array): string {
+    const heights = positionsOf(poses).map(([x, y, z]) => y - this.heightAt(x, z));
+    const above = heights.filter((height) => height > -this.cell / 4);
+    return `${heights.length - above.length} fell through, centres ${centimetres(mean(above))} above the ground`;
   }
 }
 
 export const terrain: Benchmark = {
   name: 'terrain',
   description: '1,000 boxes, spheres and capsules roll over hills of 32,768 triangles.',
-  warmUp: 60,
   frames: 300,
   plan(scale, random) {
     const hills = Hills.atScale(scale);
@@ -87,11 +103,44 @@ export const terrain: Benchmark = {
     return {
       bodies: [hills.scenery(), ...places.map((at) => dynamicBody(random.pick(MIXED_SHAPES), at, random.rotation()))],
       camera: { position: [14, 16, 34], target: ORIGIN },
-      sanity({ poses }) {
-        const heights = positionsOf(poses).map(([x, y, z]) => y - hills.heightAt(x, z));
-        const above = heights.filter((height) => height > 0);
-        return `${places.length - above.length} fell through, centres ${centimetres(mean(above))} above the ground`;
-      },
+      sanity: ({ poses }) => hills.describe(poses),
+    };
+  },
+};
+
+export const denseMesh: Benchmark = {
+  name: 'dense-mesh',
+  description: '300 rocks of 32 points, 1.4 m across, fall on bumpy ground of 0.25 m cells.',
+  frames: 300,
+  plan(scale, random) {
+    const count = scaledCount(300, scale);
+    const hills = new Hills(4 * (16 + 2 * Math.ceil(Math.sqrt(count))), 0.25, 0.1);
+    const kinds = Array.from({ length: 20 }, () => randomHull(random, 32, 1.4));
+    const rocks = hills.spread(count, 0, 2.5).map((at) => dynamicBody(random.pick(kinds), at, random.rotation()));
+    return {
+      bodies: [hills.scenery(), ...rocks],
+      camera: { position: [10, 14, 24], target: ORIGIN },
+      sanity: ({ poses }) => hills.describe(poses),
+    };
+  },
+};
+
+export const convexMesh: Benchmark = {
+  name: 'convex-mesh',
+  description: '1,764 boxes, spheres, capsules and hulls of bounciness 0.6 rain on hills of 3 m cells.',
+  frames: 300,
+  plan(scale, random) {
+    const columns = scaledCount(441, scale);
+    const hills = new Hills(12 + 2 * Math.ceil(Math.sqrt(columns)), 3);
+    const shapes = [...MIXED_SHAPES, randomHull(random)];
+    const rain = shapes.flatMap((shape, layer) =>
+      hills.spread(columns, 10, 5 + 2 * layer).map((at) => dynamicBody(shape, at, random.rotation())),
+    );
+    return {
+      bodies: [hills.scenery(), ...rain],
+      material: { friction: 0.5, bounciness: 0.6 },
+      camera: { position: [14, 16, 34], target: ORIGIN },
+      sanity: ({ poses }) => hills.describe(poses),
     };
   },
 };
@@ -99,7 +148,6 @@ export const terrain: Benchmark = {
 export const characters: Benchmark = {
   name: 'characters',
   description: '100 character controllers walk in circles over the hills at 4 m/s.',
-  warmUp: 60,
   frames: 300,
   plan(scale, random) {
     const hills = Hills.atScale(scale);
