@@ -20,7 +20,7 @@ const USAGE = `npm run bench -- [options]
   --frames N       frames to time (default: the scene's own, 300 for most)
   --rounds N       plays each scene N times and takes each block's median: steadier (default 1)
   --seed N         default 1
-  --clock cpu      count processor time, not wall time: steadier on a busy machine, but includes helper threads
+  --clock cpu      count processor time, not wall time: steadier on a busy machine
   --cpu-prof DIR   write a V8 profile of Ballast's process for each scene
   --chart FILE     draw the ratios as an SVG
   --browser        run in headless Chromium, by the wall clock

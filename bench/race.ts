@@ -70,7 +70,7 @@ export async function race(
       // Nobody always goes first.
       const first = (round + block) % lanes.length;
       await inTurn([...lanes.slice(first), ...lanes.slice(0, first)], async ({ contender, blocks }) => {
-        blocks[block].push(mean(await contender.call('run', BLOCK_FRAMES)));
+        blocks[block].push(await contender.call('run', BLOCK_FRAMES));
       });
     }
   }
@@ -88,7 +88,7 @@ export async function race(
 }
 
 /** Runs `task` on one lane at a time. An engine that fails drops out, and the others go on. */
-async function inTurn(lanes: Lane[], task: (lane: Lane) => Promise<void>): Promise<void> {
+async function inTurn(lanes: Lane[], task: (lane: Lane) => Promise<unknown>): Promise<void> {
   for (const lane of lanes.filter(({ running }) => running)) {
     await task(lane).catch((error: Error) => {
       lane.running = false;

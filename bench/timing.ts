@@ -7,22 +7,23 @@ import * as ballast from './engines/ballast';
 import type { Engine, Simulation } from './engines/engine';
 import { peers } from './engines/peers';
 
-/** Milliseconds for which a throwaway copy of the scene runs first, so that JavaScript and WebAssembly are optimised. */
-const REHEARSAL_TIME = 1500;
+/**
+ * Throwaway copies of the scene run first, so that JavaScript and WebAssembly are optimised. A small one gets through
+ * the whole of the action even where a frame is slow, and one of full size lets the engine's memory grow.
+ */
+const REHEARSALS = [
+  { size: 0.2, milliseconds: 1000 },
+  { size: 1, milliseconds: 500 },
+];
 
-export const clocks = {
-  wall: () => performance.now(),
-  cpu() {
-    const { user, system } = process.cpuUsage();
-    return (user + system) / 1000;
-  },
-};
+/** Each gives milliseconds. Where there is a count of processor time, the host adds `cpu`. */
+export const clocks: Record<string, () => number> = { wall: () => performance.now() };
 
 export interface Setup {
   scene: string;
   scale: number;
   seed: number;
-  clock: keyof typeof clocks;
+  clock: 'wall' | 'cpu';
   inBrowser?: boolean;
 }
 
@@ -44,33 +45,33 @@ export const timing = {
   /** Builds the scene and rehearses it. Returns false if the engine lacks a feature that it needs. */
   prepare({ scene, scale, seed, clock }: Setup): boolean {
     benchmark = benchmarks.find(({ name }) => name === scene) as Benchmark;
-    blueprint = benchmark.plan(scale, new Random(seed));
     now = clocks[clock];
-    const rehearsal = engine(blueprint);
-    if (!rehearsal) return false;
-    simulation = rehearsal;
-    // A quick scene is played again, or only its last state, at rest, would be rehearsed.
-    for (const start = now(); now() - start < REHEARSAL_TIME; timing.run(1))
-      if (steps >= warmUp() + benchmark.frames) timing.restart();
+    for (const { size, milliseconds } of REHEARSALS) {
+      blueprint = benchmark.plan(size * scale, new Random(seed));
+      if (!timing.restart()) return false;
+      // A quick scene is played again, or only its last state, at rest, would be rehearsed.
+      for (const start = now(); now() - start < milliseconds; timing.run(1))
+        if (steps >= warmUp() + benchmark.frames) timing.restart();
+    }
     return true;
   },
 
-  /** Builds the scene anew, and runs it up to its first frame of action. */
-  restart(): void {
-    simulation.dispose();
+  /** Builds the scene anew, and runs it up to its first frame of action. Returns whether the engine can. */
+  restart(): boolean {
+    simulation?.dispose();
     simulation = engine(blueprint) as Simulation;
+    if (!simulation) return false;
     steps = 0;
     timing.run(warmUp());
+    return true;
   },
 
-  /** Returns the milliseconds that each frame took. */
-  run(frames: number): number[] {
+  /** Returns the mean milliseconds of a frame. */
+  run(frames: number): number {
     steps += frames;
-    return Array.from({ length: frames }, () => {
-      const start = now();
-      simulation.frame();
-      return now() - start;
-    });
+    const start = now();
+    for (let frame = 0; frame < frames; frame++) simulation.frame();
+    return (now() - start) / frames;
   },
 
   sanity(): string {

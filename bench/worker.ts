@@ -7,7 +7,10 @@ import { type Plan, staticBody } from '../examples/scenes/benchmarks/blueprint';
 import { Hills } from '../examples/scenes/benchmarks/terrain';
 import { trials } from './accuracy/trials';
 import type { Simulation } from './engines/engine';
+import { processorTime } from './processor-time';
 import { clocks, engine, type Setup, timing } from './timing';
+
+clocks.cpu = processorTime;
 
 const commands = {
   ...timing,

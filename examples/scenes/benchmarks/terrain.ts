@@ -111,7 +111,7 @@ export const terrain: Benchmark = {
 export const denseMesh: Benchmark = {
   name: 'dense-mesh',
   description: '300 rocks of 32 points, 1.4 m across, fall on bumpy ground of 0.25 m cells.',
-  frames: 300,
+  frames: 180,
   plan(scale, random) {
     const count = scaledCount(300, scale);
     const hills = new Hills(4 * (16 + 2 * Math.ceil(Math.sqrt(count))), 0.25, 0.1);
