@@ -3,6 +3,7 @@ import {
   double,
   doubles,
   float,
+  floats,
   int,
   link,
   links,
@@ -128,6 +129,11 @@ export const BodyRecord = defineRecord('body', {
   ownInertia: doubles(3),
   /** For water; below 0 leaves it to the density. */
   buoyancy: double,
+
+  /** The shift and the turn since sleep last looked at the body. See islands/trend.ts. */
+  recentMove: floats(6),
+  /** Its mean linear and angular velocity over each of the two spans before that, the later first. */
+  pastVelocities: floats(12),
 });
 
 /** A body's pose before the last step, in the body's own slot. It serves rendering, and sweeps within a step. */
