@@ -5,6 +5,7 @@
 
 import { type Plan, staticBody } from '../examples/scenes/benchmarks/blueprint';
 import { Hills } from '../examples/scenes/benchmarks/terrain';
+import { LacksFeature } from './accuracy/trial';
 import { trials } from './accuracy/trials';
 import type { Simulation } from './engines/engine';
 import { processorTime } from './processor-time';
@@ -17,7 +18,12 @@ const commands = {
 
   /** Runs one test of the accuracy table, and returns its cell. */
   tryAccuracy(name: string): string {
-    return trials[name].run(engine);
+    try {
+      return trials[name].run(engine);
+    } catch (error) {
+      if (error instanceof LacksFeature) return '–';
+      throw error;
+    }
   },
 
   /** Builds a mesh and casts one ray at it, so that no engine can put the work off. Memory is the process's. */

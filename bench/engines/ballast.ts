@@ -11,7 +11,7 @@ export async function load(url: string): Promise<Engine> {
       countAsleep,
       removeLast,
       massOf: (body) => bodyOf(body).mass,
-      spinOf: (body) => bodyOf(body).getAngularVelocity(),
+      velocitiesOf: (body) => [bodyOf(body).getLinearVelocity(), bodyOf(body).getAngularVelocity()],
       frame(seconds) {
         world.step(seconds);
         readPoses();

@@ -80,7 +80,10 @@ function build(blueprint: Blueprint): Simulation {
     },
     removeLast: () => crashcat.rigidBody.remove(world, awake.pop() as crashcat.RigidBody),
     massOf: (data) => 1 / bodyOf(data).motionProperties.invMass,
-    spinOf: (data) => [...bodyOf(data).motionProperties.angularVelocity],
+    velocitiesOf(data) {
+      const { linearVelocity, angularVelocity } = bodyOf(data).motionProperties;
+      return [[...linearVelocity], [...angularVelocity]];
+    },
     countAsleep: () => [...awake, ...sleepers].filter((body) => body.motionType === DYNAMIC && body.sleeping).length,
     dispose() {},
   };

@@ -13,8 +13,8 @@ export interface Simulation {
   removeLast(): void;
   /** Kilograms. */
   massOf(body: BodyData): number;
-  /** rad/s, in the world's axes. */
-  spinOf(body: BodyData): Vector;
+  /** m/s and rad/s, in the world's axes. */
+  velocitiesOf(body: BodyData): [linear: Vector, angular: Vector];
   countAsleep(): number;
   /** Switches profiling on, and returns a function that gives the last step's milliseconds by phase. */
   profile?(): () => Record<string, number>;

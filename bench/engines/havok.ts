@@ -102,7 +102,10 @@ function build(blueprint: Blueprint): Simulation | null {
       remove(awake.pop() as HP_BodyId);
     },
     massOf: (data) => havok.HP_Body_GetMassProperties(bodyOf(data))[1][1],
-    spinOf: (data) => havok.HP_Body_GetAngularVelocity(bodyOf(data))[1],
+    velocitiesOf: (data) => [
+      havok.HP_Body_GetLinearVelocity(bodyOf(data))[1],
+      havok.HP_Body_GetAngularVelocity(bodyOf(data))[1],
+    ],
     countAsleep: () => [...awake, ...others].filter(isAsleep).length,
     dispose() {
       for (const joint of joints) {

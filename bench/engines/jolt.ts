@@ -53,6 +53,7 @@ function quaternion([x, y, z, w] = UNTURNED) {
   scratch.rotation.Set(x, y, z, w);
   return scratch.rotation;
 }
+const fromVector = (value: JoltTypes.Vec3): Vector => [value.GetX(), value.GetY(), value.GetZ()];
 
 export const load = async (): Promise<Engine> => build;
 
@@ -109,10 +110,10 @@ function build(blueprint: Blueprint): Simulation {
     },
     removeLast: () => remove(awake.pop() as JoltTypes.Body),
     massOf: (data) => 1 / bodyOf(data).GetMotionProperties().GetInverseMass(),
-    spinOf(data) {
-      const spin = bodyOf(data).GetAngularVelocity();
-      return [spin.GetX(), spin.GetY(), spin.GetZ()];
-    },
+    velocitiesOf: (data) => [
+      fromVector(bodyOf(data).GetLinearVelocity()),
+      fromVector(bodyOf(data).GetAngularVelocity()),
+    ],
     countAsleep: () => [...awake, ...sleepers].filter((body) => body.IsDynamic() && !body.IsActive()).length,
     dispose: () => Jolt.destroy(jolt),
   };

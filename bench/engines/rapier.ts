@@ -1,6 +1,7 @@
 /**
  * Rapier's SIMD build. Poses are read into reused objects, and rays ask for no normal.
  * Rapier has no cone for a ball joint, so each of the two axes of swing is limited, through its raw bindings.
+ * Its bindings have no setting for the cap on spin.
  */
 
 import RAPIER from '@dimforge/rapier3d-simd-compat';
@@ -28,6 +29,7 @@ import { ORIGIN, type Rotation, UNTURNED, type Vector, X_AXIS } from '../../exam
 import { createChurn, type Engine, type Simulation } from './engine';
 
 const vector = ([x, y, z]: Vector = ORIGIN) => ({ x, y, z });
+const fromVector = ({ x, y, z }: RAPIER.Vector): Vector => [x, y, z];
 const quaternion = ([x, y, z, w]: Rotation = UNTURNED) => ({ x, y, z, w });
 
 /** Per second. Rapier's motors are dampers: one this strong always pushes with its greatest force, as the others' do. */
@@ -91,10 +93,7 @@ function build(blueprint: Blueprint): Simulation {
     },
     removeLast: () => world.removeRigidBody(awake.pop() as RAPIER.RigidBody),
     massOf: (data) => bodyOf(data).mass(),
-    spinOf(data) {
-      const { x, y, z } = bodyOf(data).angvel();
-      return [x, y, z];
-    },
+    velocitiesOf: (data) => [fromVector(bodyOf(data).linvel()), fromVector(bodyOf(data).angvel())],
     countAsleep: () => world.bodies.getAll().filter((body) => body.isDynamic() && body.isSleeping()).length,
     dispose() {
       events?.free();
