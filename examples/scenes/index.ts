@@ -5,7 +5,9 @@ import { conveyor } from './bodies/conveyor';
 import { cradle } from './bodies/cradle';
 import { fastBodies } from './bodies/fast-bodies';
 import { layers } from './bodies/layers';
+import { loads } from './bodies/loads';
 import { materials } from './bodies/materials';
+import { rodsAndCubes } from './bodies/rods-and-cubes';
 import { shapes } from './bodies/shapes';
 import { trajectory } from './bodies/trajectory';
 import { bridge } from './bridge';
@@ -39,7 +41,9 @@ export const scenes: Scene[] = [
   hovercraft,
   shapes,
   materials,
+  loads,
   cradle,
+  rodsAndCubes,
   breakable,
   trajectory,
   fastBodies,
