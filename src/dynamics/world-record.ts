@@ -13,6 +13,8 @@ export const WorldRecord = defineRecord('world', {
   sleepThreshold: double,
   bounceThreshold: double,
   contactOffset: double,
+  /** Seconds since sleep last looked at the bodies, and the lengths of the two spans before that. See islands/trend.ts. */
+  restSpans: doubles(3),
   substeps: int,
   canSleep: int,
   /** The layer matrix: for each layer, a bit for every layer that it does not collide with. */

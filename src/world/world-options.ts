@@ -26,7 +26,7 @@ export interface WorldOptions {
   substeps?: number;
   /** Whether bodies at rest fall asleep. Default true. */
   canSleep?: boolean;
-  /** m/s at a body's farthest point, below which it is at rest. Default 0.05. */
+  /** m/s at a body's farthest point, below which it may sleep, if its motion is going nowhere. Default 0.05. */
   sleepThreshold?: number;
   /** m/s. A slower impact does not bounce. Default 2. */
   bounceThreshold?: number;

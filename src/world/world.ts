@@ -54,7 +54,7 @@ export class World extends WorldQueries {
   declare substeps: number;
   /** Whether bodies at rest fall asleep. */
   declare canSleep: boolean;
-  /** m/s at a body's farthest point, below which it is at rest. */
+  /** m/s at a body's farthest point, below which it may sleep, if its motion is going nowhere. */
   declare sleepThreshold: number;
   /** m/s. A slower impact does not bounce. */
   declare bounceThreshold: number;

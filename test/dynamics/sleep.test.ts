@@ -1,6 +1,19 @@
-import { box, World } from 'ballast-physics';
-import { expect, test } from 'vitest';
-import { ball, cube, expectNear, heightOf, run, tally, withFloor } from '../support/worlds';
+import { box, capsule, plane, World } from 'ballast-physics';
+import { describe, expect, test } from 'vitest';
+import { Random } from '../../examples/scenes/random';
+import {
+  about,
+  ball,
+  cube,
+  expectNear,
+  heightOf,
+  length,
+  run,
+  speedOf,
+  tally,
+  weightless,
+  withFloor,
+} from '../support/worlds';
 
 function shelfScene(type = 'static') {
   const world = new World();
@@ -164,4 +177,159 @@ test('a body under weak gravity does not fall asleep in the air, but does once i
     expectNear(heightOf(body), 0.5, 0.002);
     expect(body.isSleeping).toBe(true);
   }
+});
+
+const Z = [0, 0, 1];
+const DEGREE = Math.PI / 180;
+
+/** Steps until the whole world sleeps, and returns the time, or Infinity if it is still awake after `seconds`. */
+function timeToSleep(world, seconds) {
+  while (world.time < seconds) {
+    world.step();
+    if (world.stats.awakeBodies === 0) return world.time;
+  }
+  return Infinity;
+}
+
+function hangPendulum(world, length, angle, options = {}) {
+  const position = [length * Math.sin(angle), -length * Math.cos(angle), 0];
+  const shape = ball(Math.min(length / 20, 0.5));
+  const body = world.createBody({ shape, position, rotation: about(Z, angle), ...options });
+  world.createJoint({ type: 'hinge', body, anchor: [0, length, 0], axis: Z });
+  return body;
+}
+
+function onPlane(options = {}) {
+  const world = new World();
+  world.createBody({ type: 'static', shape: plane(), ...options });
+  return world;
+}
+
+describe('what would still move does not sleep', () => {
+  test.each([0.1, 1, 10, 100, 1000])('a pendulum of %s m swings on from 1°', (length) => {
+    const world = new World();
+    hangPendulum(world, length, DEGREE);
+    expect(timeToSleep(world, 12)).toBe(Infinity);
+  });
+
+  test.each([0.002, 1, 200])('a body of %s m drifts, spins, slides and rolls at any speed', (size) => {
+    for (const speed of [0.04, 0.002]) {
+      const ice = { material: { friction: 0 } };
+      const linearVelocity = [speed / 2, 0, 0];
+      const angularVelocity = [0, 0, -speed / 2 / size];
+      for (const [world, options] of [
+        [weightless(), { shape: cube(size), linearVelocity: [speed, 0, 0] }],
+        [weightless(), { shape: ball(size), angularVelocity }],
+        [onPlane(ice), { shape: cube(2 * size), linearVelocity, ...ice }],
+        [onPlane(), { shape: ball(size), linearVelocity, angularVelocity }],
+        [onPlane({ material: { surfaceVelocity: linearVelocity } }), { shape: cube(2 * size) }],
+      ] as const) {
+        world.createBody({ position: [0, size, 0], ...options });
+        expect(timeToSleep(world, 3), JSON.stringify({ ...options, shape: options.shape.type })).toBe(Infinity);
+      }
+    }
+  });
+
+  test.each([1e-2, 1e-3, 1e-4])(
+    'a ball sets off down a slope of %s rad, and a pole topples from that lean',
+    (angle) => {
+      const slope = onPlane({ rotation: about(Z, angle) });
+      slope.createBody({ shape: ball(), position: [0, 0.5, 0] });
+      expect(timeToSleep(slope, 3)).toBe(Infinity);
+
+      for (const height of [0.1, 10]) {
+        const world = onPlane();
+        const radius = height / 50;
+        const position = [0, radius + (height / 2 - radius) * Math.cos(angle), 0];
+        const pole = world.createBody({ shape: capsule({ radius, height }), position, rotation: about(Z, angle) });
+        timeToSleep(world, 12);
+        expect(heightOf(pole)).toBeLessThan(2 * radius);
+      }
+    },
+  );
+
+  test.each([1e-2, 1e-4, 1e-6])('a body falls under a gravity of %s m/s², with steps of uneven length', (gravity) => {
+    const random = new Random(1);
+    const world = new World({ gravity: [0, -gravity, 0] });
+    const body = world.createBody({ shape: cube(), linearVelocity: [0, gravity, 0] });
+    while (world.time < 4 && !body.isSleeping) world.step(random.between(1 / 120, 1 / 30));
+    expect(body.isSleeping).toBe(false);
+  });
+
+  test('a slow drift is handed on by a knock', () => {
+    for (const delay of [0.4, 0.55, 0.7, 0.85]) {
+      const world = weightless();
+      world.createBody({ shape: cube(), linearVelocity: [0.01, 0, 0] });
+      const struck = world.createBody({ shape: cube(), position: [1 + 0.01 * delay, 0, 0] });
+      run(world, 3);
+      expectNear(struck.getLinearVelocity()[0], 0.005, 0.001);
+    }
+  });
+
+  test('a ball rolls slowly across a floor of loose tiles', () => {
+    const { world } = withFloor();
+    for (let i = 0; i < 25; i++) world.createBody({ shape: cube(), position: [i % 5, 0.5, Math.floor(i / 5)] });
+    const motion = { linearVelocity: [0.02, 0, 0], angularVelocity: [0, 0, -0.1] };
+    const roller = world.createBody({ shape: ball(0.2), mass: 0.1, position: [2, 1.2, 2], ...motion });
+    run(world, 5);
+    expectNear(roller.getPosition()[0], 2.1, 0.01);
+  });
+});
+
+describe('what is at rest sleeps', () => {
+  test.each([0.1, 1, 10])('a damped pendulum of %s m ends within 5 mm of plumb', (length) => {
+    const world = new World();
+    const bob = hangPendulum(world, length, DEGREE, { linearDamping: 0.5 });
+    expect(timeToSleep(world, 30)).toBeLessThan(30);
+    expectNear(bob.getPosition()[0], 0, 0.005);
+  });
+
+  test.each([0.5, 2, 8])('a drift that is damped at %s a second ends within 5 mm of its goal', (linearDamping) => {
+    const world = weightless();
+    const body = world.createBody({ shape: cube(), linearVelocity: [0.04, 0, 0], linearDamping });
+    expect(timeToSleep(world, 10)).toBeLessThan(10);
+    expectNear(body.getPosition()[0], 0.04 / linearDamping, 0.005);
+  });
+
+  test('a higher sleepThreshold lets it sleep sooner, and 0 keeps it awake', () => {
+    const [never, usual, soon] = [0, 0.05, 0.5].map((sleepThreshold) => {
+      const world = weightless({ sleepThreshold });
+      world.createBody({ shape: cube(), linearVelocity: [1, 0, 0], linearDamping: 1 });
+      return timeToSleep(world, 10);
+    });
+    expect(never).toBe(Infinity);
+    expect(usual).toBeLessThan(10);
+    expect(soon).toBeLessThan(usual - 1);
+  });
+
+  test.each([0.002, 1, 200])('a box of %s m that friction holds on a slope sleeps within a second', (size) => {
+    const rotation = about(Z, 0.3);
+    const world = onPlane({ rotation });
+    const position = [(-size / 2) * Math.sin(0.3), (size / 2) * Math.cos(0.3), 0];
+    world.createBody({ shape: cube(size), position, rotation });
+    expect(timeToSleep(world, 1)).toBeLessThan(1);
+  });
+
+  test('a ball that only spins slowly on the spot does not keep its pile awake', () => {
+    const { world } = withFloor();
+    world.createBody({ shape: cube(), position: [0, 0.5, 0] });
+    world.createBody({ shape: ball(), position: [0, 1.5, 0], angularVelocity: [0, 0.05, 0] });
+    expect(timeToSleep(world, 1.5)).toBeLessThan(1.5);
+  });
+
+  test.each([0.05, 1])('a heap of boxes of %s m sleeps within a second of its last quick move', (size) => {
+    const random = new Random(2);
+    const { world } = withFloor();
+    const boxes = Array.from({ length: 36 }, (_, i) => {
+      const position = [i % 3, 1 + Math.floor(i / 9), Math.floor(i / 3) % 3].map((part) => 1.8 * size * part);
+      return world.createBody({ shape: cube(size), position, rotation: random.rotation() });
+    });
+    let lastQuick = 0;
+    while (world.stats.awakeBodies > 0 && world.time < 15) {
+      world.step();
+      if (boxes.some((each) => speedOf(each) + size * length(each.getAngularVelocity()) > 0.05)) lastQuick = world.time;
+    }
+    expect(world.stats.awakeBodies).toBe(0);
+    expect(world.time - lastQuick).toBeLessThan(1);
+  });
 });

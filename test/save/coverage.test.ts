@@ -13,7 +13,8 @@ import { createBusyWorld, readDescription } from './support';
  * src/save/parts, name it as described in src/save/caches/tables.ts, and add it to docs/save-format.md.
  */
 const CACHED = {
-  body: 'angularFreedom center colors coreReach flags followsSolver inertiaShape inverseInertia inverseMass isDynamic jointCount localCenter reach sleepTime travel',
+  world: 'restSpans',
+  body: 'angularFreedom center colors coreReach flags followsSolver inertiaShape inverseInertia inverseMass isDynamic jointCount localCenter pastVelocities reach recentMove sleepTime travel',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
   collider: 'boxCenter boxHalfExtents boxRotation coreReach flags reuseDistances rollingRadius rounding slack',

@@ -3,7 +3,10 @@ import type { Wide } from '../../kernel/tracer';
 import type { BodyViews } from '../solver/body-views';
 import { TIME_TO_SLEEP } from '../tolerances';
 
-/** Traces how long four bodies have been at rest, given the metres and radians by which each moved in this step. */
+/**
+ * Traces how long four bodies have been slow, given the metres and radians by which each moved in this step, and adds
+ * the move to those from which `trend.ts` tells whether a slow body is at rest.
+ */
 export function timeRest({ body, motion, step }: BodyViews, distance: Wide, angle: Wide): void {
   const { reach } = body;
   const { linear, angular } = motion;
@@ -11,4 +14,5 @@ export function timeRest({ body, motion, step }: BodyViews, distance: Wide, angl
   const speed = max(add(length(linear), mul(length(angular), reach)), div(add(distance, mul(angle, reach)), step.dt));
   const isSlow = all(atMost(speed, mul(step.sleepThreshold, body.isDynamic)), less(0, reach));
   body.sleepTime = select(isSlow, min(add(body.sleepTime, step.dt), TIME_TO_SLEEP), 0);
+  body.recentMove = add(body.recentMove, mul([...motion.shift, ...motion.turn], body.followsSolver));
 }

@@ -13,6 +13,7 @@ import type { Simulation } from '../simulation';
 import { NO_COLOR } from '../solver/colors';
 import { TRASH_MOTION } from '../solver/solver-memory';
 import { firstInIsland, islandOf, nextInIsland } from './islands';
+import { forgetTrend } from './trend';
 
 const velocity = new Vec3();
 
@@ -62,6 +63,7 @@ export function setAwake(simulation: Simulation, body: number, isAwake: boolean)
     bodies.setInt(body, BodyRecord.motion + 1, TRASH_MOTION);
     bodies.setFloat(body, BodyRecord.travel, 0);
     forgetMotion(simulation, body);
+    forgetTrend(simulation, body);
   }
   for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
     if (each < proxies.count && proxies.int(each, ProxyRecord.tree) !== 0)

@@ -140,7 +140,15 @@ export class VehicleSystem extends SandboxSystem<Entity> {
       if (simulation.isDynamic(body) && (isUnderWay || isStirred)) {
         toWake.push(body);
         toWake.push(chassis);
-      }
+      } else if (isAwake && simulation.isDynamic(body) && simulation.isAwake(body)) this.shareWait(chassis, body);
     }
+  }
+
+  /** Gives two bodies the shorter of their waits for sleep. */
+  private shareWait(a: number, b: number): void {
+    const { bodies } = this.simulation;
+    const wait = Math.min(bodies.float(a, BodyRecord.sleepTime), bodies.float(b, BodyRecord.sleepTime));
+    bodies.setFloat(a, BodyRecord.sleepTime, wait);
+    bodies.setFloat(b, BodyRecord.sleepTime, wait);
   }
 }

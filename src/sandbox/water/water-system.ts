@@ -30,20 +30,33 @@ const DOUBLING_SPEED = 2;
 /** A waterplane drags a layer of water with it: this share of its width deep, and at most this many metres. */
 const DRAGGED_LAYER = { share: 0.25, most: 0.25 };
 
-/** A free floater may sleep only when lift and weight agree to this share, not merely at the top of a slow bob. */
-const BALANCE_SHARE = 0.002;
+/**
+ * A floater so light that its spring is quicker than a step comes up from far too deep at the speed that would take this
+ * many steps. Its speed changes only gradually over the substeps, so with under 2.6 it overshoots, leaves the water, falls
+ * back, and never comes to rest.
+ */
+const STIFF_RETURN_STEPS = 3;
+
+/**
+ * A light floater's whole draft may be too small a distance for sleep to notice. So it must also have lift and weight
+ * agree to this share, or be within these metres of its level, which is as well as a rotation is stored.
+ */
+const BALANCE = { share: 0.002, depth: 2e-7 };
 
 /** The `buoyancy` of a character that has none set: it floats with its head and shoulders out. */
 const CHARACTER_BUOYANCY = 1.3;
 
-/** Sums over one body. `displaced` is in kilograms, and `spinMass` is the mass of water a second that resists its spin. */
+/**
+ * Sums over one body. `displaced` is in kilograms, as is the `rounding` of it, and `spinMass` is the mass of water a
+ * second that resists its spin.
+ */
 const sums = new (class {
   volume = 0.5;
   wetVolume = 0.5;
   displaced = 0.5;
+  rounding = 0.5;
   spinMass = 0.5;
   isStirred = false;
-  isFlowing = false;
 })();
 
 const lift = new Vec3();
@@ -98,8 +111,8 @@ export class WaterSystem extends FieldSystem<Entity> {
     const { simulation, load } = this;
     // Forces are those of the end of the step, so they see the surface as it will be then.
     this.immersion.time = simulation.world.double(0, WorldRecord.time) + dt;
-    sums.volume = sums.wetVolume = sums.displaced = sums.spinMass = 0;
-    sums.isStirred = sums.isFlowing = false;
+    sums.volume = sums.wetVolume = sums.displaced = sums.rounding = sums.spinMass = 0;
+    sums.isStirred = false;
     for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
       const shape = solidShape(simulation, each);
       if (shape) sums.volume += shape.volume;
@@ -138,7 +151,8 @@ export class WaterSystem extends FieldSystem<Entity> {
     const { bodies } = this.simulation;
     const ownDial = bodies.double(body, BodyRecord.buoyancy);
     const dial = ownDial < 0 && this.context.bodyOwners[body] ? CHARACTER_BUOYANCY : ownDial;
-    const ownDensity = bodies.double(body, BodyRecord.mass) / sums.volume;
+    const ownMass = bodies.double(body, BodyRecord.mass);
+    const ownDensity = ownMass / sums.volume;
     const density = dial < 0 ? table.double(water, WaterRecord.density) : dial * ownDensity;
     // A body that the dial makes sink is still slowed.
     const dragDensity = dial < 0 ? density : Math.max(density, ownDensity);
@@ -148,19 +162,22 @@ export class WaterSystem extends FieldSystem<Entity> {
     load.torque.add(load.torque, vector.cross(wet.moment, lift));
     sums.wetVolume += wet.volume;
     sums.displaced += density * wet.volume;
+    sums.rounding += density * wet.area * BALANCE.depth;
 
     const flow = table.position(water, WaterRecord.flow, vector);
-    sums.isFlowing ||= flow.x !== 0 || flow.y !== 0 || flow.z !== 0;
     const { x, y, z } = velocity.sub(this.getVelocity(body, velocity), flow);
     const haste = Math.sqrt(x * x + y * y + z * z) / DOUBLING_SPEED;
     const linearRate = dragDensity * table.double(water, WaterRecord.linearDrag) * (1 + haste);
     const angularRate = dragDensity * table.double(water, WaterRecord.angularDrag);
     const layer = Math.min(DRAGGED_LAYER.share * Math.sqrt(Math.max(wet.area, 0)), DRAGGED_LAYER.most);
-    const spring = Math.max(lift.y, 0) * dt;
     const drag = linearRate * wet.volume;
     // A small body can go from dry to wholly under in a step, where it has no waterplane. Its lift is still a spring,
     // which runs out over its draft; taken as steady, it would throw the body out faster than it fell in.
     const springArea = this.draft > 0 ? Math.max(wet.area, wet.volume / this.draft) : wet.area;
+    const stiffMass = Math.max(lift.y, 0) * springArea * dt * dt;
+    const excess = Math.max(1 - ownMass / (density * wet.volume), 0);
+    const stiffShare = (excess * stiffMass) / (stiffMass + ownMass);
+    const spring = Math.max(lift.y, 0) * dt * (1 + stiffShare * (STIFF_RETURN_STEPS - 1));
     const heave = spring * springArea + linearRate * layer * wet.area;
     load.force.addScaled(load.force, velocity, -drag);
     load.force.y -= heave * (y + flow.y);
@@ -203,7 +220,7 @@ export class WaterSystem extends FieldSystem<Entity> {
     this.applyLoad(body);
 
     const canRise = bodies.float(body, BodyRecord.inverseMass + 1) > 0 && lift.y !== 0;
-    const isUnbalanced = canRise && Math.abs(sums.displaced - mass) > BALANCE_SHARE * mass;
-    if (sums.isStirred || ((isUnbalanced || sums.isFlowing) && this.isAdrift(body))) wakeBody(simulation, body);
+    const isUnbalanced = canRise && Math.abs(sums.displaced - mass) > BALANCE.share * mass + sums.rounding;
+    if (sums.isStirred || (isUnbalanced && this.isAdrift(body))) wakeBody(simulation, body);
   }
 }

@@ -70,14 +70,7 @@ export class WindSystem extends FieldSystem<Entity> {
     if (!this.measure(body, dt)) return;
     this.applyLoad(body);
     // Friction that holds a body in one gust may not in the next. In a steady wind, what has stopped may sleep.
-    if ((this.isGusty && this.isStrong(body)) || this.isGatheringWay(body)) wakeBody(this.simulation, body);
-  }
-
-  /** Whether nothing holds the body and the wind is speeding it up, however slowly. */
-  private isGatheringWay(body: number): boolean {
-    const { force } = this.load;
-    const { x, y, z } = this.getVelocity(body, velocity);
-    return force.x * x + force.y * y + force.z * z > 0 && this.loads.wetShares[body] === 0 && this.isAdrift(body);
+    if (this.isGusty && this.isStrong(body)) wakeBody(this.simulation, body);
   }
 
   /** Whether the load would get the body moving, were it free, in the time that it takes to fall asleep. */

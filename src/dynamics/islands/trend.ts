@@ -1,0 +1,209 @@
+/**
+ * Slow is not the same as at rest. A pendulum is slow at the end of its swing, a pole as it starts to topple, and a
+ * drifting body for ever, while a pile that is going nowhere may jitter faster than any of them. What tells them apart
+ * is how far the motion would go on, and that is found by extrapolation, whatever its cause.
+ *
+ * Ten times a second, each body's mean velocity over the last three spans gives its speed v, acceleration a and jerk j,
+ * by divided differences. A swing at the rate ω and a decay at the rate ω both have j = ω² v. So the motion lasts for
+ * about τ = √(v / j), and has about v τ + a τ² still to go. Jitter is nearly all jerk, and goes nowhere. A steady drift
+ * or a steady acceleration has none, and goes on without end, however slow it is.
+ *
+ * A body with more than a little way to go starts its wait for sleep again. One that is gathering speed may have only
+ * begun, as a pole that leaves its balance has, so it cannot end its wait until it stops doing so.
+ */
+
+import { MAX_POINTS } from '../../collision/narrowphase/manifold';
+import { IntList } from '../../math/int-list';
+import { Vec3 } from '../../math/vec3';
+import { edgeOf } from '../../memory/edges';
+import { NONE } from '../../memory/record';
+import { BodyFlag, BodyRecord } from '../bodies/body-record';
+import { ManifoldRecord } from '../contacts/contact-record';
+import type { Simulation } from '../simulation';
+import { StepRecord } from '../solver/solver-memory';
+import { TIME_TO_SLEEP } from '../tolerances';
+import { WorldRecord } from '../world-record';
+import { IslandRecord } from './island-record';
+import { islandOf } from './islands';
+
+/** Seconds between looks. Five fit into the wait for sleep, so one knock, which spoils three, cannot hide a drift. */
+const SPAN = 0.1;
+
+/** Seconds. A wait that is put back to this cannot end before the next look. */
+const HELD_WAIT = TIME_TO_SLEEP - 1.5 * SPAN;
+
+/**
+ * The way that a body at rest may still have to go: what the sleep threshold covers in this many seconds, 5 mm by
+ * default, and for a small body no more than this share of its reach.
+ */
+const LEEWAY = { time: 0.1, share: 0.05 };
+
+/**
+ * Rounding makes a body creep, in proportion to the weight that is held and to its size. Speeds under this share of the
+ * sleep threshold count as none, for each m/s² of gravity and each metre of reach: 0.05 mm/s for a crate, by default.
+ */
+const CREEP = { perGravity: 1e-4, perReach: 1e-5 };
+
+/** A body that accelerates at more than this share of its gravity is not being held up. */
+const FALLING_SHARE = 0.5;
+
+/** Three of shift and three of turn. */
+const PARTS = 6;
+
+/** What is kept of each slow body until its island's jerk is known. */
+enum Trend {
+  Speed,
+  Acceleration,
+  /** The speed that it has gained, if each span was faster than the last. Infinity if it is falling. */
+  Gain,
+  /** 1 if a contact grips it, else 0. */
+  IsGripped,
+  Size,
+}
+
+/** Seconds. The lengths of the last three spans, the latest first. */
+const spans = new Float64Array(3);
+const gravity = new Vec3();
+const slowBodies = new IntList();
+let trends = new Float64Array(0);
+/** By island: the greatest jerk of its slow bodies. One body's jitter shakes the others, and is their noise too. */
+let jerks = new Float64Array(0);
+
+export function forgetTrend({ bodies }: Simulation, body: number): void {
+  for (let i = 0; i < PARTS; i++) bodies.setFloat(body, BodyRecord.recentMove + i, 0);
+  for (let i = 0; i < 2 * PARTS; i++) bodies.setFloat(body, BodyRecord.pastVelocities + i, 0);
+}
+
+/** Call it after each step. It restarts the wait for sleep of every body that is slow, but on its way somewhere. */
+export function watchTrends(simulation: Simulation): void {
+  const { world, bodies, awakeBodies, islands } = simulation;
+  if (!endSpan(simulation)) return;
+  if (trends.length < Trend.Size * awakeBodies.count) trends = new Float64Array(2 * Trend.Size * awakeBodies.count);
+  if (jerks.length < islands.count) jerks = new Float64Array(2 * islands.count);
+  world.position(0, WorldRecord.gravity, gravity);
+  slowBodies.clear();
+  for (let i = 0; i < awakeBodies.count; i++) {
+    const body = awakeBodies.i32[i];
+    const isWaiting = bodies.float(body, BodyRecord.sleepTime) > 0 && simulation.hasFlag(body, BodyFlag.CanSleep);
+    if (isWaiting) measureTrend(simulation, body);
+    shiftSpans(simulation, body);
+  }
+  for (let i = 0; i < slowBodies.count; i++) {
+    const body = slowBodies.items[i];
+    const isGaining = trends[Trend.Size * i + Trend.Gain] > jerks[islandOf(simulation, body)] * SPAN * SPAN;
+    if (hasFarToGo(simulation, i)) bodies.setFloat(body, BodyRecord.sleepTime, 0);
+    else if (isGaining && bodies.float(body, BodyRecord.sleepTime) > HELD_WAIT)
+      bodies.setFloat(body, BodyRecord.sleepTime, HELD_WAIT);
+  }
+  for (let i = 0; i < slowBodies.count; i++) jerks[islandOf(simulation, slowBodies.items[i])] = 0;
+}
+
+/** Counts the step. If it is the one that ends nearest to the end of a span, fills `spans` and returns true. */
+function endSpan({ world, solver }: Simulation): boolean {
+  const dt = solver.step.float(0, StepRecord.dt);
+  const latest = world.double(0, WorldRecord.restSpans) + dt;
+  const isDue = latest + dt / 2 >= SPAN;
+  world.setDouble(0, WorldRecord.restSpans, isDue ? 0 : latest);
+  if (!isDue) return false;
+  spans[0] = latest;
+  for (let i = 1; i < spans.length; i++) {
+    spans[i] = world.double(0, WorldRecord.restSpans + 2 * i) || latest;
+    world.setDouble(0, WorldRecord.restSpans + 2 * i, spans[i - 1]);
+  }
+  return true;
+}
+
+function shiftSpans({ bodies: { f32 } }: Simulation, body: number): void {
+  const move = body * BodyRecord.size + BodyRecord.recentMove;
+  const past = body * BodyRecord.size + BodyRecord.pastVelocities;
+  for (let i = 0; i < PARTS; i++) {
+    f32[past + PARTS + i] = f32[past + i];
+    f32[past + i] = f32[move + i] / spans[0];
+    f32[move + i] = 0;
+  }
+}
+
+/** Whether some contact presses on the body, with friction. */
+function isGripped(simulation: Simulation, body: number): boolean {
+  const { contactEdges, manifolds } = simulation;
+  for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
+    for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
+      if (manifolds.float(each, ManifoldRecord.staticFriction) === 0) continue;
+      for (let i = 0; i < MAX_POINTS; i++)
+        if (manifolds.float(each, ManifoldRecord.normalImpulses + i) > 0) return true;
+    }
+  }
+  return false;
+}
+
+/** Lists the body with its trend, unless it was asleep or fast in the spans, which then say nothing of how it will end. */
+function measureTrend(simulation: Simulation, body: number): void {
+  const { bodies, world } = simulation;
+  const { f32 } = bodies;
+  const move = body * BodyRecord.size + BodyRecord.recentMove;
+  const past = body * BodyRecord.size + BodyRecord.pastVelocities;
+  const reach = bodies.float(body, BodyRecord.reach);
+  const gripped = isGripped(simulation, body);
+  // A contact is a point, and cannot stop a ball from spinning on the spot, as the patch under a real one does.
+  const lever = gripped ? bodies.float(body, BodyRecord.coreReach) : reach;
+
+  // Sums of squares: of the three velocities from the oldest on, and of the acceleration.
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let acceleration = 0;
+  let jerkAlongVelocity = 0;
+  for (let i = 0; i < PARTS; i++) {
+    const scale = i < 3 ? 1 : lever;
+    const v1 = scale * f32[past + PARTS + i];
+    const v2 = scale * f32[past + i];
+    const v3 = (scale * f32[move + i]) / spans[0];
+    const a1 = (2 * (v2 - v1)) / (spans[2] + spans[1]);
+    const a2 = (2 * (v3 - v2)) / (spans[1] + spans[0]);
+    const j = (3 * (a2 - a1)) / (spans[2] + spans[1] + spans[0]);
+    first += v1 * v1;
+    second += v2 * v2;
+    third += v3 * v3;
+    acceleration += ((a1 + a2) * (a1 + a2)) / 4;
+    jerkAlongVelocity += j * v2;
+  }
+  const threshold = world.double(0, WorldRecord.sleepThreshold);
+  if (second === 0 || Math.max(first, second, third) > threshold * threshold) return;
+
+  const weight = Math.sqrt(gravity.lengthSquared()) * Math.abs(bodies.double(body, BodyRecord.gravityScale));
+  const creep = threshold * (CREEP.perGravity * weight + CREEP.perReach * reach);
+  const isMoving = third > creep * creep;
+  // Under the faintest gravity, the top of a throw lasts longer than the wait for sleep.
+  const isFalling = weight > 0 && acceleration > FALLING_SHARE * weight * (FALLING_SHARE * weight);
+  const isGaining = isMoving && first < second && second < third;
+  const at = Trend.Size * slowBodies.count;
+  slowBodies.push(body);
+  trends[at + Trend.Speed] = isMoving ? Math.sqrt(second) : 0;
+  trends[at + Trend.Acceleration] = isMoving ? Math.sqrt(acceleration) : 0;
+  trends[at + Trend.Gain] = isFalling ? Infinity : isGaining ? Math.sqrt(third) - Math.sqrt(first) : 0;
+  trends[at + Trend.IsGripped] = +gripped;
+  const island = islandOf(simulation, body);
+  // Only jerk along the motion can end it. A box that settles on ice slides no less far for that.
+  jerks[island] = Math.max(jerks[island], Math.abs(jerkAlongVelocity) / Math.sqrt(second));
+}
+
+function hasFarToGo(simulation: Simulation, index: number): boolean {
+  const { bodies, islands, world } = simulation;
+  const body = slowBodies.items[index];
+  const island = islandOf(simulation, body);
+  const at = Trend.Size * index;
+  const speed = trends[at + Trend.Speed];
+  const acceleration = trends[at + Trend.Acceleration];
+  const jerk = jerks[island];
+  if (speed + acceleration === 0) return false;
+  if (jerk === 0) return true;
+  // At the end of a swing v and j both vanish. The speed of a span later keeps τ from seeming short there.
+  const squaredDuration = (speed + acceleration * SPAN) / jerk;
+  const way = speed * Math.sqrt(squaredDuration) + acceleration * squaredDuration;
+
+  const reach = simulation.firstCollider(body) === NONE ? Infinity : bodies.float(body, BodyRecord.reach);
+  const leeway = Math.min(LEEWAY.time * world.double(0, WorldRecord.sleepThreshold), LEEWAY.share * reach);
+  // In a pile, a body sways with the give of all the contacts under it. It may have all their leeway, up to its own size.
+  const count = trends[at + Trend.IsGripped] ? islands.int(island, IslandRecord.bodyCount) : 1;
+  return way > Math.min(count * leeway, reach);
+}
