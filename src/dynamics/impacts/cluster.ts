@@ -1,0 +1,197 @@
+/**
+ * One impact: the patches that are struck at one instant and share bodies, with whatever holds those bodies meanwhile.
+ *
+ * A bouncy patch that is not struck is left out, so that it closes, and is struck in the next round. Joints hold, and so do
+ * patches that have no bounce or that lead to the scenery: a ball rebounds from a crate as from the ground under it.
+ * A link that holds is only taken in once the impact is seen to disturb it, so the work stays where the impact goes.
+ */
+
+import { Vec3 } from '../../math/vec3';
+import type { Simulation } from '../simulation';
+import type { ImpactBody } from './impact-body';
+import type { ImpactGraph } from './impact-graph';
+import type { Link } from './link';
+import { Patch } from './patch';
+import { ImpactRows } from './rows';
+
+/**
+ * Shares of the speed of impact: the error that may be left in an elastic impact, where it adds up along a row of hundreds,
+ * and in a dead one. It is shared among the links.
+ */
+const ELASTIC_ERROR = 1e-5;
+const DEAD_ERROR = 0.02;
+
+/** Sweeps after the last link was taken in. Friction can keep a few points from ever agreeing. */
+const MAX_SWEEPS = 24;
+
+/** Sweeps are left to themselves while each cuts the error to this share. */
+const GOOD_SWEEP = 0.4;
+
+/** The share of the speed of impact by which a link that holds must be disturbed to be taken in. */
+const DISTURBED_SHARE = 1e-3;
+
+/** With an error still above this share, the rows contradict each other, as under a kinematic press, and nothing bounces. */
+const JAMMED_SHARE = 0.5;
+
+/** Nor does it if a body would be thrown this many times as fast as the impact, as out of a wedge of 4°. */
+const MAX_THROW = 30;
+
+/** No more links that hold are taken in once there are this many. The solver deals with what gets past them. */
+const MAX_LINKS = 128;
+
+/** The same for patches that are not part of a stack. In a heap, an impact spreads to ever more bodies, and matters ever less. */
+const MAX_HEAP_LINKS = 6;
+
+/** The cosine of the largest angle between two patches, one under the other, that still makes a stack. About 10°. */
+const STACKED_COSINE = 0.985;
+
+const normal = new Vec3();
+const force = new Vec3();
+
+export class Cluster {
+  readonly rows = new ImpactRows();
+  /** The dynamic bodies, and the links that push. */
+  readonly bodies: ImpactBody[] = [];
+  bodyCount = 0;
+  private readonly links: Link[] = [];
+  private linkCount = 0;
+  /** Links that would hold, but have not been disturbed. */
+  private readonly waiting: Link[] = [];
+  private waitingCount = 0;
+  /** How many of the bodies have had their links looked at. */
+  private searched = 0;
+  private id = 0;
+
+  constructor(private readonly graph: ImpactGraph) {}
+
+  reset(): void {
+    this.id = this.rows.work = 0;
+  }
+
+  /** Finds the impulses, in about `allowance` visits to rows at most, and applies them. Returns false if there are none. */
+  strike(simulation: Simulation, first: Patch, round: number, allowance: number): boolean {
+    const { rows, links, bodies } = this;
+    this.id++;
+    this.bodyCount = this.linkCount = this.waitingCount = this.searched = rows.count = 0;
+    rows.time = first.time;
+    first.cluster = this.id;
+    first.isStruck = true;
+    if (!first.findTouching(simulation, rows, first)) return false;
+    this.addRows(simulation, first);
+    this.takeIn(first);
+    this.search(simulation, first, round);
+
+    const end = rows.work + allowance;
+    rows.speed = first.speed;
+    const tolerance = (ELASTIC_ERROR + DEAD_ERROR * (1 - first.restitution)) * first.speed;
+    let error = Infinity;
+    for (let sweep = 1; ; sweep++) {
+      rows.tolerance = tolerance / this.linkCount;
+      rows.sweep(links, this.linkCount);
+      const isSlow = rows.error > GOOD_SWEEP * error;
+      error = rows.error;
+      if (rows.work >= end || sweep === MAX_SWEEPS) break;
+      if (2 * (end - rows.work) > allowance && this.grow(simulation, first, round)) sweep = 0;
+      else if (error <= rows.tolerance) break;
+      else if (isSlow) rows.minimize(links, this.linkCount, bodies, this.bodyCount, end);
+    }
+    let isJammed = !(error <= JAMMED_SHARE * first.speed);
+    for (let i = 0; i < this.bodyCount; i++) isJammed ||= rows.isThrown(bodies[i], MAX_THROW);
+    if (isJammed) return false;
+
+    rows.limitWork(links, this.linkCount, bodies, this.bodyCount);
+    for (let i = 0; i < this.linkCount; i++) links[i].keepImpulses(simulation, rows);
+    for (let i = 0; i < this.bodyCount; i++) {
+      rows.applyTo(simulation, bodies[i]);
+      bodies[i].time = bodies[i].struckRound > 0 ? Math.max(bodies[i].time, rows.time) : rows.time;
+      bodies[i].struckRound = bodies[i].busyRound = round;
+    }
+    return true;
+  }
+
+  private addRows(simulation: Simulation, link: Link): void {
+    const { rows } = this;
+    if (link.a.cluster !== this.id) rows.addBody(link.a);
+    if (link.b.cluster !== this.id) rows.addBody(link.b);
+    link.firstRow = rows.count;
+    link.addRows(simulation, rows);
+    link.endRow = rows.count;
+  }
+
+  private takeIn(link: Link): void {
+    this.links[this.linkCount++] = link;
+    for (let side = 0; side < 2; side++) {
+      const body = side === 0 ? link.a : link.b;
+      if (!body.isDynamic || body.cluster === this.id) continue;
+      body.cluster = this.id;
+      this.bodies[this.bodyCount++] = body;
+    }
+  }
+
+  /** Looks at the links of the bodies that are new to the cluster. */
+  private search(simulation: Simulation, first: Patch, round: number): void {
+    const { graph, rows } = this;
+    for (; this.searched < this.bodyCount; this.searched++) {
+      const body = this.bodies[this.searched];
+      graph.listLinks(simulation, body);
+      rows.work += body.endLink - body.firstLink;
+      for (let i = body.firstLink; i < body.endLink; i++) {
+        const link = graph.links[i];
+        if (link.cluster === this.id) continue;
+        link.cluster = this.id;
+        let isStruck = false;
+        if (link instanceof Patch) {
+          isStruck = link.dueRound === round && link.a.struckRound !== round && link.b.struckRound !== round;
+          if (!isStruck && link.isBouncy && !this.isStacked(simulation, link)) continue;
+          link.isStruck = isStruck;
+          if (!link.findTouching(simulation, rows, first)) continue;
+        }
+        this.addRows(simulation, link);
+        if (isStruck) this.takeIn(link);
+        else this.waiting[this.waitingCount++] = link;
+      }
+    }
+  }
+
+  /** Takes in the links that the impulses so far disturb. Returns whether there were any. */
+  private grow(simulation: Simulation, first: Patch, round: number): boolean {
+    const { rows, waiting, waitingCount, linkCount } = this;
+    if (this.linkCount >= MAX_LINKS) return false;
+    this.waitingCount = 0;
+    for (let i = 0; i < waitingCount; i++) {
+      rows.measureError(waiting[i]);
+      const link = waiting[i];
+      if (rows.error <= DISTURBED_SHARE * first.speed) waiting[this.waitingCount++] = link;
+      else if (this.linkCount < MAX_HEAP_LINKS || !(link instanceof Patch) || this.isStacked(simulation, link))
+        this.takeIn(link);
+    }
+    if (this.linkCount === linkCount) return false;
+    this.search(simulation, first, round);
+    return true;
+  }
+
+  private isStacked(simulation: Simulation, patch: Patch): boolean {
+    if (!patch.a.isDynamic) return true;
+    return this.isBacked(simulation, patch, patch.a, 0) || this.isBacked(simulation, patch, patch.b, 0);
+  }
+
+  /** Whether a patch is loaded, and more such lead straight on from one of its bodies to the scenery. */
+  private isBacked(simulation: Simulation, patch: Patch, body: ImpactBody, depth: number): boolean {
+    const side = body === patch.a ? 1 : 2;
+    if (patch.searchedSides & side) return (patch.backedSides & side) !== 0;
+    patch.searchedSides |= side;
+    if (depth > MAX_LINKS || patch.getForce(simulation, force).isZero()) return false;
+    const { graph } = this;
+    graph.listLinks(simulation, body);
+    let isBacked = !body.isDynamic;
+    for (let i = body.firstLink; i < body.endLink && !isBacked; i++) {
+      const next = graph.links[i];
+      if (!(next instanceof Patch)) continue;
+      const cosine = patch.getNormal(simulation, normal).dot(next.getNormal(simulation, force));
+      if (((body === patch.a) === (body === next.a) ? -cosine : cosine) < STACKED_COSINE) continue;
+      isBacked = this.isBacked(simulation, next, body === next.a ? next.b : next.a, depth + 1);
+    }
+    if (isBacked) patch.backedSides |= side;
+    return isBacked;
+  }
+}

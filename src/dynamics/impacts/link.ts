@@ -1,0 +1,35 @@
+import type { Vec3 } from '../../math/vec3';
+import type { Simulation } from '../simulation';
+import type { ImpactBody } from './impact-body';
+import type { ImpactRows } from './rows';
+
+/** What can pass an impact from one body to another: a patch of contact, or a joint. */
+export abstract class Link {
+  slot = 0;
+  declare a: ImpactBody;
+  declare b: ImpactBody;
+  /** The last cluster that looked at it. */
+  cluster = 0;
+  /** Its rows in that cluster. Those from `firstFriction` on are two for sliding, and perhaps one for twisting. */
+  firstRow = 0;
+  firstFriction = 0;
+  endRow = 0;
+  friction = 0.5;
+  /** Whether friction is at its limit, against sliding and against twisting. */
+  isSlipping = false;
+  isTwisting = false;
+
+  constructor(
+    readonly index: number,
+    none: ImpactBody,
+  ) {
+    this.a = this.b = none;
+  }
+
+  /** The force on B in the last step. */
+  abstract getForce(simulation: Simulation, out: Vec3): Vec3;
+  /** Adds its rows, for an impact at `rows.time`. */
+  abstract addRows(simulation: Simulation, rows: ImpactRows): void;
+  /** Keeps the impulses of its rows, for users. */
+  abstract keepImpulses(simulation: Simulation, rows: ImpactRows): void;
+}
