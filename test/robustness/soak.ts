@@ -1,9 +1,12 @@
 /**
  * The robustness checks that are too long for `npm test`.
  *
- *     npm run soak -- [--calls 1000000] [--seed 0] [--steps 1000000] [--saves 10000]
+ *     npm run soak -- [--short] [--only calls|saves|energy|churn|limits] [--seed 0] [--trace]
+ *                     [--calls 1000000] [--saves 10000] [--scenes 3000] [--steps 1000000]
  *
- * Each seed makes 1,000 calls, so `--seed N --calls 1000 --steps 0 --saves 0` repeats a failure.
+ * `--short` takes a slice of each that is over in about half a minute, and leaves out the limits, which need gigabytes.
+ * Each seed makes 1,000 calls, so `--only calls --seed N --calls 1000` repeats a failure. For energy it is
+ * `--only energy --seed N --scenes 1`, to which `--trace` adds a line for each step.
  */
 
 import assert from 'node:assert';
@@ -12,6 +15,7 @@ import { box, PhysicsError, saveWorld, sphere, World } from 'ballast-physics';
 import { validateSimulation } from '../../src/dynamics/validate';
 import { fuzzSaves } from '../save/fuzz';
 import { createBusyWorld } from '../save/support';
+import { playEnergyScene } from '../support/energy';
 import { churn } from './churn';
 import { play } from './model/play';
 
@@ -20,9 +24,23 @@ const CALLS_PER_SEED = 1000;
 /** Bytes by which the JavaScript heap may differ after the churn: what the compiler and the collector keep. */
 const HEAP_ALLOWANCE = 4e6;
 
-const count = (initial) => ({ type: 'string', default: String(initial) }) as const;
-const { values } = parseArgs({ options: { calls: count(1e6), seed: count(0), steps: count(1e6), saves: count(1e4) } });
-const [calls, firstSeed, steps, saves] = [values.calls, values.seed, values.steps, values.saves].map(Number);
+const ENERGY_STEPS = 360;
+
+const LONG = { seed: 0, calls: 1e6, saves: 1e4, scenes: 3000, steps: 1e6 };
+const SHORT = { seed: 0, calls: 1e4, saves: 200, scenes: 60, steps: 1e4 };
+const PARTS = ['calls', 'saves', 'energy', 'churn', 'limits'];
+
+const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
+const { values } = parseArgs({
+  options: { short: flag, trace: flag, only: text, seed: text, calls: text, saves: text, scenes: text, steps: text },
+});
+const [firstSeed, calls, saves, scenes, steps] = Object.entries(values.short ? SHORT : LONG).map(([name, initial]) => {
+  const count = Number(values[name] ?? initial);
+  assert(Number.isInteger(count) && count >= 0, `--${name} takes a whole number`);
+  return count;
+});
+assert(PARTS.includes(values.only ?? PARTS[0]), `--only takes one of ${PARTS.join(', ')}`);
+const wants = (part) => (values.only ? part === values.only : !(values.short && part === 'limits'));
 
 function check(name, run) {
   try {
@@ -48,6 +66,19 @@ function checkChurn() {
   assert.equal(after.bytes, before.bytes);
   assert(heapAfter - heapBefore < HEAP_ALLOWANCE, `the heap grew by ${heapAfter - heapBefore} bytes`);
   return `the world kept to ${after.bytes} bytes, and the heap changed by ${heapAfter - heapBefore}`;
+}
+
+function checkEnergy() {
+  const failures = [];
+  let most = 0;
+  for (let seed = firstSeed; seed < firstSeed + scenes; seed++) {
+    const { excess, report } = playEnergyScene(seed, ENERGY_STEPS, values.trace ? console.log : undefined);
+    if (excess <= 1) most = Math.max(most, excess);
+    else failures.push(report);
+  }
+  const replay = 'Repeat one with: npm run soak -- --only energy --scenes 1 --trace --seed N';
+  assert(failures.length === 0, [`${failures.length} of ${scenes} gained energy`, ...failures, replay].join('\n  '));
+  return `none of ${scenes} gained more than ${Math.round(100 * most)}% of its allowance`;
 }
 
 function checkCrowd() {
@@ -99,14 +130,16 @@ function checkBodyLimit() {
   return `refused after ${made}, and the world steps on`;
 }
 
-for (let done = 0, seed = firstSeed; done < calls; seed++) {
+for (let done = 0, seed = firstSeed; wants('calls') && done < calls; seed++) {
   done += CALLS_PER_SEED;
   const isMilestone = done % 100_000 === 0 || done >= calls;
   check('random calls', () => play(seed, CALLS_PER_SEED) && isMilestone && `${done} made`);
 }
-if (saves > 0) check('damaged saves', () => JSON.stringify(fuzzSaves(saveWorld(createBusyWorld()), firstSeed, saves)));
-if (steps > 0) {
-  check(`${steps} steps of making and removing`, checkChurn);
+if (wants('saves') && saves > 0)
+  check('damaged saves', () => JSON.stringify(fuzzSaves(saveWorld(createBusyWorld()), firstSeed, saves)));
+if (wants('energy') && scenes > 0) check('scenes without motors', checkEnergy);
+if (wants('churn') && steps > 0) check(`${steps} steps of making and removing`, checkChurn);
+if (wants('limits') && steps > 0) {
   check('1,000 cubes at one point', checkCrowd);
   check('a block that fits', () => checkBlock(50, true));
   check('a block that does not', () => checkBlock(100, false));
