@@ -1,4 +1,7 @@
-/** Havok through its raw calls, with no Babylon.js. Poses are read straight from its body buffer. */
+/**
+ * Havok through its raw calls, with no Babylon.js. Poses are read straight from its body buffer. A ball joint's swing is
+ * limited on each of two axes. It reports about three times as many new contacts as the others, for the same collisions.
+ */
 
 import initialise, {
   type ConstraintAxis,
