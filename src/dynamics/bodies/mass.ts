@@ -1,6 +1,6 @@
-/** A body's mass, centre of mass and inertia, from its settings and the shapes of its colliders. */
+/** A body's mass, centre of mass and inertia, from its settings and the union of its colliders. */
 
-import { type ConvexShape, isConvex } from '../../collision/shapes/shape';
+import type { ConvexShape } from '../../collision/shapes/shape';
 import { Pose } from '../../math/pose';
 import { clamp } from '../../math/scalar';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
@@ -8,10 +8,10 @@ import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import type { Simulation } from '../simulation';
 import { BodyFlag, BodyRecord, HistoryRecord } from './body-record';
-import { isSolid } from './collider-record';
 import { fitCollider } from './fit-collider';
 import { getLocalPose, placePoint } from './poses';
 import { updateResponse } from './response';
+import { getParts, NO_PARTS, type Part, solidShape } from './union/union';
 
 /** Kilograms. The range in which the solver's single precision holds. */
 export const MIN_MASS = 1e-9;
@@ -30,53 +30,61 @@ const vector = new Vec3();
 const inertia = new SymmetricMatrix();
 const part = new SymmetricMatrix();
 
-/** The shape of a collider that has mass and fills space, or null. Triggers and disabled colliders do neither. */
-export function solidShape(simulation: Simulation, collider: number): ConvexShape | null {
-  const shape = simulation.shapes[collider];
-  return isSolid(simulation.colliders, collider) && isConvex(shape) ? shape : null;
-}
-
-/** Returns the volume of the body's solid colliders, and writes their centroid in the body's space. */
-function measureVolume(simulation: Simulation, body: number, centroid: Vec3): number {
+/** Returns the volume of the union of the body's solid colliders, and writes its centroid in the body's space. */
+function measureVolume(simulation: Simulation, body: number, parts: readonly Part[], centroid: Vec3): number {
   let volume = 0;
   centroid.set(0, 0, 0);
-  for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
-    const shape = solidShape(simulation, each);
-    if (!shape) continue;
-    volume += shape.volume;
-    centroid.lerp(
-      centroid,
-      placePoint(getLocalPose(simulation, each, pose), shape.centroid, offset),
-      shape.volume / volume,
-    );
+  const only = onlyShape(simulation, body);
+  if (only) {
+    placePoint(getLocalPose(simulation, simulation.firstCollider(body), pose), only.centroid, offset);
+    centroid.lerp(centroid, offset, 1);
+    return only.volume;
+  }
+  for (const { shape, remainder, pose } of parts) {
+    const solid = remainder ?? shape;
+    if (solid.volume === 0) continue;
+    volume += solid.volume;
+    centroid.lerp(centroid, placePoint(pose, solid.centroid, offset), solid.volume / volume);
   }
   return volume;
 }
 
+/** The shape of a body that has just one collider, if that is solid. */
+function onlyShape(simulation: Simulation, body: number): ConvexShape | null {
+  const first = simulation.firstCollider(body);
+  return first === NONE || simulation.hasFlag(body, BodyFlag.Compound) ? null : solidShape(simulation, first);
+}
+
 /** The inertia tensor in the body's axes. A centre of mass that the user has set does not alter it. */
-export function getInertia(simulation: Simulation, body: number, out: SymmetricMatrix): SymmetricMatrix {
+export function getInertia(
+  simulation: Simulation,
+  body: number,
+  out: SymmetricMatrix,
+  parts = getParts(simulation, body),
+): SymmetricMatrix {
   const { bodies } = simulation;
   const own = bodies.position(body, BodyRecord.ownInertia, vector);
   if (own.x > 0) return out.set(own.x, own.y, own.z);
   const mass = bodies.double(body, BodyRecord.mass);
-  const first = simulation.firstCollider(body);
-  const only = first === NONE || simulation.hasFlag(body, BodyFlag.Compound) ? null : solidShape(simulation, first);
-  // Most bodies are one shape, unturned. The mass is rounded as it is below.
-  if (only && getLocalPose(simulation, first, pose).rotation.isIdentity()) {
-    return out.scale(only.unitInertia, (mass * only.volume) / only.volume);
+  const only = onlyShape(simulation, body);
+  if (only) {
+    const { rotation } = getLocalPose(simulation, simulation.firstCollider(body), pose);
+    const unit = rotation.isIdentity() ? only.unitInertia : part.rotate(rotation, only.unitInertia);
+    // The mass is rounded as it is below.
+    return out.scale(unit, (mass * only.volume) / only.volume);
   }
 
   const centroid = vector;
-  const volume = measureVolume(simulation, body, centroid);
+  const volume = measureVolume(simulation, body, parts, centroid);
   if (volume === 0) return out.set(BARE_INERTIA, BARE_INERTIA, BARE_INERTIA).scale(out, mass);
 
   out.set(0, 0, 0);
-  for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
-    const shape = solidShape(simulation, each);
-    if (!shape) continue;
-    getLocalPose(simulation, each, pose).toWorld(shape.centroid, offset).sub(offset, centroid);
-    part.rotate(pose.rotation, shape.unitInertia).addPointMass(1, offset);
-    out.add(out, part.scale(part, (mass * shape.volume) / volume));
+  for (const { shape, remainder, pose } of parts) {
+    const solid = remainder ?? shape;
+    if (solid.volume === 0) continue;
+    pose.toWorld(solid.centroid, offset).sub(offset, centroid);
+    part.rotate(pose.rotation, solid.unitInertia).addPointMass(1, offset);
+    out.add(out, part.scale(part, (mass * solid.volume) / volume));
   }
   return out;
 }
@@ -84,15 +92,17 @@ export function getInertia(simulation: Simulation, body: number, out: SymmetricM
 /** Brings everything that depends on the body's type, mass, locks or colliders up to date. Its origin stays put. */
 export function updateMass(simulation: Simulation, body: number): void {
   const { bodies } = simulation;
-  const volume = measureVolume(simulation, body, center);
   const density = bodies.double(body, BodyRecord.density);
+  // Scenery may have thousands of colliders that overlap, and no use for their volume.
+  const parts = simulation.isDynamic(body) || density > 0 ? getParts(simulation, body) : NO_PARTS;
+  const volume = measureVolume(simulation, body, parts, center);
   if (density > 0)
     bodies.setDouble(body, BodyRecord.mass, volume > 0 ? clamp(density * volume, MIN_MASS, MAX_MASS) : 1);
 
   // Scenery turns about its origin, where a door's hinge or a turntable's axis is put.
   if (!simulation.isDynamic(body)) center.set(0, 0, 0);
   if (!simulation.hasFlag(body, BodyFlag.HasOwnCenter)) moveCenterOfMass(simulation, body, center);
-  if (simulation.isDynamic(body)) getInertia(simulation, body, inertia);
+  if (simulation.isDynamic(body)) getInertia(simulation, body, inertia, parts);
   updateResponse(simulation, body, inertia);
 
   bodies.setFloat(body, BodyRecord.reach, LEAST_REACH);

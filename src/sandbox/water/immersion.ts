@@ -3,6 +3,7 @@
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { getColliderPose } from '../../dynamics/bodies/poses';
+import type { Remainder } from '../../dynamics/bodies/union/remainder';
 import { readNumber } from '../../input/scalars';
 import { Bounds } from '../../math/bounds';
 import { Pose } from '../../math/pose';
@@ -13,6 +14,7 @@ import type { WorldContext } from '../../world/context';
 import { FieldRecord } from '../field/field-record';
 import { holdsPoint } from '../field/region';
 import { Displacement, measureDisplacement, WaterPlane } from './displacement';
+import { trimDisplacement } from './trim';
 import { WaterRecord, type WaterSurface } from './water-record';
 
 /** Waves are sampled at this share of a collider's half-width: Gauss's two points, which average a cubic exactly. */
@@ -79,8 +81,11 @@ export class Immersion {
     return holdsPoint(this.context.simulation, region, place);
   }
 
-  /** Fills `displacement` and `spot`, and returns whether the collider is wet: the centre of its sunken part is in the region. */
-  measure(water: number, collider: number, shape: ConvexShape): boolean {
+  /**
+   * Fills `displacement` and `spot`, and returns whether the collider is wet: the centre of its sunken part is in the
+   * region. With a `remainder`, the displacement is of that alone, and may be nothing.
+   */
+  measure(water: number, collider: number, shape: ConvexShape, remainder: Remainder | null = null): boolean {
     const { simulation } = this.context;
     const { pose, plane, spot, displacement } = this;
     const { y } = getColliderPose(simulation, collider, pose).toWorld(shape.centroid, spot);
@@ -100,7 +105,9 @@ export class Immersion {
     if (!(displacement.volume > 0)) return false;
     const centerDepth = plane.offset - plane.normal.dot(displacement.moment) / displacement.volume;
     this.draft = centerDepth + Math.min(centerDepth, shape.innerRadius);
-    return this.isWithin(water, center.addScaled(center, displacement.moment, 1 / displacement.volume));
+    if (!this.isWithin(water, center.addScaled(center, displacement.moment, 1 / displacement.volume))) return false;
+    if (remainder) trimDisplacement(remainder, pose, plane, displacement);
+    return true;
   }
 
   /** Whether the surface about `spot` was different at an earlier time. One place is too few: it may be a wave's node. */

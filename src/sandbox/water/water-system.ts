@@ -10,7 +10,8 @@
 
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { solidShape } from '../../dynamics/bodies/mass';
+import type { Remainder } from '../../dynamics/bodies/union/remainder';
+import { getParts, remainderAt, solidShape } from '../../dynamics/bodies/union/union';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { SystemOrder } from '../../dynamics/system';
 import { WorldRecord } from '../../dynamics/world-record';
@@ -102,7 +103,7 @@ export class WaterSystem extends FieldSystem<Entity> {
     sums.isStirred = false;
     for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
       const shape = solidShape(simulation, each);
-      if (shape) this.findWater(each, shape);
+      if (shape) this.findWater(each, shape, null);
     }
     return sums.isStirred;
   }
@@ -113,27 +114,31 @@ export class WaterSystem extends FieldSystem<Entity> {
     this.immersion.time = simulation.world.double(0, WorldRecord.time) + dt;
     sums.volume = sums.wetVolume = sums.displaced = sums.rounding = sums.spinMass = 0;
     sums.isStirred = false;
-    for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
+    const parts = getParts(simulation, body);
+    for (let each = simulation.firstCollider(body), i = 0; each !== NONE; each = simulation.nextCollider(each)) {
       const shape = solidShape(simulation, each);
-      if (shape) sums.volume += shape.volume;
+      if (!shape) continue;
+      const remainder = remainderAt(parts, i++);
+      if (remainder) sums.volume += remainder.volume;
+      else sums.volume += shape.volume;
     }
     load.clear();
-    for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
+    for (let each = simulation.firstCollider(body), i = 0; each !== NONE; each = simulation.nextCollider(each)) {
       const shape = solidShape(simulation, each);
-      const water = shape ? this.findWater(each, shape) : NONE;
-      if (water !== NONE) this.addCollider(body, water, dt);
+      const water = shape ? this.findWater(each, shape, remainderAt(parts, i++)) : NONE;
+      if (water !== NONE && this.wet.volume > 0) this.addCollider(body, water, dt);
     }
     if (sums.wetVolume > 0) this.finishBody(body, dt);
   }
 
   /** The water in which a collider displaces most, so that overlapping ones do not add up. The newer wins a tie. */
-  private findWater(collider: number, shape: ConvexShape): number {
+  private findWater(collider: number, shape: ConvexShape, remainder: Remainder | null): number {
     const { active, immersion, wet } = this;
     const { displacement } = immersion;
     let best = NONE;
     for (let i = 0; i < active.count; i++) {
       const water = active.items[i];
-      if (!this.takes(water, collider) || !immersion.measure(water, collider, shape)) continue;
+      if (!this.takes(water, collider) || !immersion.measure(water, collider, shape, remainder)) continue;
       if (best !== NONE && displacement.volume < wet.volume) continue;
       best = water;
       wet.clear().add(displacement);

@@ -1,5 +1,5 @@
-import { solidShape } from '../../dynamics/bodies/mass';
 import { getBodyPose, getColliderPose } from '../../dynamics/bodies/poses';
+import { getParts, remainderAt, solidShape } from '../../dynamics/bodies/union/union';
 import { WorldRecord } from '../../dynamics/world-record';
 import { orNull, readOptions } from '../../input/options';
 import { readFunction, readNonNegative, readNumber, readPositive } from '../../input/scalars';
@@ -137,10 +137,13 @@ export class Water extends Field {
     const body = this.startGauge(bodyOrMover);
     let volume = 0;
     let wetVolume = 0;
-    for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
+    const parts = getParts(simulation, body);
+    for (let each = simulation.firstCollider(body), i = 0; each !== NONE; each = simulation.nextCollider(each)) {
       const shape = solidShape(simulation, each);
-      volume += shape?.volume ?? 0;
-      if (shape && gauge.measure(this.slot, each, shape)) wetVolume += gauge.displacement.volume;
+      if (!shape) continue;
+      const remainder = remainderAt(parts, i++);
+      volume += (remainder ?? shape).volume;
+      if (gauge.measure(this.slot, each, shape, remainder)) wetVolume += gauge.displacement.volume;
     }
     this.context.rethrow();
     return wetVolume > 0 ? Math.min(wetVolume / volume, 1) : 0;

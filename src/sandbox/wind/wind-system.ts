@@ -1,13 +1,15 @@
 /**
  * What wind does to a body. Each collider feels the drag ½ ρ A |u| u at its centroid, where u is the air's velocity
- * past it and A the area of its shadow along u. Where winds overlap, their velocities add up before that.
+ * past it and A the area of its shadow along u. Where winds overlap, their velocities add up before that. A collider
+ * that lies partly inside others of its body shows the same share of its area as it keeps of its volume.
  */
 
 import { shapesOverlap } from '../../collision/distance/overlap';
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { solidShape } from '../../dynamics/bodies/mass';
 import { getColliderPose } from '../../dynamics/bodies/poses';
+import type { Remainder } from '../../dynamics/bodies/union/remainder';
+import { getParts, remainderAt, solidShape } from '../../dynamics/bodies/union/union';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { SystemOrder } from '../../dynamics/system';
 import { TIME_TO_SLEEP } from '../../dynamics/tolerances';
@@ -87,19 +89,22 @@ export class WindSystem extends FieldSystem<Entity> {
     let isReached = false;
     this.isGusty = false;
     load.clear();
-    for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
+    const parts = getParts(simulation, body);
+    for (let each = simulation.firstCollider(body), n = 0; each !== NONE; each = simulation.nextCollider(each)) {
       const shape = solidShape(simulation, each);
       if (!shape) continue;
+      const remainder = remainderAt(parts, n++);
       let hasAir = false;
       air.set(0, 0, 0);
       for (let i = 0; i < active.count; i++) {
         const wind = active.items[i];
         if (!table.int(wind, WindRecord.isDrag) || !this.reaches(wind, each, shape)) continue;
-        air.add(air, this.sample(wind, WindRecord.velocity, pose.toWorld(shape.centroid, centroid), vector));
+        pose.toWorld(remainder ? remainder.centroid : shape.centroid, centroid);
+        air.add(air, this.sample(wind, WindRecord.velocity, centroid, vector));
         this.isGusty ||= this.isChanging(wind);
         hasAir = isReached = true;
       }
-      if (hasAir) this.addDrag(body, shape, dt);
+      if (hasAir) this.addDrag(body, shape, remainder, dt);
     }
 
     for (let i = 0; i < active.count; i++) {
@@ -133,7 +138,7 @@ export class WindSystem extends FieldSystem<Entity> {
   }
 
   /** For the collider at `pose`, in `air`. */
-  private addDrag(body: number, shape: ConvexShape, dt: number): void {
+  private addDrag(body: number, shape: ConvexShape, remainder: Remainder | null, dt: number): void {
     const { load, loads } = this;
     const { bodies } = this.simulation;
     lever.sub(centroid, bodies.position(body, BodyRecord.center, lever));
@@ -142,7 +147,8 @@ export class WindSystem extends FieldSystem<Entity> {
     const speed = Math.sqrt(x * x + y * y + z * z);
     if (speed === 0) return;
     const area = getExposedArea(shape, vector.unrotate(pose.rotation, air).scale(vector, 1 / speed));
-    const drag = (AIR_DENSITY / 2) * area * speed * (1 - loads.wetShares[body]);
+    const share = remainder ? remainder.volume / shape.volume : 1;
+    const drag = (AIR_DENSITY / 2) * share * area * speed * (1 - loads.wetShares[body]);
     load.force.addScaled(load.force, air, drag);
     load.torque.addScaled(load.torque, vector.cross(lever, air), drag);
     // Drag that goes with the square of the speed changes twice as fast as it is large.

@@ -22,7 +22,7 @@ enum At {
   Rotation = 3,
   LinearVelocity = 7,
   AngularVelocity = 10,
-  /** Seconds for which it has been slow, or `ASLEEP`. */
+  /** Seconds for which it has been at rest, or `ASLEEP`. */
   Rest = 13,
   End = 14,
 }
