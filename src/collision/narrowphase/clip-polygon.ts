@@ -3,7 +3,8 @@
  * seen along the patch's normal. The incident face is cut by each side of the reference in turn, after Sutherland and
  * Hodgman. The normal need not be the reference's own: separations are measured along it, from face to face.
  *
- * A point is named by the two lines that meet in it, each an edge of one face or the other.
+ * A point is named by the two lines that meet in it, each an edge of one face or the other. A hull that has shoulders
+ * shows now one face and now the next as it settles, so its corners are named by their vertices, and keep their forces.
  */
 
 import type { Face } from './face';
@@ -32,6 +33,13 @@ const back = new Outline();
 
 /** The high bits of a feature, which name the two faces. */
 export const nameFaces = (a: number, b: number): number => ((a * 67 + b) & 0xfff) << (2 * LINE_BITS);
+
+/** No point that is named by two lines has these bits. */
+const VERTEX_FEATURE = 0x3fe00;
+
+/** The feature of a corner or a shoulder of `own` that lies over `other`. */
+export const nameVertex = (own: Face, index: number, other: Face, isOwnA: boolean): number =>
+  (nameFaces(other.id, 0) | VERTEX_FEATURE) ^ (2 * own.vertexIds[index] + +isOwnA);
 
 /** Adds to `patch` the points that are within its margin. */
 export function clipToPolygon(reference: Face, incident: Face, isReferenceA: boolean, patch: Patch): void {
@@ -124,6 +132,9 @@ export function clipToPolygon(reference: Face, incident: Face, isReferenceA: boo
     points[at + 1] = y - ny * drop;
     points[at + 2] = z - nz * drop;
     points[at + SEPARATION] = height - rounding;
-    features[patch.count++] = faces ^ names[i];
+    const isVertex = incident.shoulderCount > 0 && (names[i] & (REFERENCE_LINE | (REFERENCE_LINE << LINE_BITS))) === 0;
+    features[patch.count++] = isVertex
+      ? nameVertex(incident, names[i] >> LINE_BITS, reference, !isReferenceA)
+      : faces ^ names[i];
   }
 }

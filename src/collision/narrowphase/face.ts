@@ -28,6 +28,8 @@ export class Face {
   shoulderCount = 0;
   /** x, y, z for each corner, counter-clockwise about the normal, and then for each shoulder. */
   corners = new Float64Array(3 * 8);
+  /** For a polygon with shoulders, the number in its hull of each corner and shoulder. */
+  vertexIds = new Int32Array(8);
   /** The outward unit normal of a polygon or a disc. */
   readonly normal = new Vec3();
   /** Which of its shape's faces this is. */
@@ -77,10 +79,14 @@ export class Face {
     const count = faceStarts[face + 1] - start;
     this.shoulderCount = shoulders[face + 1] - shoulders[face];
     const total = count + this.shoulderCount;
-    if (3 * total > this.corners.length) this.corners = new Float64Array(6 * total);
-    const { corners } = this;
+    if (total > this.vertexIds.length) {
+      this.corners = new Float64Array(6 * total);
+      this.vertexIds = new Int32Array(2 * total);
+    }
+    const { corners, vertexIds } = this;
     for (let i = 0; i < total; i++) {
-      const vertex = 3 * (i < count ? faceVertices[start + i] : shoulders[shoulders[face] + i - count]);
+      vertexIds[i] = i < count ? faceVertices[start + i] : shoulders[shoulders[face] + i - count];
+      const vertex = 3 * vertexIds[i];
       corners[3 * i] = vertices[vertex];
       corners[3 * i + 1] = vertices[vertex + 1];
       corners[3 * i + 2] = vertices[vertex + 2];

@@ -11,8 +11,14 @@ import { MAX_POINTS, type Manifold } from './manifold';
 import { type Patch, SEPARATION, STRIDE } from './patch';
 import { DEPTH_TIE, SPREAD_BIAS } from './tolerances';
 
-/** Metres. In an uneven patch, a point that is this much higher than the deepest counts for half. */
-const HALF_WEIGHT_HEIGHT = 5e-4;
+/**
+ * Metres. In an uneven patch, a point counts for half if it is this far from touching, or from the nearest where none
+ * touches. It is less than the sag of a resting contact, so a point that bears weight outranks one in the air.
+ */
+const HALF_WEIGHT_HEIGHT = 5e-5;
+
+/** Metres. The tie of depths in an uneven patch, where the deepest point may bear the weight from inside all the others. */
+const UNEVEN_DEPTH_TIE = 1e-5;
 
 const kept = new Int32Array(MAX_POINTS);
 let weights = new Float64Array(16);
@@ -48,14 +54,13 @@ function reduce(patch: Patch): number {
   const { points, count } = patch;
   if (count > weights.length) weights = new Float64Array(2 * count);
   for (let i = 0; i < count; i++) weights[i] = 1;
-  const first = findFirst(patch);
-  const keptCount = choosePoints(patch, first);
+  const keptCount = choosePoints(patch, findFirst(patch, false), false);
   if (!patch.isUneven || (keptCount > 2 && isPlanar(patch))) return keptCount;
-  const depth = points[STRIDE * first + SEPARATION];
+  const level = Math.max(0, points[patch.findDeepest()]);
   for (let i = 0; i < count; i++) {
-    weights[i] = HALF_WEIGHT_HEIGHT / (HALF_WEIGHT_HEIGHT + points[STRIDE * i + SEPARATION] - depth);
+    weights[i] = HALF_WEIGHT_HEIGHT / (HALF_WEIGHT_HEIGHT + Math.max(0, points[STRIDE * i + SEPARATION] - level));
   }
-  return choosePoints(patch, first);
+  return choosePoints(patch, findFirst(patch, true), true);
 }
 
 /** Whether the separation changes evenly across the patch, as it does between the first three points kept. */
@@ -90,7 +95,7 @@ function isPlanar(patch: Patch): boolean {
   return true;
 }
 
-function choosePoints(patch: Patch, first: number): number {
+function choosePoints(patch: Patch, first: number, isWeighted: boolean): number {
   const { points, count, normal } = patch;
   const x = points[STRIDE * first];
   const y = points[STRIDE * first + 1];
@@ -135,13 +140,15 @@ function choosePoints(patch: Patch, first: number): number {
     }
   }
   if (left < 0 && right < 0) return 2;
-  kept[2] = left < 0 ? right : left;
-  kept[3] = left < 0 || right < 0 ? findFourth(patch, left >= 0) : right;
+  // Two points on one side may bear weight while all on the other are in the air.
+  const isLeft = left >= 0 && (!isWeighted || right < 0 || most >= -least);
+  kept[2] = isLeft ? left : right;
+  kept[3] = isWeighted || left < 0 || right < 0 ? findFourth(patch, isLeft) : right;
   return kept[3] < 0 ? 3 : 4;
 }
 
 /** Of the deepest points, the one furthest from the middle of the patch: a corner, not a point along a side. */
-function findFirst(patch: Patch): number {
+function findFirst(patch: Patch, isWeighted: boolean): number {
   const { points, count } = patch;
   let x = 0;
   let y = 0;
@@ -151,7 +158,7 @@ function findFirst(patch: Patch): number {
     y += points[at + 1];
     z += points[at + 2];
   }
-  const deepEnough = points[patch.findDeepest()] + DEPTH_TIE;
+  const deepEnough = points[patch.findDeepest()] + (isWeighted ? UNEVEN_DEPTH_TIE : DEPTH_TIE);
   let first = 0;
   let most = -1;
   for (let i = 0; i < count; i++) {
@@ -167,13 +174,13 @@ function findFirst(patch: Patch): number {
   return first;
 }
 
-/** When every point is on one side of the first two: the one that adds most area beyond their triangle, or -1. */
+/** The point that adds most area beyond the triangle of the first three, or -1. */
 function findFourth(patch: Patch, isCounterClockwise: boolean): number {
   const { points, count, normal } = patch;
   const sign = isCounterClockwise ? 1 : -1;
   let fourth = -1;
   let most = DEPTH_TIE * DEPTH_TIE;
-  for (let side = 1; side < 3; side++) {
+  for (let side = 0; side < 3; side++) {
     const tail = STRIDE * kept[side];
     const head = STRIDE * kept[(side + 1) % 3];
     const ex = sign * (points[head] - points[tail]);

@@ -2,13 +2,10 @@
 
 import { Vec3 } from '../../math/vec3';
 import { isWithin } from './clip-disc';
-import { nameFaces } from './clip-polygon';
+import { nameVertex } from './clip-polygon';
 import { DISC, type Face } from './face';
 import { type Patch, SEPARATION, STRIDE } from './patch';
 import { LEAST_FACING } from './tolerances';
-
-/** No clipped point has these low bits in its feature. */
-const SHOULDER_FEATURE = 0x3fe00;
 
 const shoulder = new Vec3();
 const foot = new Vec3();
@@ -31,7 +28,7 @@ function addOver(own: Face, other: Face, isOwnA: boolean, patch: Patch): void {
     if (separation > patch.margin || !isWithin(other, foot.addScaled(shoulder, normal, -height))) continue;
     (isOwnA ? foot : shoulder).store(patch.points, STRIDE * patch.count);
     patch.points[STRIDE * patch.count + SEPARATION] = separation;
-    patch.features[patch.count++] = nameFaces(own.id, other.id) | SHOULDER_FEATURE | (2 * i + +isOwnA);
+    patch.features[patch.count++] = nameVertex(own, own.count + i, other, isOwnA);
     patch.isUneven = true;
   }
 }
