@@ -1,13 +1,18 @@
 /** A constraint's life, as far as islands, colours and collision filters go. Joints keep the rest in the same slot. */
 
+import { SymmetricMatrix } from '../math/symmetric-matrix';
 import { NONE } from '../memory/record';
 import { BodyFlag, BodyRecord } from './bodies/body-record';
 import { refilterCollider } from './bodies/colliders';
+import { getInertia } from './bodies/mass';
+import { updateResponse } from './bodies/response';
 import { ConstraintRecord } from './constraint-record';
 import { linkIslands, loosenIsland } from './islands/islands';
 import { wakeBody } from './islands/wake';
 import type { Simulation } from './simulation';
 import { claimColor, NO_COLOR, releaseColor } from './solver/colors';
+
+const inertia = new SymmetricMatrix();
 
 /** Makes a constraint between two bodies, either of which may be slot 0, the world. It starts switched off. */
 export function createConstraint(simulation: Simulation, a: number, b: number): number {
@@ -92,6 +97,12 @@ export function deactivateConstraint(simulation: Simulation, constraint: number)
   countJoints(simulation, b, -1);
 }
 
-function countJoints({ bodies }: Simulation, body: number, change: number): void {
-  if (body !== NONE) bodies.setFloat(body, BodyRecord.jointCount, bodies.float(body, BodyRecord.jointCount) + change);
+function countJoints(simulation: Simulation, body: number, change: number): void {
+  if (body === NONE) return;
+  const before = simulation.bodies.float(body, BodyRecord.jointCount);
+  simulation.bodies.setFloat(body, BodyRecord.jointCount, before + change);
+  // The least moment of inertia depends on whether a body has any joint.
+  if (before * (before + change) === 0 && simulation.isDynamic(body)) {
+    updateResponse(simulation, body, getInertia(simulation, body, inertia));
+  }
 }

@@ -1,20 +1,30 @@
 /** How a body answers an impulse: its inverse mass and inertia, with its locks. */
 
+import { findPrincipalAxes } from '../../math/principal-axes';
+import { Quat } from '../../math/quat';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
 import type { Simulation } from '../simulation';
 import { BodyFlag, BodyRecord, FIRST_ROTATION_LOCK } from './body-record';
 
 /**
- * No principal moment is solved as less than about this share of their sum, which a rod reaches at 27 times its width.
- * The solver keeps a body's axes for a whole step, so the spin that it gives a thinner one would leak into a tumble.
+ * No principal moment is solved as less than this share of their sum, which a rod reaches at about 600 times its width.
+ * In single precision, the inverse of a smaller one would drown the other two.
  */
-const LEAST_MOMENT_SHARE = 1e-3;
+const LEAST_MOMENT_SHARE = 2e-6;
+
+/**
+ * The same for a body that has joints, or may turn about just two axes; a rod reaches it at 27 times its width. Such a
+ * body is not solved in its start frame, so the spin that a contact gave a thinner one would leak into a tumble.
+ */
+const LEAST_HELD_MOMENT_SHARE = 1e-3;
 
 /** Moments that differ by less than this share of their sum are equal, and make no gyroscopic torque. */
 const EQUAL_MOMENT_SHARE = 1e-6;
 
 const vector = new Vec3();
+const moments = new Vec3();
+const axes = new Quat();
 const part = new SymmetricMatrix();
 
 /** For three of a body's lock bits, 1 on each axis that is free and 0 on each that is locked. */
@@ -32,19 +42,22 @@ export function updateResponse(simulation: Simulation, body: number, inertia: Sy
   bodies.setVector(body, BodyRecord.angularFreedom, freedomOf(locks >> FIRST_ROTATION_LOCK, vector));
   bodies.setMatrix(body, BodyRecord.inverseInertia, part.set(0, 0, 0));
   bodies.setMatrix(body, BodyRecord.inertiaShape, part);
+  bodies.setRotation(body, BodyRecord.principalAxes, axes.identity());
+  bodies.setVector(body, BodyRecord.momentRoots, moments.set(0, 0, 0));
   if (!isDynamic) return;
 
+  const freeAxes = vector.lengthSquared();
+  const isHeld = freeAxes === 2 || (freeAxes === 3 && bodies.float(body, BodyRecord.jointCount) > 0);
   const trace = inertia.xx + inertia.yy + inertia.zz;
-  const shape = inertia.scale(inertia, 1 / trace);
-  part.invert(shape);
-  const lack = LEAST_MOMENT_SHARE - (part.xx > 0 ? Math.max(0, 1 / (part.xx + part.yy + part.zz)) : 0);
-  if (lack > 0) part.invert(shape.add(shape, part.set(lack, lack, lack)));
-  bodies.setMatrix(body, BodyRecord.inverseInertia, part.scale(part, 1 / trace));
+  findPrincipalAxes(inertia.scale(inertia, 1 / trace), axes, moments);
+  const least = isHeld ? LEAST_HELD_MOMENT_SHARE : LEAST_MOMENT_SHARE;
+  const { x, y, z } = moments.max(moments, vector.set(least, least, least));
+  part.set(1 / (x * trace), 1 / (y * trace), 1 / (z * trace));
+  bodies.setMatrix(body, BodyRecord.inverseInertia, inertia.rotate(axes, part));
 
-  const { xx, yy, zz, xy, xz, yz } = shape;
-  const unevenness = Math.abs(xx - yy) + Math.abs(yy - zz) + Math.abs(xy) + Math.abs(xz) + Math.abs(yz);
   // A locked axis takes up gyroscopic torque, as a bearing would.
-  if (unevenness > EQUAL_MOMENT_SHARE && locks >> FIRST_ROTATION_LOCK === 0) {
-    bodies.setMatrix(body, BodyRecord.inertiaShape, shape);
-  }
+  if (Math.abs(x - z) <= EQUAL_MOMENT_SHARE || freeAxes < 3) return;
+  if (isHeld) bodies.setMatrix(body, BodyRecord.inertiaShape, inertia.rotate(axes, part.set(x, y, z)));
+  bodies.setRotation(body, BodyRecord.principalAxes, axes);
+  bodies.setVector(body, BodyRecord.momentRoots, moments.set(Math.sqrt(x), Math.sqrt(y), Math.sqrt(z)));
 }

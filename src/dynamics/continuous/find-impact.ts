@@ -11,11 +11,12 @@ import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { BodyFlag } from '../bodies/body-record';
 import { ColliderRecord, isSolid } from '../bodies/collider-record';
-import { getColliderPose, getSweep } from '../bodies/poses';
+import { getColliderPose } from '../bodies/poses';
 import { ContactRecord, ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
 import { canTouch } from '../contacts/filter';
 import type { Simulation } from '../simulation';
 import { ALLOWED_DEPTH } from '../tolerances';
+import { getPath } from './path';
 import { getRoughBounds, getSweptBounds } from './swept-bounds';
 
 class BodyImpact extends Impact {
@@ -73,8 +74,8 @@ export function findImpact(simulation: Simulation, body: number, tree: Tree): nu
       isRough = false;
       if (tree === Tree.Static && !simulation.broadphase.reaches(target, bounds)) continue;
       if (!canTouch(simulation, each, target) || isLeftToModifier(simulation, each, target)) continue;
-      getSweep(simulation, each, sweep);
-      getSweep(simulation, target, targetSweep);
+      getPath(simulation, each, sweep);
+      getPath(simulation, target, targetSweep);
       if (timeOfImpact(shapes[target], targetSweep, shapes[each] as ConvexShape, sweep, ALLOWED_DEPTH, impact)) {
         first = target;
         impact.striker = each;

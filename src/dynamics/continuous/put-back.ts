@@ -11,6 +11,8 @@ import { ContactRecord, OUTDATED } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
 import { findImpact, impact } from './find-impact';
+import { getStartRotation } from './path';
+import { turnBody } from './turn-body';
 
 const center = new Vec3();
 const vector = new Vec3();
@@ -22,14 +24,15 @@ const savedCenter = new Vec3();
 const savedRotation = new Quat();
 
 /** Puts a body `fraction` of the way along its path. */
-export function putBack({ bodies, history }: Simulation, body: number, fraction: number): void {
+export function putBack(simulation: Simulation, body: number, fraction: number): void {
+  const { bodies, history } = simulation;
   history.position(body, HistoryRecord.center, center);
   center.lerp(center, bodies.position(body, BodyRecord.center, vector), fraction);
   bodies.setPosition(body, BodyRecord.center, center);
-  history.rotation(body, HistoryRecord.rotation, start);
+  getStartRotation(simulation, body, start);
   rotation.relative(start, bodies.rotation(body, BodyRecord.rotation, rotation)).getRotationVector(turn);
   rotation.setRotationVector(turn.scale(turn, fraction));
-  bodies.setRotation(body, BodyRecord.rotation, rotation.multiply(start, rotation));
+  turnBody(simulation, body, rotation.multiply(start, rotation));
 }
 
 /** Moves a body on by `motion` from where it was stopped, as far as the scenery and its locks allow. */

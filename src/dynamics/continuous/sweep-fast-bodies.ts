@@ -36,6 +36,7 @@ const pose = new Pose();
 const end = new Vec3();
 const motion = new Vec3();
 const vector = new Vec3();
+const endSpin = new Vec3();
 const endRotation = new Quat();
 
 export function sweepFastBodies(simulation: Simulation): void {
@@ -84,11 +85,15 @@ function sweepAgainstScenery(simulation: Simulation, body: number): void {
     return;
   }
   bodies.rotation(body, BodyRecord.rotation, endRotation);
+  bodies.vector(body, BodyRecord.angularVelocity, endSpin);
   putBack(simulation, body, impact.fraction);
   if (!isGlancing) motion.set(0, 0, 0);
   if (addLift(simulation) || isGlancing) slide(simulation, body, motion);
   // A limb that lost part of its turn would be wrenched past its limits.
-  if (isJoined) bodies.setRotation(body, BodyRecord.rotation, endRotation);
+  if (isJoined) {
+    bodies.setRotation(body, BodyRecord.rotation, endRotation);
+    bodies.setVector(body, BodyRecord.angularVelocity, endSpin);
+  }
   settle(simulation, body, end);
 }
 

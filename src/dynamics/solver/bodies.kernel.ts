@@ -29,8 +29,9 @@ import {
 import { type Double, variables, whenAny } from '../../kernel/tracer';
 import { timeRest } from '../islands/rest';
 import { FAULT_SPEED } from '../tolerances';
-import { bodyKernel } from './body-views';
+import { type BodyViews, bodyKernel } from './body-views';
 import { halfTangent, precess } from './gyroscopic';
+import { precessHalfway, StartFrame, trueSpin, tumble } from './start-frame';
 
 /** rad/s. Gyroscopic torque grows with the square of the spin, and below this it is left out. */
 const LEAST_GYROSCOPIC_SPIN = 0.05;
@@ -49,6 +50,14 @@ function lockAxes(inverseInertia: WideMatrix, freedom: WideVector): WideMatrix {
 
 const isInRange = (linear: WideVector, angular: WideVector) =>
   less(add(dot(linear, linear), dot(angular, angular)), FAULT_SPEED * FAULT_SPEED);
+
+const NO_TURN = () => [...zeros(3), wide(1)];
+
+const isSpinning = (angular: WideVector) => less(LEAST_GYROSCOPIC_SPIN * LEAST_GYROSCOPIC_SPIN, dot(angular, angular));
+
+/** Whether a body's moments differ, and no joint or lock holds it. Contacts see its spin in its start frame. */
+const isTumbler = ({ momentRoots, jointCount }: BodyViews['bundle']) =>
+  all(less(0, momentRoots[0]), atMost(jointCount, 0));
 
 export const loadBodies = bodyKernel('loadBodies', ({ body, motion, response, bundle, step }) => {
   const { rotation, inverseMass, angularFreedom, isDynamic } = body;
@@ -87,7 +96,9 @@ export const loadBodies = bodyKernel('loadBodies', ({ body, motion, response, bu
   bundle.freeLinear = linearVelocity;
   bundle.freeAngular = angularVelocity;
   bundle.faults = select(isSound, 0, 1);
-  bundle.inertiaShape = body.inertiaShape;
+  bundle.jointCount = body.jointCount;
+  bundle.momentRoots = body.momentRoots;
+  bundle.startAxes = multiplyQuats(rotation, body.principalAxes);
   bundle.startRotation = rotation;
 });
 
@@ -104,18 +115,22 @@ export const integrateVelocities = bodyKernel('integrateVelocities', ({ motion, 
     angular: mul(add(angular, bundle.angularGain), bundle.angularKept),
   });
   const spin = free.angular;
-  const spinSquared = dot(spin, spin);
 
   bundle.gyroscopicLead = zeros(3);
-  const precesses = all(
-    less(0, bundle.inertiaShape[0]),
-    less(LEAST_GYROSCOPIC_SPIN * LEAST_GYROSCOPIC_SPIN, spinSquared),
-  );
-  whenAny(precesses, () => {
-    const rotation = multiplyQuats(response.rotation, bundle.startRotation);
-    const next = precess(spin, rotation, bundle.inertiaShape, step.substep);
-    free.angular = select(precesses, next.angular, spin);
-    bundle.gyroscopicLead = select(precesses, sub(next.angular, next.mean), 0);
+  const { jointCount, momentRoots } = bundle;
+  const precesses = all(less(0, momentRoots[0]), isSpinning(spin));
+  const isJointed = all(precesses, less(0, jointCount));
+  whenAny(isJointed, () => {
+    const next = precess(spin, multiplyQuats(response.rotation, bundle.startAxes), momentRoots, step.substep);
+    free.angular = select(isJointed, next.angular, spin);
+    bundle.gyroscopicLead = select(isJointed, sub(next.angular, next.mean), 0);
+  });
+  bundle.precession = NO_TURN();
+  const tumbles = all(precesses, atMost(jointCount, 0));
+  whenAny(tumbles, () => {
+    const { precession, change } = precessHalfway(new StartFrame(bundle), angular, step.substep);
+    free.angular = select(tumbles, add(spin, mul(change, bundle.angularKept)), free.angular);
+    bundle.precession = select(tumbles, precession, NO_TURN());
   });
 
   // A body whose velocity has run wild is stopped here, before it can hand that on to its neighbours.
@@ -135,12 +150,24 @@ export const integrateVelocities = bodyKernel('integrateVelocities', ({ motion, 
 
 export const integratePositions = bodyKernel('integratePositions', ({ motion, response, bundle, step }) => {
   const { substep } = step;
-  const { angular } = motion;
-  const turn = mul(substep, angular);
-  motion.angular = add(angular, bundle.gyroscopicLead);
+  const seen = motion.angular;
+  const turn = mul(substep, seen);
+  const angular = add(seen, bundle.gyroscopicLead);
+  const before = response.rotation;
+  const next = variables({ angular, rotation: multiplyQuats([...halfTangent(turn), wide(1)], before) });
+  const tumbles = all(isTumbler(bundle), isSpinning(angular));
+  whenAny(tumbles, () => {
+    const { change, rotation } = tumble(new StartFrame(bundle), angular, bundle.precession, before, substep);
+    const gained = select(tumbles, change, 0);
+    next.angular = add(angular, gained);
+    next.rotation = select(tumbles, rotation, next.rotation);
+    // This is no constraint's doing, so warm starting must not repeat it.
+    bundle.freeAngular = add(bundle.freeAngular, gained);
+  });
+  motion.angular = next.angular;
   motion.shift = add(motion.shift, mul(substep, motion.linear));
   motion.turn = add(motion.turn, turn);
-  response.rotation = normalize(multiplyQuats([...halfTangent(turn), wide(1)], response.rotation));
+  response.rotation = normalize(next.rotation);
 });
 
 /** Writes the new poses and velocities back, with how far each body went and how long it has been slow. */
@@ -158,7 +185,12 @@ export const storeBodies = bodyKernel('storeBodies', (views) => {
   body.center = displace(center, shift);
   body.rotation = select(less(0, angle), normalize(multiplyQuats(response.rotation, rotation)), rotation);
   body.linearVelocity = limitLength(linear, bundle.maxLinear);
-  body.angularVelocity = limitLength(angular, bundle.maxAngular);
+  const ended = variables({ angular });
+  const tumbles = all(isTumbler(bundle), less(0, angle));
+  whenAny(tumbles, () => {
+    ended.angular = select(tumbles, trueSpin(new StartFrame(bundle), angular, response.rotation), angular);
+  });
+  body.angularVelocity = limitLength(ended.angular, bundle.maxAngular);
   body.force = zeros(3);
   body.torque = zeros(3);
 

@@ -1,5 +1,6 @@
 /**
- * Gyroscopic torque: Euler's equation I·ω̇ + ω × I·ω = 0, in the body's axes.
+ * Gyroscopic torque on a body that has joints: Euler's equation I·ω̇ + ω × I·ω = 0, in its principal axes. Such a body
+ * must turn by just the angular velocity that its joints allowed, so it cannot follow the path of free-rotation.ts.
  *
  * The implicit midpoint rule keeps both the energy and the size of the angular momentum, where backward Euler loses
  * a tenth of it in seconds. With Δ the change over a substep h and ω̄ = ω + Δ/2, it asks for
@@ -18,35 +19,31 @@ import {
   less,
   min,
   mul,
-  neg,
   rotate,
-  rowsOf,
   select,
   sqrt,
-  transform,
+  sub,
   unrotate,
-  type WideMatrix,
   type WideQuat,
   type WideVector,
   wide,
 } from '../../kernel/arithmetic';
 import type { Wide } from '../../kernel/tracer';
 
-/** In world axes: the angular velocity after a substep, and the mean one by which the body should turn during it. */
-export function precess(angular: WideVector, rotation: WideQuat, inertia: WideMatrix, substep: Wide) {
+/**
+ * In world axes: the angular velocity after a substep, and the mean one by which the body should turn during it.
+ * `rotation` is that of the principal axes.
+ */
+export function precess(angular: WideVector, rotation: WideQuat, momentRoots: WideVector, substep: Wide) {
+  const moments = mul(momentRoots, momentRoots);
   const omega = unrotate(rotation, angular);
-  const momentum = transform(inertia, omega);
-  const [x, y, z] = momentum;
-  const zero = wide(0);
-  const axesCrossMomentum = [
-    [zero, neg(z), y],
-    [z, zero, neg(x)],
-    [neg(y), x, zero],
-  ];
-  const halfStep = mul(substep, 0.5);
-  const [a, b, c] = rowsOf(inertia).map((column, k) =>
-    add(column, mul(halfStep, add(cross(omega, column), axesCrossMomentum[k]))),
-  );
+  const momentum = mul(moments, omega);
+  const [i, j, k] = moments;
+  const [x, y, z] = omega;
+  const [p, q, r] = mul(sub([k, i, j], [j, k, i]), mul(substep, 0.5));
+  const a = [i, mul(q, z), mul(r, y)];
+  const b = [mul(p, z), j, mul(r, x)];
+  const c = [mul(p, y), mul(q, x), k];
 
   // Cramer's rule.
   const cofactors = [cross(b, c), cross(c, a), cross(a, b)];
@@ -57,7 +54,7 @@ export function precess(angular: WideVector, rotation: WideQuat, inertia: WideMa
 
   // One Newton step is not exact at hundreds of radians a second. It must never add energy.
   const solved = add(omega, change);
-  const kept = min(wide(1), sqrt(div(dot(omega, momentum), dot(solved, transform(inertia, solved)))));
+  const kept = min(wide(1), sqrt(div(dot(omega, momentum), dot(solved, mul(moments, solved)))));
   const ended = mul(solved, kept);
   const mean = mul(add(omega, ended), 0.5);
 
