@@ -3,6 +3,9 @@ import type { Wide } from '../../kernel/tracer';
 import type { BodyViews } from '../solver/body-views';
 import { TIME_TO_SLEEP } from '../tolerances';
 
+/** Radians. A stored rotation may not take up a smaller turn, and the solver then asks for it again on every step. */
+const LEAST_TURN = 2.5e-7;
+
 /**
  * Traces how long four bodies have been slow, given the metres and radians by which each moved in this step, and adds
  * the move to those from which `trend.ts` tells whether a slow body is at rest.
@@ -14,5 +17,6 @@ export function timeRest({ body, motion, step }: BodyViews, distance: Wide, angl
   const speed = max(add(length(linear), mul(length(angular), reach)), div(add(distance, mul(angle, reach)), step.dt));
   const isSlow = all(atMost(speed, mul(step.sleepThreshold, body.isDynamic)), less(0, reach));
   body.sleepTime = select(isSlow, min(add(body.sleepTime, step.dt), TIME_TO_SLEEP), 0);
-  body.recentMove = add(body.recentMove, mul([...motion.shift, ...motion.turn], body.followsSolver));
+  const turn = select(less(LEAST_TURN, angle), motion.turn, 0);
+  body.recentMove = add(body.recentMove, [...mul(motion.shift, body.followsSolver), ...turn]);
 }
