@@ -10,7 +10,7 @@ import { Basis } from '../../math/basis';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import type { ConvexShape } from '../shapes/shape';
-import type { Triangle } from '../shapes/triangle';
+import type { Piece } from './ground';
 
 /** The words of a record: the shape's pose in the world, the range, and then the planes in the shape's space. */
 const POSITION = 0;
@@ -58,14 +58,12 @@ export class Clearances {
     return at;
   }
 
-  /** Adds to the latest record the plane with this unit normal that just has the triangle behind it. */
-  add({ x, y, z }: Vec3, { a, b, c }: Triangle): void {
+  /** Adds to the latest record the plane with this unit normal that just has the piece behind it. */
+  add(normal: Vec3, piece: Piece): void {
     const at = this.extend(PLANE_SIZE);
     const { words } = this;
-    words[at] = x;
-    words[at + 1] = y;
-    words[at + 2] = z;
-    words[at + 3] = Math.max(a.x * x + a.y * y + a.z * z, b.x * x + b.y * y + b.z * z, c.x * x + c.y * y + c.z * z);
+    normal.store(words, at);
+    words[at + 3] = piece.project(normal).extent;
     words[this.latest + END] = this.size;
   }
 

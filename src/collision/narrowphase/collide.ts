@@ -10,12 +10,18 @@ import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { collideBoxes } from './box-pair';
 import { collideByLastFace, collideConvex } from './convex-pair';
 import { isDomeFor, steadyOnDome } from './dome';
+import { Ground } from './ground';
+import { removeInternalEdges } from './internal-edges';
 import type { ContactPatches } from './manifold';
 import { Patch } from './patch';
 import { collidePlane } from './plane-pair';
 import { writeManifold } from './reduction';
 import { collideBoxAndCapsule, collideBoxAndSphere, collideCapsules, collideRoundAndSphere } from './round-pair';
 
+/** The cache of a pair with a surface that touched last time. One that did not looks further, to learn a gap worth having. */
+const TOUCHING = 1;
+
+const ground = new Ground();
 const relative = new Pose();
 const patch = new Patch();
 
@@ -24,8 +30,7 @@ export function collide(shapeA: Shape, poseA: Pose, shapeB: ConvexShape, poseB: 
   const kindA = shapeA.kind;
   const kindB = shapeB.kind;
   if (kindA === ShapeKind.Mesh || kindA === ShapeKind.Heightfield) {
-    const surface = shapeA as TriangleSurface;
-    surface.collide(surface, poseA, shapeB, poseB, out);
+    collideSurface(shapeA as TriangleSurface, poseA, shapeB, poseB, out);
     return;
   }
   patch.count = 0;
@@ -51,6 +56,27 @@ export function collide(shapeA: Shape, poseA: Pose, shapeB: ConvexShape, poseB: 
   writeManifold(patch, space, out.manifolds[0]);
   out.count = 1;
   out.gap = 0;
+}
+
+function collideSurface(
+  surface: TriangleSurface,
+  pose: Pose,
+  rider: ConvexShape,
+  riderPose: Pose,
+  out: ContactPatches,
+) {
+  const { clearances } = out;
+  ground.rider = rider;
+  ground.count = 0;
+  ground.margin = out.margin;
+  ground.gap = out.cache === TOUCHING ? out.margin : out.margin + rider.innerRadius / 2;
+  if (clearances !== null && clearances.range > ground.gap) ground.gap = clearances.range;
+  ground.clearances = clearances;
+  surface.gather(surface, pose, riderPose, out.memo, ground);
+  ground.ownCount = ground.count;
+  removeInternalEdges(ground).write(riderPose, out);
+  out.gap = out.count > 0 ? 0 : Math.max(0, ground.gap);
+  out.cache = out.count > 0 ? TOUCHING : 0;
 }
 
 function collideOrdered(a: ConvexShape, kindA: ShapeKind, b: ConvexShape, kindB: ShapeKind): void {

@@ -5,6 +5,7 @@
 
 import { Vec3 } from '../../math/vec3';
 import type { Clearances } from './clearance';
+import { DEPTH_ERROR } from './tolerances';
 import type { TriangleSets } from './triangle-sets';
 
 /** Four points can hold any convex patch steady. */
@@ -25,6 +26,27 @@ export class Manifold {
   readonly features = new Int32Array(MAX_POINTS);
   /** Whether the normal is that of a flat face of A, and does not come from an edge, a corner or a face of B. */
   isOnFaceOfA = false;
+
+  /** Writes the middle of the deepest points, on the surface of A or of B. Returns the index of the very deepest. */
+  findCenter(isOnA: boolean, out: Vec3): number {
+    const { points, separations, normal } = this;
+    let deepest = 0;
+    for (let i = 1; i < this.pointCount; i++) if (separations[i] < separations[deepest]) deepest = i;
+    let count = 0;
+    out.x = out.y = out.z = 0;
+    for (let i = 0; i < this.pointCount; i++) {
+      if (separations[i] > separations[deepest] + DEPTH_ERROR) continue;
+      const back = isOnA ? separations[i] : 0;
+      out.x += points[3 * i] - normal.x * back;
+      out.y += points[3 * i + 1] - normal.y * back;
+      out.z += points[3 * i + 2] - normal.z * back;
+      count++;
+    }
+    out.x /= count;
+    out.y /= count;
+    out.z /= count;
+    return deepest;
+  }
 }
 
 /** Where the routine for surfaces keeps triangles from one call to the next. It saves time, and changes no result. */

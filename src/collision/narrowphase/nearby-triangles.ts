@@ -5,33 +5,15 @@ import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
-import { type ConvexShape, ShapeKind, type SurfaceShape } from '../shapes/shape';
-import { Triangle } from '../shapes/triangle';
-import type { Clearances } from './clearance';
+import { ShapeKind, type SurfaceShape } from '../shapes/shape';
+import type { Ground } from './ground';
 import type { SurfaceMemo } from './manifold';
 import { CLIP_SLACK, SEAM_WIDTH, SHALLOW_DEPTH } from './tolerances';
+import { TrianglePiece } from './triangle-piece';
 import { END, INDEX, TRIANGLE_SIZE, TRIANGLES, TriangleSets } from './triangle-sets';
 
-export class NearbyTriangle {
-  readonly triangle = new Triangle();
-  /** Its number in the surface. */
-  index = 0;
-  /** Metres. The shape's gap along the triangle's normal at first, and later along the best axis. */
-  declare distance: number;
-  /** Whether the shape's lowest point is over the face and not deep, so that no other axis can be better. */
-  isUnderShape = false;
-  /** Metres. The shape's gap along the triangle's normal. */
-  declare height: number;
-  /** Square metres. The square of a distance by which all of the core is beyond some edge, or 0. */
-  declare asideSquared: number;
-  /** A bit for each edge, as in `frontRidges`, that some of the core may be beyond. */
-  crossedEdges = 0;
-
-  constructor() {
-    this.distance = this.height = this.asideSquared = Infinity;
-  }
-}
-
+/** By their place in the ground. */
+const items: TrianglePiece[] = [];
 const inSurface = new Pose();
 const toShape = new Basis();
 const fromShape = new Basis();
@@ -47,150 +29,130 @@ const found = new IntList();
 const direction = new Vec3();
 const lowest = new Vec3();
 
-export class NearbyTriangles {
-  readonly items: NearbyTriangle[] = [];
-  count = 0;
-  /** Metres. In: how far to look, at least the margin. Out: a lower bound on the distance of those left out. */
-  declare gap: number;
-  /** Metres, set by the caller. */
-  declare margin: number;
-  /** The shape's. */
-  declare rounding: number;
-  /** Set by the caller, as in `ContactPatches`. */
-  clearances: Clearances | null = null;
+/** Adds to the ground those within its margin, and lowers its gap to a bound on the distance of those left out. */
+export function gatherTriangles(surface: SurfaceShape, pose: Pose, riderPose: Pose, memo: SurfaceMemo, ground: Ground) {
+  ground.rider.getBounds(inSurface.relative(pose, riderPose), bounds).inflate(ground.gap);
+  memo.sets ??= new TriangleSets();
+  pickOverlapping(memo.sets, memo.sets.find(memo.pair, surface, bounds));
+  if (found.count === 0) return;
+  toShape.setInverse(fromShape.setRotation(inSurface.rotation));
+  takeRider(ground);
+  cull(surface, memo.sets, ground);
+}
 
-  constructor() {
-    this.gap = Infinity;
-    this.margin = Infinity;
-    this.rounding = Infinity;
+function cull(surface: SurfaceShape, sets: TriangleSets, ground: Ground): void {
+  const isSharp = ground.rider.rounding === 0;
+  const { doubleSided } = surface;
+  const { words } = sets;
+  for (let i = 0; i < found.count; i++) {
+    while (ground.count >= items.length) items.push(new TrianglePiece());
+    const item = items[ground.count];
+    const at = found.items[i];
+    const { a, b, c } = item.triangle;
+    bringIn(words, at, a);
+    bringIn(words, at + 3, b);
+    bringIn(words, at + 6, c);
+    if (isSharp && isOutsideReach(a, b, c)) continue;
+    const side = measure(item, ground, doubleSided);
+    if (side === 0) continue;
+    item.index = words[at + INDEX] | 0;
+    sets.getRidges(at, surface, item.triangle);
+    if (side < 0) reverse(item);
+    ground.add(item);
+  }
+}
+
+/** Returns 1 if the shape is near the triangle's front, -1 if near a back that counts, and else 0. */
+function measure(item: TrianglePiece, ground: Ground, doubleSided: boolean): number {
+  const { a, b, c, normal } = item.triangle;
+  // Legend: e and g are the edges ab and ca, and n is the unit normal.
+  const ex = b.x - a.x;
+  const ey = b.y - a.y;
+  const ez = b.z - a.z;
+  const gx = a.x - c.x;
+  const gy = a.y - c.y;
+  const gz = a.z - c.z;
+  let nx = gy * ez - gz * ey;
+  let ny = gz * ex - gx * ez;
+  let nz = gx * ey - gy * ex;
+  const inverse = 1 / Math.sqrt(nx * nx + ny * ny + nz * nz);
+  normal.x = nx *= inverse;
+  normal.y = ny *= inverse;
+  normal.z = nz *= inverse;
+  const level = a.x * nx + a.y * ny + a.z * nz;
+  const side = centroid.x * nx + centroid.y * ny + centroid.z * nz < level ? -1 : 1;
+  direction.x = -side * nx;
+  direction.y = -side * ny;
+  direction.z = -side * nz;
+  if (isCoreBox) {
+    lowest.x = direction.x < 0 ? -coreHalf.x : coreHalf.x;
+    lowest.y = direction.y < 0 ? -coreHalf.y : coreHalf.y;
+    lowest.z = direction.z < 0 ? -coreHalf.z : coreHalf.z;
+  } else ground.rider.support(direction, lowest);
+  const { rounding } = ground.rider;
+  const coreGap = side * (lowest.x * nx + lowest.y * ny + lowest.z * nz - level);
+  item.distance = coreGap - rounding;
+  if (item.distance > ground.margin || (side < 0 && !doubleSided)) {
+    if (item.distance < ground.gap) ground.gap = item.distance;
+    if (side > 0 || doubleSided) fenceOff(ground, item, direction.negate(direction));
+    return 0;
   }
 
-  gather(surface: SurfaceShape, surfacePose: Pose, shape: ConvexShape, pose: Pose, memo: SurfaceMemo): void {
-    this.rounding = shape.rounding;
-    shape.getBounds(inSurface.relative(surfacePose, pose), bounds).inflate(this.gap);
-    memo.sets ??= new TriangleSets();
-    pickOverlapping(memo.sets, memo.sets.find(memo.pair, surface, bounds));
-    this.count = 0;
-    if (found.count === 0) return;
-    toShape.setInverse(fromShape.setRotation(inSurface.rotation));
-    this.takeShape(shape);
-    this.sift(surface, shape, memo.sets);
+  // The core is at least its height above the plane, and its box's offset beyond an edge, from the triangle.
+  const range = rounding + ground.margin + SEAM_WIDTH;
+  const heightSquared = coreGap > 0 ? coreGap * coreGap : 0;
+  let isOver = coreGap > -SHALLOW_DEPTH;
+  let crossedEdges = 0;
+  item.asideSquared = 0;
+  for (let edge = 0, tail = a, head = b; edge < 3; edge++, tail = head, head = edge === 1 ? c : a) {
+    const x = (head.y - tail.y) * nz - (head.z - tail.z) * ny;
+    const y = (head.z - tail.z) * nx - (head.x - tail.x) * nz;
+    const z = (head.x - tail.x) * ny - (head.y - tail.y) * nx;
+    const limit = tail.x * x + tail.y * y + tail.z * z;
+    const spread = coreHalf.x * Math.abs(x) + coreHalf.y * Math.abs(y) + coreHalf.z * Math.abs(z);
+    const middle = coreCenter.x * x + coreCenter.y * y + coreCenter.z * z - limit;
+    if (middle + spread <= 0) continue;
+    crossedEdges |= 1 << edge;
+    const beyond = lowest.x * x + lowest.y * y + lowest.z * z - limit;
+    const squared = x * x + y * y + z * z;
+    // Half of the slack that clipping allows, so that a point that passes is sure to be kept.
+    if (4 * beyond * Math.abs(beyond) > CLIP_SLACK * CLIP_SLACK * squared) isOver = false;
+    const offset = middle - spread;
+    if (offset <= 0) continue;
+    const asideSquared = (offset * offset) / squared;
+    if (asideSquared > item.asideSquared) item.asideSquared = asideSquared;
+    if (heightSquared + asideSquared <= range * range) continue;
+    const length = Math.sqrt(heightSquared + asideSquared);
+    item.distance = length - rounding;
+    if (item.distance < ground.gap) ground.gap = item.distance;
+    const up = coreGap > 0 ? (side * coreGap) / length : 0;
+    const out = offset / (squared * length);
+    direction.x = nx * up + x * out;
+    direction.y = ny * up + y * out;
+    direction.z = nz * up + z * out;
+    fenceOff(ground, item, direction);
+    return 0;
   }
+  item.isUnderRider = isOver;
+  item.crossedEdges = crossedEdges;
+  item.height = item.distance;
+  return side;
+}
 
-  private sift(surface: SurfaceShape, shape: ConvexShape, sets: TriangleSets): void {
-    const { items } = this;
-    const { doubleSided } = surface;
-    const { words } = sets;
-    for (let i = 0; i < found.count; i++) {
-      if (this.count === items.length) items.push(new NearbyTriangle());
-      const item = items[this.count];
-      const at = found.items[i];
-      const { a, b, c } = item.triangle;
-      bringIn(words, at, a);
-      bringIn(words, at + 3, b);
-      bringIn(words, at + 6, c);
-      if (this.rounding === 0 && isOutsideReach(a, b, c)) continue;
-      const side = this.measure(item, shape, doubleSided);
-      if (side === 0) continue;
-      item.index = words[at + INDEX] | 0;
-      sets.getRidges(at, surface, item.triangle);
-      if (side < 0) reverse(item);
-      this.count++;
-    }
-  }
+function fenceOff({ clearances }: Ground, item: TrianglePiece, normal: Vec3): void {
+  if (clearances !== null && item.distance < clearances.range) clearances.add(normal, item);
+}
 
-  /** Returns 1 if the shape is near the triangle's front, -1 if near a back that counts, and else 0. */
-  private measure(item: NearbyTriangle, shape: ConvexShape, doubleSided: boolean): number {
-    const { a, b, c, normal } = item.triangle;
-    // Legend: e and g are the edges ab and ca, and n is the unit normal.
-    const ex = b.x - a.x;
-    const ey = b.y - a.y;
-    const ez = b.z - a.z;
-    const gx = a.x - c.x;
-    const gy = a.y - c.y;
-    const gz = a.z - c.z;
-    let nx = gy * ez - gz * ey;
-    let ny = gz * ex - gx * ez;
-    let nz = gx * ey - gy * ex;
-    const inverse = 1 / Math.sqrt(nx * nx + ny * ny + nz * nz);
-    normal.x = nx *= inverse;
-    normal.y = ny *= inverse;
-    normal.z = nz *= inverse;
-    const level = a.x * nx + a.y * ny + a.z * nz;
-    const side = centroid.x * nx + centroid.y * ny + centroid.z * nz < level ? -1 : 1;
-    direction.x = -side * nx;
-    direction.y = -side * ny;
-    direction.z = -side * nz;
-    if (isCoreBox) {
-      lowest.x = direction.x < 0 ? -coreHalf.x : coreHalf.x;
-      lowest.y = direction.y < 0 ? -coreHalf.y : coreHalf.y;
-      lowest.z = direction.z < 0 ? -coreHalf.z : coreHalf.z;
-    } else shape.support(direction, lowest);
-    const { rounding } = this;
-    const coreGap = side * (lowest.x * nx + lowest.y * ny + lowest.z * nz - level);
-    item.distance = coreGap - rounding;
-    if (item.distance > this.margin || (side < 0 && !doubleSided)) {
-      if (item.distance < this.gap) this.gap = item.distance;
-      if (side > 0 || doubleSided) this.fenceOff(item, direction.negate(direction));
-      return 0;
-    }
-
-    // The core is at least its height above the plane, and its box's offset beyond an edge, from the triangle.
-    const range = rounding + this.margin + SEAM_WIDTH;
-    const heightSquared = coreGap > 0 ? coreGap * coreGap : 0;
-    let isOver = coreGap > -SHALLOW_DEPTH;
-    let crossedEdges = 0;
-    item.asideSquared = 0;
-    for (let edge = 0, tail = a, head = b; edge < 3; edge++, tail = head, head = edge === 1 ? c : a) {
-      const x = (head.y - tail.y) * nz - (head.z - tail.z) * ny;
-      const y = (head.z - tail.z) * nx - (head.x - tail.x) * nz;
-      const z = (head.x - tail.x) * ny - (head.y - tail.y) * nx;
-      const limit = tail.x * x + tail.y * y + tail.z * z;
-      const spread = coreHalf.x * Math.abs(x) + coreHalf.y * Math.abs(y) + coreHalf.z * Math.abs(z);
-      const middle = coreCenter.x * x + coreCenter.y * y + coreCenter.z * z - limit;
-      if (middle + spread <= 0) continue;
-      crossedEdges |= 1 << edge;
-      const beyond = lowest.x * x + lowest.y * y + lowest.z * z - limit;
-      const squared = x * x + y * y + z * z;
-      // Half of the slack that clipping allows, so that a point that passes is sure to be kept.
-      if (4 * beyond * Math.abs(beyond) > CLIP_SLACK * CLIP_SLACK * squared) isOver = false;
-      const offset = middle - spread;
-      if (offset <= 0) continue;
-      const asideSquared = (offset * offset) / squared;
-      if (asideSquared > item.asideSquared) item.asideSquared = asideSquared;
-      if (heightSquared + asideSquared <= range * range) continue;
-      const length = Math.sqrt(heightSquared + asideSquared);
-      item.distance = length - rounding;
-      if (item.distance < this.gap) this.gap = item.distance;
-      const up = coreGap > 0 ? (side * coreGap) / length : 0;
-      const out = offset / (squared * length);
-      direction.x = nx * up + x * out;
-      direction.y = ny * up + y * out;
-      direction.z = nz * up + z * out;
-      this.fenceOff(item, direction);
-      return 0;
-    }
-    item.isUnderShape = isOver;
-    item.crossedEdges = crossedEdges;
-    item.height = item.distance;
-    return side;
-  }
-
-  private fenceOff({ triangle, distance }: NearbyTriangle, normal: Vec3): void {
-    const { clearances } = this;
-    if (clearances !== null && distance < clearances.range) clearances.add(normal, triangle);
-  }
-
-  private takeShape(shape: ConvexShape): void {
-    const own = shape.bounds;
-    const { rounding } = this;
-    centroid.copy(shape.centroid);
-    reach.copy(own).inflate(this.gap + SEAM_WIDTH);
-    own.getCenter(coreCenter);
-    coreHalf.sub(own.max, coreCenter);
-    coreHalf.set(coreHalf.x - rounding, coreHalf.y - rounding, coreHalf.z - rounding);
-    isCoreBox = shape.kind <= ShapeKind.Box;
-  }
+function takeRider(ground: Ground): void {
+  const shape = ground.rider;
+  const own = shape.bounds;
+  const { rounding } = shape;
+  centroid.copy(shape.centroid);
+  reach.copy(own).inflate(ground.gap + SEAM_WIDTH);
+  own.getCenter(coreCenter);
+  coreHalf.sub(own.max, coreCenter);
+  coreHalf.set(coreHalf.x - rounding, coreHalf.y - rounding, coreHalf.z - rounding);
+  isCoreBox = shape.kind <= ShapeKind.Box;
 }
 
 /** Lists in `found` where those triangles of a set start whose bounds meet the shape's. */
@@ -240,7 +202,7 @@ function isOutsideReach(a: Vec3, b: Vec3, c: Vec3): boolean {
 }
 
 /** Makes the back the front. Exchanging b and c exchanges the edges ab and ca. */
-function reverse(item: NearbyTriangle): void {
+function reverse(item: TrianglePiece): void {
   const { triangle } = item;
   const { b, c, normal, backRidges } = triangle;
   normal.negate(normal);

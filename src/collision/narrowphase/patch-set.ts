@@ -66,6 +66,11 @@ export class PatchSet {
     return false;
   }
 
+  /** Exchanges the roles of A and B. */
+  flip(): void {
+    for (let i = 0; i < this.count; i++) this.patches[i].flip();
+  }
+
   write(space: Pose, out: ContactPatches): void {
     for (let i = 0; i < this.count; i++) writeManifold(this.patches[i], space, out.manifolds[i]);
     out.count = this.count;

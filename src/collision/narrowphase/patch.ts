@@ -5,6 +5,7 @@
  */
 
 import { Vec3 } from '../../math/vec3';
+import type { Manifold } from './manifold';
 
 /** Numbers to a point: x, y and z on the surface of B, then the separation. */
 export const STRIDE = 4;
@@ -39,6 +40,17 @@ export class Patch {
     this.points = new Float64Array(STRIDE * this.features.length);
     this.features.set(features);
     this.points.set(points);
+  }
+
+  load({ normal, pointCount, points, separations, features, isOnFaceOfA }: Manifold): void {
+    this.normal.copy(normal);
+    this.count = pointCount;
+    this.isOnFaceOfA = isOnFaceOfA;
+    for (let i = 0; i < pointCount; i++) {
+      for (let axis = 0; axis < 3; axis++) this.points[STRIDE * i + axis] = points[3 * i + axis];
+      this.points[STRIDE * i + SEPARATION] = separations[i];
+      this.features[i] = features[i];
+    }
   }
 
   /** Adds a point of B at the separation `distance`. */

@@ -56,9 +56,3 @@ export const SEAM_WIDTH = 2e-3;
 
 /** Metres. A corner no deeper than this under a triangle came in through its face, and not from the side. */
 export const SHALLOW_DEPTH = 5e-3;
-
-/** Metres. Separate shapes whose surfaces agree this well are flush, and the step between them is not felt. */
-export const SEAM_STEP = 1e-3;
-
-/** The cosine of the angle, about 0.04°, by which a normal may be off without a body at 20 m/s feeling it. */
-export const EXACT_NORMAL = 1 - 3e-7;

@@ -12,10 +12,11 @@ import { getColliderPose } from '../bodies/poses';
 import { fileContact } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
-import { ContactFlag, ContactRecord, OUTDATED, PARTED } from './contact-record';
-import { destroyContact, endTouch, unlinkIslands } from './contacts';
-import { watchForSeams } from './inner-edges';
+import { ContactFlag, ContactRecord, ManifoldFlag, OUTDATED, PARTED } from './contact-record';
+import { destroyContact, endTouch, skipManifold, unlinkIslands } from './contacts';
 import { mixMaterials, mixSurfaceVelocities } from './materials';
+import { listPassingPairs } from './neighbours';
+import { correctAtSeams, SeamVerdict } from './seams';
 import { countAffordable, storeManifolds } from './store-manifolds';
 
 /** The share of the contact offset that may be used up unseen: by two dynamic bodies, and next to scenery. */
@@ -62,6 +63,7 @@ export function updateContacts(simulation: Simulation): void {
   for (let i = 0; i < count; i++) if (!(toleranceLeft[i] > 0)) stale.push(slots[i]);
   simulation.newManifolds.clear();
   simulation.clearPaths.clear();
+  listPassingPairs(simulation);
   patches.memo = simulation.surfaceMemo;
   step.dt = simulation.solver.step.float(0, StepRecord.dt);
   step.contactOffset = simulation.contactOffset;
@@ -93,6 +95,7 @@ function updateContact(simulation: Simulation, contact: number): void {
   const wasOutdated = contacts.float(contact, ContactRecord.tolerance) === OUTDATED;
   setMargin(simulation, contact, flags);
   patches.count = 0;
+  let verdict = SeamVerdict.Real;
   if (!(patches.gap > patches.margin)) {
     patches.cache = contacts.int(contact, ContactRecord.cache);
     patches.memo.pair = contact;
@@ -101,6 +104,7 @@ function updateContact(simulation: Simulation, contact: number): void {
     askForProof(simulation, a, b);
     collide(shapes[a], poseA, shapes[b] as ConvexShape, poseB, patches);
     contacts.setInt(contact, ContactRecord.cache, patches.cache);
+    if (patches.count > 0 && flags & ContactFlag.Solid) verdict = correctAtSeams(simulation, a, b, patches);
   }
 
   const nearCount = keepNearPatches();
@@ -110,7 +114,7 @@ function updateContact(simulation: Simulation, contact: number): void {
   if (count > 0 || simulation.firstManifold(contact) !== NONE) {
     isChanged = storeManifolds(simulation, contact, wanted > nearCount ? patches.manifolds : kept, count) || isChanged;
     if (count === 0) unlinkIslands(simulation, contact);
-    else if (flags & ContactFlag.Solid) watchForSeams(simulation, contact);
+    else if (verdict === SeamVerdict.Ghost) skipGhosts(simulation, contact);
   }
   if (nearCount === 0 && flags & ContactFlag.Touching) {
     endTouch(simulation, contact);
@@ -123,7 +127,24 @@ function updateContact(simulation: Simulation, contact: number): void {
     }
   }
   setTolerance(simulation, contact, flags, count);
+  if (verdict !== SeamVerdict.Real) limitReuse(simulation, contact);
   if (isChanged) fileContact(simulation, contact);
+}
+
+/** What hides a seam may be gone by the next step, so a contact on one is reused only for as long as it cannot touch. */
+function limitReuse({ contacts: { f32 } }: Simulation, contact: number): void {
+  const at = contact * ContactRecord.size + ContactRecord.tolerance;
+  for (let i = 0; i < patches.count; i++) {
+    const { separations, pointCount } = patches.manifolds[i];
+    for (let k = 0; k < pointCount; k++) f32[at] = Math.min(f32[at], Math.max(0, separations[k]));
+  }
+}
+
+/** They are kept, so that a pair does not exit and enter again as its contact comes and goes at a seam. */
+function skipGhosts(simulation: Simulation, contact: number): void {
+  for (let each = simulation.firstManifold(contact); each !== NONE; each = simulation.nextManifold(each)) {
+    skipManifold(simulation, each, ManifoldFlag.InnerEdge);
+  }
 }
 
 /**

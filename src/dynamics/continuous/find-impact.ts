@@ -12,8 +12,10 @@ import { NONE } from '../../memory/record';
 import { BodyFlag } from '../bodies/body-record';
 import { ColliderRecord, isSolid } from '../bodies/collider-record';
 import { getColliderPose } from '../bodies/poses';
+import { ContactPoints } from '../contacts/contact-points';
 import { ContactRecord, ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
 import { canTouch } from '../contacts/filter';
+import { isInNeighbour } from '../contacts/seams';
 import type { Simulation } from '../simulation';
 import { ALLOWED_DEPTH } from '../tolerances';
 import { getPath } from './path';
@@ -27,6 +29,8 @@ class BodyImpact extends Impact {
 /** What `findImpact` last found. */
 export const impact = new BodyImpact();
 
+const touch = new Impact();
+const reader = new ContactPoints();
 const sweep = new Sweep();
 const targetSweep = new Sweep();
 const pose = new Pose();
@@ -76,13 +80,34 @@ export function findImpact(simulation: Simulation, body: number, tree: Tree): nu
       if (!canTouch(simulation, each, target) || isLeftToModifier(simulation, each, target)) continue;
       getPath(simulation, each, sweep);
       getPath(simulation, target, targetSweep);
-      if (timeOfImpact(shapes[target], targetSweep, shapes[each] as ConvexShape, sweep, ALLOWED_DEPTH, impact)) {
-        first = target;
-        impact.striker = each;
-      }
+      touch.fraction = impact.fraction;
+      if (!timeOfImpact(shapes[target], targetSweep, shapes[each] as ConvexShape, sweep, ALLOWED_DEPTH, touch))
+        continue;
+      if (isEmbedded(simulation, each) && isInNeighbour(simulation, target, each, touch.point)) continue;
+      first = target;
+      impact.striker = each;
+      impact.fraction = touch.fraction;
+      impact.normal.copy(touch.normal);
+      impact.point.copy(touch.point);
     }
   }
   return first;
+}
+
+/** Whether a collider began the step deep in something. On its way out of a wall, it meets faces between the blocks. */
+function isEmbedded(simulation: Simulation, collider: number): boolean {
+  const { contacts, contactEdges, manifolds } = simulation;
+  const depth = Math.max((simulation.shapes[collider] as ConvexShape).innerRadius, simulation.contactOffset);
+  for (let end = contactEdges.first(simulation.bodyOf(collider)); end !== NONE; end = contactEdges.next(end)) {
+    const manifold = simulation.firstManifold(edgeOf(end));
+    if (manifold === NONE || simulation.isDynamic(contactEdges.across(end))) continue;
+    if (contacts.int(edgeOf(end), ContactRecord.colliders + 1) !== collider) continue;
+    reader.open(simulation, edgeOf(end), true);
+    for (let i = manifolds.int(manifold, ManifoldRecord.pointCount) - 1; i >= 0; i--) {
+      if (reader.read(simulation, manifold, i).separation < -depth) return true;
+    }
+  }
+  return false;
 }
 
 function isProvenClear(simulation: Simulation, collider: number, target: number): boolean {

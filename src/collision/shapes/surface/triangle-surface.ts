@@ -1,7 +1,7 @@
 import { castRayAtSurface } from '../../casts/ray-surface';
 import { castShapeAtSurface } from '../../casts/shape-surface';
 import { closestPointOnSurface } from '../../distance/closest-on-surface';
-import { collideSurface } from '../../narrowphase/surface-pair';
+import { gatherTriangles } from '../../narrowphase/nearby-triangles';
 import { SurfaceShape } from '../shape';
 import { Triangle, updateNormal } from '../triangle';
 import { EdgeFlag, setRidges } from './edge-frame';
@@ -24,7 +24,7 @@ export abstract class TriangleSurface extends SurfaceShape {
   /** Whether each triangle's second and third corner have been swapped, to keep its front outward in a mirror. */
   readonly isMirrored: boolean;
   /** The shape brings its own routines, so that a program without meshes does not carry them. */
-  readonly collide = collideSurface;
+  readonly gather = gatherTriangles;
   readonly castRay = castRayAtSurface;
   readonly castShape = castShapeAtSurface;
   readonly findClosest = closestPointOnSurface;

@@ -1,0 +1,64 @@
+/** One triangle of a mesh or a heightfield, as a piece of ground. */
+
+import { Vec3 } from '../../math/vec3';
+import { closestPointOnTriangle } from '../distance/closest-points';
+import type { ConvexShape } from '../shapes/shape';
+import { Triangle } from '../shapes/triangle';
+import { type Ground, Piece } from './ground';
+import { type Patch, SEPARATION } from './patch';
+import { DEPTH_ERROR, SEAM_WIDTH } from './tolerances';
+import { clipTriangle, collideTriangle, measureTriangle } from './triangle-pair';
+
+const nearest = new Vec3();
+
+export class TrianglePiece extends Piece {
+  readonly triangle = new Triangle();
+  readonly normal = this.triangle.normal;
+  readonly isSolid = false;
+  /** A bit for each edge, as in `frontRidges`, that some of the rider's core may be beyond. */
+  crossedEdges = 0;
+
+  project({ x, y, z }: Vec3): this {
+    const { a, b, c } = this.triangle;
+    this.extent = Math.max(a.x * x + a.y * y + a.z * z, b.x * x + b.y * y + b.z * z, c.x * x + c.y * y + c.z * z);
+    return this;
+  }
+
+  touches(point: Vec3): boolean {
+    const { a, b, c } = this.triangle;
+    closestPointOnTriangle(point, a, b, c, nearest);
+    return nearest.distanceSquared(point) <= SEAM_WIDTH * SEAM_WIDTH;
+  }
+
+  collide(rider: ConvexShape, patch: Patch): boolean {
+    // Beyond inactive edges, every normal but the face's is a ghost, and a rider that is well aside meets nothing.
+    const isSmooth = this.height > -DEPTH_ERROR && (this.crossedEdges & this.triangle.frontRidges) === 0;
+    if (isSmooth) return this.asideSquared > SEAM_WIDTH * SEAM_WIDTH;
+    patch.distance = this.distance;
+    const isActive = collideTriangle(this.triangle, rider, patch);
+    this.distance = patch.distance;
+    if (patch.count > 0) {
+      const deepest = patch.findDeepest();
+      this.center.load(patch.points, deepest - SEPARATION).addScaled(this.center, patch.normal, -patch.points[deepest]);
+    }
+    return isActive;
+  }
+
+  collideAnyEdge(rider: ConvexShape, patch: Patch): void {
+    measureTriangle(this.triangle, rider, patch);
+  }
+
+  clip(rider: ConvexShape, patch: Patch): void {
+    clipTriangle(this.triangle, rider, patch);
+  }
+
+  getExit(index: number, _point: Vec3, out: Vec3): boolean {
+    out.copy(this.normal);
+    return index === 0;
+  }
+
+  findExit(_ground: Ground, out: Vec3): boolean {
+    out.copy(this.normal);
+    return true;
+  }
+}

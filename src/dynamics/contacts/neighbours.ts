@@ -1,0 +1,138 @@
+/**
+ * Finds the colliders that may share a seam with another at some point. A collider's *neighbours* are the other
+ * colliders of its body if that is dynamic, and else all static and kinematic ones. They are tested by the rounded boxes
+ * in their records, and their shapes are never read, because this runs for nearly every contact in a heap of compounds.
+ */
+
+import { Tree } from '../../collision/broadphase/proxy';
+import { DEPTH_TIE } from '../../collision/narrowphase/tolerances';
+import { Bounds } from '../../math/bounds';
+import { IntList } from '../../math/int-list';
+import { Pose } from '../../math/pose';
+import { Quat } from '../../math/quat';
+import { Vec3 } from '../../math/vec3';
+import { edgeOf } from '../../memory/edges';
+import { NONE } from '../../memory/record';
+import { BodyFlag, BodyRecord } from '../bodies/body-record';
+import { ColliderRecord, isSolid } from '../bodies/collider-record';
+import type { Simulation } from '../simulation';
+import { ContactRecord, ManifoldFlag } from './contact-record';
+import { canTouch } from './filter';
+import { hasSolvedManifold } from './touches';
+
+/** A list of colliders or of contacts is walked this far before the broadphase is quicker. No result depends on it. */
+const LONGEST_WALK = 16;
+
+/** The share of a box's size by which single precision may have moved its faces. */
+const BOX_ERROR = 1e-6;
+
+const bounds = new Bounds();
+const candidates = new IntList();
+const bodyPose = new Pose();
+const inBody = new Vec3();
+const rotation = new Quat();
+const offset = new Vec3();
+const direction = new Vec3();
+
+/** Whether it is plain from a collider's contacts that no static or kinematic collider but `only` is near it. */
+export function isOnlyNear(simulation: Simulation, collider: number, only: number): boolean {
+  const { contactEdges, contacts } = simulation;
+  const body = simulation.bodyOf(collider);
+  if (simulation.hasFlag(body, BodyFlag.Compound)) return false;
+  let end = contactEdges.first(body);
+  for (let walked = 0; end !== NONE && walked < LONGEST_WALK; walked++, end = contactEdges.next(end)) {
+    const isScenery = end & 1 && !simulation.isDynamic(contactEdges.across(end));
+    if (isScenery && contacts.int(edgeOf(end), ContactRecord.colliders) !== only) return false;
+  }
+  return end === NONE;
+}
+
+/** The colliders of the pairs that a contact modifier let through each other in the last step, as a one-way platform does. */
+const passing = new IntList();
+
+/** Call it before the narrowphase, which clears what the modifiers did. */
+export function listPassingPairs(simulation: Simulation): void {
+  const { contacts, modifiableContacts } = simulation;
+  passing.clear();
+  for (let i = 0; i < modifiableContacts.count; i++) {
+    const contact = modifiableContacts.i32[i];
+    if (simulation.firstManifold(contact) === NONE || hasSolvedManifold(simulation, contact, ManifoldFlag.Disabled))
+      continue;
+    passing.push(contacts.int(contact, ContactRecord.colliders));
+    passing.push(contacts.int(contact, ContactRecord.colliders + 1));
+  }
+}
+
+/** A neighbour that the rider passes through hides no seam from it. */
+export function isSolidTo(simulation: Simulation, neighbour: number, rider: number): boolean {
+  const { items, count } = passing;
+  for (let i = 0; i < count; i++) if (items[i] === neighbour && items[i ^ 1] === rider) return false;
+  return canTouch(simulation, neighbour, rider);
+}
+
+export class NeighbourSearch {
+  /** Set by the caller, in the world: where to look, and a unit vector. */
+  readonly point = new Vec3();
+  readonly normal = new Vec3();
+  /** Metres, set by the caller. How near to the point a box must come. */
+  range = 0.5;
+  /** The neighbours that were found, in any order, and those of them whose boxes reach beyond the point along the normal. */
+  readonly found = new IntList();
+  readonly ahead = new IntList();
+
+  run(simulation: Simulation, collider: number): void {
+    const body = simulation.bodyOf(collider);
+    const isDynamic = simulation.isDynamic(body);
+    this.found.count = this.ahead.count = 0;
+    if (isDynamic) {
+      this.enterBody(simulation, body);
+      let each = simulation.firstCollider(body);
+      for (let walked = 0; each !== NONE && walked < LONGEST_WALK; walked++, each = simulation.nextCollider(each)) {
+        if (each !== collider) this.testBox(simulation, each);
+      }
+      if (each === NONE) return;
+      this.found.count = this.ahead.count = 0;
+    }
+    bounds.min.copy(bounds.max.copy(this.point));
+    const trees = isDynamic ? Tree.Moving : Tree.Static | Tree.Moving;
+    simulation.broadphase.query(bounds.inflate(this.range), trees, candidates.clear());
+    for (let i = 0; i < candidates.count; i++) {
+      const each = candidates.items[i];
+      const other = simulation.bodyOf(each);
+      if (each === collider || (isDynamic ? other !== body : simulation.isDynamic(other))) continue;
+      this.enterBody(simulation, other);
+      this.testBox(simulation, each);
+    }
+  }
+
+  private enterBody({ bodies }: Simulation, body: number): void {
+    bodies.position(body, BodyRecord.center, bodyPose.position);
+    bodies.rotation(body, BodyRecord.rotation, bodyPose.rotation);
+    bodyPose.toLocal(this.point, inBody);
+  }
+
+  private testBox({ colliders }: Simulation, collider: number): void {
+    const { f32 } = colliders;
+    const at = collider * ColliderRecord.size;
+    const halfX = f32[at + ColliderRecord.boxHalfExtents];
+    const halfY = f32[at + ColliderRecord.boxHalfExtents + 1];
+    const halfZ = f32[at + ColliderRecord.boxHalfExtents + 2];
+    const rounding = f32[at + ColliderRecord.rounding];
+    offset.x = inBody.x - f32[at + ColliderRecord.boxCenter];
+    offset.y = inBody.y - f32[at + ColliderRecord.boxCenter + 1];
+    offset.z = inBody.z - f32[at + ColliderRecord.boxCenter + 2];
+    const turn = at + ColliderRecord.boxRotation;
+    const isTurned = f32[turn] !== 0 || f32[turn + 1] !== 0 || f32[turn + 2] !== 0;
+    if (isTurned) offset.unrotate(colliders.rotation(collider, ColliderRecord.boxRotation, rotation), offset);
+    const { x, y, z } = offset;
+    const room = rounding + this.range + BOX_ERROR * (halfX + halfY + halfZ);
+    const { abs } = Math;
+    if (+(abs(x) > halfX + room) | +(abs(y) > halfY + room) | +(abs(z) > halfZ + room)) return;
+    if (!isSolid(colliders, collider)) return;
+    this.found.push(collider);
+    direction.unrotate(bodyPose.rotation, this.normal);
+    const { x: nx, y: ny, z: nz } = isTurned ? direction.unrotate(rotation, direction) : direction;
+    const extent = halfX * abs(nx) + halfY * abs(ny) + halfZ * abs(nz) + rounding;
+    if (extent > x * nx + y * ny + z * nz + DEPTH_TIE) this.ahead.push(collider);
+  }
+}
