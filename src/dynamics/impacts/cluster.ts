@@ -21,8 +21,9 @@ import { ImpactRows } from './rows';
 const ELASTIC_ERROR = 1e-5;
 const DEAD_ERROR = 0.02;
 
-/** Sweeps after the last link was taken in. Friction can keep a few points from ever agreeing. */
-const MAX_SWEEPS = 24;
+/** Sweeps after the last link was taken in, and more for each link. Friction can keep a few points from ever agreeing. */
+const MAX_SWEEPS = 10;
+const SWEEPS_PER_LINK = 4;
 
 /** Sweeps are left to themselves while each cuts the error to this share. */
 const GOOD_SWEEP = 0.4;
@@ -90,7 +91,7 @@ export class Cluster {
       rows.sweep(links, this.linkCount);
       const isSlow = rows.error > GOOD_SWEEP * error;
       error = rows.error;
-      if (rows.work >= end || sweep === MAX_SWEEPS) break;
+      if (rows.work >= end || sweep >= MAX_SWEEPS + SWEEPS_PER_LINK * this.linkCount) break;
       if (2 * (end - rows.work) > allowance && this.grow(simulation, first, round)) sweep = 0;
       else if (error <= rows.tolerance) break;
       else if (isSlow) rows.minimize(links, this.linkCount, bodies, this.bodyCount, end);
@@ -187,7 +188,9 @@ export class Cluster {
     for (let i = body.firstLink; i < body.endLink && !isBacked; i++) {
       const next = graph.links[i];
       if (!(next instanceof Patch)) continue;
-      const cosine = patch.getNormal(simulation, normal).dot(next.getNormal(simulation, force));
+      const { x, y, z } = patch.getNormal(simulation, normal);
+      next.getNormal(simulation, normal);
+      const cosine = x * normal.x + y * normal.y + z * normal.z;
       if (((body === patch.a) === (body === next.a) ? -cosine : cosine) < STACKED_COSINE) continue;
       isBacked = this.isBacked(simulation, next, body === next.a ? next.b : next.a, depth + 1);
     }

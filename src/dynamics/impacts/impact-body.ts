@@ -27,6 +27,8 @@ export class ImpactBody {
   slot = 0;
   motion = 0;
   isDynamic = false;
+  /** Known once its links are listed. */
+  isJointed = false;
   /** Once its links are listed: from gravity and forces, less what the links bear. */
   readonly acceleration = new Vec3();
   /** Seconds into the step of its last impact, if it has had one. */
@@ -45,6 +47,7 @@ export class ImpactBody {
     this.motion = motion;
     this.isDynamic = isDynamic;
     this.slot = motion < FIRST_MOTION ? NONE : solver.bodies.i32[motion - FIRST_MOTION];
+    this.isJointed = false;
     if (!this.isDynamic) this.acceleration.set(0, 0, 0);
     this.firstLink = this.endLink = -1;
     this.struckRound = this.busyRound = this.cluster = 0;

@@ -74,7 +74,9 @@ export class ImpactGraph {
     if (body.firstLink >= 0 || !body.isDynamic) return;
     body.firstLink = this.linkCount;
     this.listPatches(simulation, body.motion);
+    const endOfPatches = this.linkCount;
     if (simulation.solver.constraints !== null) this.listJoints(simulation, body.slot);
+    body.isJointed = this.linkCount > endOfPatches;
     body.endLink = this.linkCount;
     total.set(0, 0, 0);
     for (let i = body.firstLink; i < body.endLink; i++) {

@@ -15,9 +15,6 @@ export abstract class Link {
   firstFriction = 0;
   endRow = 0;
   friction = 0.5;
-  /** Whether friction is at its limit, against sliding and against twisting. */
-  isSlipping = false;
-  isTwisting = false;
 
   constructor(
     readonly index: number,

@@ -16,8 +16,7 @@ import { MAX_POINTS } from '../../collision/narrowphase/manifold';
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { Vec3 } from '../../math/vec3';
 import { LANES } from '../../memory/record';
-import { BodyRecord } from '../bodies/body-record';
-import { ContactRecord, ManifoldRecord } from '../contacts/contact-record';
+import { ContactRecord, ManifoldRecord, UNUSED_LEVEL } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { CONTACT_LANE_WORDS, ContactBundle, MotionRecord, PointBundle, StepRecord } from '../solver/solver-memory';
 import { FAULT_SPEED, SLOP } from '../tolerances';
@@ -42,7 +41,10 @@ const IMPACT_DURATION = 0.004;
 /** The share of the larger shape's inner radius by which an overlap is undone at most. The body ahead goes that much further. */
 const MAX_REWIND_SHARE = 0.5;
 
-/** For each point of the patch that was measured last. One that cannot push is infinitely far off. */
+/** Seconds. V8 would box Infinity. */
+const NEVER = 1e9;
+
+/** For each point of the patch that was measured last. One that cannot push is too far off ever to touch. */
 const gaps = new Float64Array(MAX_POINTS);
 const closings = new Float64Array(MAX_POINTS);
 
@@ -80,6 +82,8 @@ export class Patch extends Link {
   speed = 0.5;
   /** The share of that speed at which it is to part. */
   restitution = 0.5;
+  /** m/s²: the acceleration that closes the gap. */
+  private closer = 0.5;
   /** The last round for which it was listed, and the last in which it was due. */
   listedRound = 0;
   dueRound = 0;
@@ -168,9 +172,9 @@ export class Patch extends Link {
       const closing = -(parting + lever1 * tilting1 + lever2 * tilting2);
       const canPush = f32[at + LANES * PointBundle.mass] > 0;
       f32[at + LANES * PointBundle.separation] = gap;
-      gaps[i] = canPush ? gap : Infinity;
+      gaps[i] = canPush ? gap : UNUSED_LEVEL;
       closings[i] = closing;
-      isFast ||= canPush && closing > settings.threshold && closing < FAULT_SPEED;
+      if (canPush && closing > settings.threshold && closing < FAULT_SPEED) isFast = true;
     }
     return isFast;
   }
@@ -179,8 +183,11 @@ export class Patch extends Link {
   findTime(simulation: Simulation): boolean {
     const { a, b } = this;
     const { dt, lag, threshold } = settings;
-    const closer = this.getNormal(simulation, normal).dot(pull.sub(a.acceleration, b.acceleration));
-    let first = Infinity;
+    const { x, y, z } = pull.sub(a.acceleration, b.acceleration);
+    this.getNormal(simulation, normal);
+    const closer = x * normal.x + y * normal.y + z * normal.z;
+    this.closer = closer;
+    let first = NEVER;
     let atSurface = 0;
     for (let i = 0; i < this.pointCount; i++) {
       const gap = gaps[i];
@@ -194,14 +201,14 @@ export class Patch extends Link {
       atSurface = Math.max(speed, threshold);
       this.speed = start;
     }
-    if (first === Infinity) return false;
+    if (first === NEVER) return false;
     if (first < 0) {
       const { shapes, contacts, manifolds } = simulation;
       const contact = manifolds.int(this.slot, ManifoldRecord.contact);
       const shapeA = shapes[contacts.int(contact, ContactRecord.colliders)] as ConvexShape;
       const shapeB = shapes[contacts.int(contact, ContactRecord.colliders + 1)] as ConvexShape;
-      const radius = a.isDynamic ? Math.max(shapeA.innerRadius, shapeB.innerRadius) : Infinity;
-      first = Math.max(first, -dt, (-MAX_REWIND_SHARE * radius) / Math.max(this.speed, threshold));
+      const limit = a.isDynamic ? MAX_REWIND_SHARE * Math.max(shapeA.innerRadius, shapeB.innerRadius) : UNUSED_LEVEL;
+      first = Math.max(first, -dt, -limit / Math.max(this.speed, threshold));
     }
     if (a.struckRound > 0) first = Math.max(first, a.time);
     if (b.struckRound > 0) first = Math.max(first, b.time);
@@ -221,10 +228,8 @@ export class Patch extends Link {
    */
   findTouching(simulation: Simulation, rows: ImpactRows, first: Patch): boolean {
     this.measure(simulation);
-    this.getNormal(simulation, normal);
     const { time } = rows;
-    const closer = this.isStruck ? normal.dot(pull.sub(this.a.acceleration, this.b.acceleration)) : 0;
-    const fall = closer * (settings.lag + time / 2) * time;
+    const fall = this.isStruck ? this.closer * (settings.lag + time / 2) * time : 0;
     const duration = this.isStruck && this.a === first.a && this.b === first.b ? IMPACT_DURATION : 0;
     const slop = this === first && time > settings.dt ? LANDING_GAP : SLOP;
     this.touching = 0;
@@ -237,7 +242,7 @@ export class Patch extends Link {
   }
 
   addRows(simulation: Simulation, rows: ImpactRows): void {
-    const { solver, manifolds, bodies } = simulation;
+    const { solver, manifolds } = simulation;
     const { f32 } = solver.contactBundles;
     const { a, b, address } = this;
     this.getNormal(simulation, normal);
@@ -247,11 +252,13 @@ export class Patch extends Link {
     readLaneVector(f32, address, ContactBundle.anchorA, anchorA);
     readLaneVector(f32, address, ContactBundle.anchorB, anchorB);
     // What the step will have added to the relative velocity by the time of the impact.
-    if (this.isStruck) pull.sub(b.acceleration, a.acceleration).scale(pull, rows.time + settings.lag);
-    else pull.set(0, 0, 0);
+    const { extraVelocity } = draft;
+    const elapsed = this.isStruck ? rows.time + settings.lag : 0;
+    extraVelocity.x = elapsed * (b.acceleration.x - a.acceleration.x);
+    extraVelocity.y = elapsed * (b.acceleration.y - a.acceleration.y);
+    extraVelocity.z = elapsed * (b.acceleration.z - a.acceleration.z);
 
     draft.force.copy(normal);
-    draft.extraSpeed = pull.dot(normal);
     draft.reversal = this.isStruck ? 1 + this.restitution : 0;
     draft.low = 0;
     draft.high = Infinity;
@@ -262,9 +269,11 @@ export class Patch extends Link {
       this.addRowAt(simulation, other, rows);
     }
     const count = rows.count - this.firstRow;
-    center.scale(center, 1 / count);
+    center.x /= count;
+    center.y /= count;
+    center.z /= count;
     if (this.isStruck && this.strikeCount === 0) {
-      this.firstVelocity.add(pull, this.getVelocity(simulation, b, other.add(anchorB, center)));
+      this.firstVelocity.add(extraVelocity, this.getVelocity(simulation, b, other.add(anchorB, center)));
       this.firstVelocity.sub(this.firstVelocity, this.getVelocity(simulation, a, other.add(anchorA, center)));
     }
 
@@ -272,24 +281,15 @@ export class Patch extends Link {
     this.friction = f32[address + LANES * ContactBundle.friction];
     // Joints keep two bodies from rolling on each other, so friction would rub for the whole impact and soon stop a cradle.
     // Real strings and bearings have more than enough play to let them roll for so short a time.
-    const joints = Math.min(bodies.float(a.slot, BodyRecord.jointCount), bodies.float(b.slot, BodyRecord.jointCount));
-    if (this.friction === 0 || (this.isStruck && a.isDynamic && joints > 0)) return;
-    pull.sub(pull, manifolds.vector(this.slot, ManifoldRecord.surfaceVelocity, vector));
+    if (this.friction === 0 || (this.isStruck && a.isJointed && b.isJointed)) return;
+    extraVelocity.sub(extraVelocity, manifolds.vector(this.slot, ManifoldRecord.surfaceVelocity, vector));
     draft.reversal = 1;
-    draft.low = -Infinity;
+    draft.low = -1;
     for (let i = 0; i < 2; i++) {
-      draft.extraSpeed = pull.dot(draft.force.copy(i === 0 ? tangent1 : tangent2));
+      draft.force.copy(i === 0 ? tangent1 : tangent2);
       this.addRowAt(simulation, center, rows);
     }
-    if (count === 1) return;
-    let lever = 0;
-    for (let i = 0; i < this.pointCount; i++) {
-      if (this.touching & (1 << i)) lever += this.getOffset(f32, i, other).distance(center) / count;
-    }
-    draft.force.set(0, 0, 0);
-    draft.onB.copy(draft.onA.scale(normal, lever));
-    draft.extraSpeed = 0;
-    rows.add(simulation, this);
+    if (count > 1) this.addTwistRow(simulation, rows);
   }
 
   keepImpulses({ solver }: Simulation, rows: ImpactRows): void {
@@ -323,6 +323,22 @@ export class Patch extends Link {
     if (this.strikeCount > 0) manifolds.setVector(slot, ManifoldRecord.relativeVelocity, this.firstVelocity);
   }
 
+  /** Its lever is the mean distance of the points that touch from their `center`. */
+  private addTwistRow(simulation: Simulation, rows: ImpactRows): void {
+    const { force, onA, onB } = rows.draft;
+    let lever = 0;
+    for (let i = 0; i < this.pointCount; i++) {
+      if (!(this.touching & (1 << i))) continue;
+      const { x, y, z } = other.sub(this.getOffset(simulation.solver.contactBundles.f32, i, other), center);
+      lever += Math.sqrt(x * x + y * y + z * z) / (this.firstFriction - this.firstRow);
+    }
+    force.set(0, 0, 0);
+    onA.x = onB.x = lever * normal.x;
+    onA.y = onB.y = lever * normal.y;
+    onA.z = onB.z = lever * normal.z;
+    rows.add(simulation, this);
+  }
+
   private getVelocity({ solver: { motions } }: Simulation, { motion }: ImpactBody, arm: Vec3): Vec3 {
     arm.cross(motions.vector(motion, MotionRecord.angular, vector), arm);
     return arm.add(arm, motions.vector(motion, MotionRecord.linear, vector));
@@ -332,7 +348,10 @@ export class Patch extends Link {
   private getOffset(f32: Float32Array, point: number, out: Vec3): Vec3 {
     if (this.pointCount === 1) return out.set(0, 0, 0);
     const at = pointAddress(this.address, point) + LANES * PointBundle.levers;
-    return out.scale(tangent2, f32[at]).addScaled(out, tangent1, -f32[at + LANES]);
+    out.x = tangent2.x * f32[at] - tangent1.x * f32[at + LANES];
+    out.y = tangent2.y * f32[at] - tangent1.y * f32[at + LANES];
+    out.z = tangent2.z * f32[at] - tangent1.z * f32[at + LANES];
+    return out;
   }
 
   private addRowAt(simulation: Simulation, offset: Vec3, rows: ImpactRows): void {

@@ -59,9 +59,9 @@ class Draft {
   readonly force = new Vec3();
   readonly onA = new Vec3();
   readonly onB = new Vec3();
-  /** Added to the speed that the bodies' velocities give. */
-  extraSpeed = 0.5;
-  /** Bounds on the impulse. With a `low` of 0 the row only pushes. */
+  /** Added to the velocity of B against A. */
+  readonly extraVelocity = new Vec3();
+  /** Bounds on the impulse. With a `low` of 0 the row only pushes. Those of friction come to follow the load. */
   low = 0.5;
   high = 0.5;
   /** The share of a speed of closing that the row takes away, or for a row that also pulls, of any speed. */
@@ -111,7 +111,7 @@ export class ImpactRows {
     data[at + Row.Force + 1] = y;
     data[at + Row.Force + 2] = z;
     let inverseMass = 0;
-    let actual = draft.extraSpeed;
+    let actual = x * draft.extraVelocity.x + y * draft.extraVelocity.y + z * draft.extraVelocity.z;
     for (let side = 0; side < 2; side++) {
       const { motion } = side === 0 ? a : b;
       const { x: tx, y: ty, z: tz } = side === 0 ? draft.onA : draft.onB;
@@ -290,18 +290,24 @@ export class ImpactRows {
         const limit = link.friction * load;
         const size = Math.sqrt(x * x + y * y);
         const kept = size > limit ? limit / size : 1;
-        link.isSlipping = size >= limit;
+        // For conjugate gradients, a square within the circle's reach will do.
+        const room = Math.max(limit - size, 0);
+        data[at + Row.Low] = kept * x - room;
+        data[at + Row.High] = kept * x + room;
+        data[next + Row.Low] = kept * y - room;
+        data[next + Row.High] = kept * y + room;
         data[at + Row.Step] = kept * x - data[at + Row.Impulse];
         data[next + Row.Step] = kept * y - data[next + Row.Impulse];
         this.takeStep(link, at);
         at = next;
       } else {
         this.aim(link, at);
-        const high = at < slide ? data[at + Row.High] : link.friction * load;
-        const low = at < slide ? data[at + Row.Low] : -high;
+        if (at > slide) {
+          data[at + Row.High] = link.friction * load;
+          data[at + Row.Low] = -link.friction * load;
+        }
         const wanted = data[at + Row.Impulse] + data[at + Row.Step];
-        const impulse = Math.min(Math.max(wanted, low), high);
-        if (at > slide) link.isTwisting = Math.abs(wanted) >= high;
+        const impulse = Math.min(Math.max(wanted, data[at + Row.Low]), data[at + Row.High]);
         data[at + Row.Step] = impulse - data[at + Row.Impulse];
         load += impulse;
       }
@@ -318,13 +324,7 @@ export class ImpactRows {
       for (let row = link.firstRow; row < link.endRow; row++) {
         const at = Row.Size * row;
         const impulse = data[at + Row.Impulse];
-        const isBound =
-          row < link.firstFriction
-            ? impulse <= data[at + Row.Low] || impulse >= data[at + Row.High]
-            : row < link.firstFriction + 2
-              ? link.isSlipping
-              : link.isTwisting;
-        if (isBound || data[at + Row.Mass] === 0) continue;
+        if (!(impulse > data[at + Row.Low] && impulse < data[at + Row.High] && data[at + Row.Mass] > 0)) continue;
         this.aim(link, at);
         free.push(at);
         free.push(BODY_SIZE * link.a.index);

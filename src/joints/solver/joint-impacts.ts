@@ -49,7 +49,8 @@ export class JointImpacts implements ImpactJoints {
     const lane = laneOf[link.slot];
     const { draft } = rows;
     const rowCount = this.joints.int(link.slot, JointRecord.form) === Form.Point ? LINEAR_ROWS : ROW_COUNT;
-    draft.extraSpeed = draft.reversal = 0;
+    draft.extraVelocity.set(0, 0, 0);
+    draft.reversal = 0;
     for (let row = 0; row < rowCount; row++) {
       if (this.joints.float(link.slot, JointRecord.locks + row) === 0) continue;
       for (let i = 0; i < ROW_COUNT; i++) direction[i] = +(i === row);
