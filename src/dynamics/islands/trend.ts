@@ -56,13 +56,16 @@ enum Trend {
   Acceleration,
   /** The speed that it has gained, if each span was faster than the last. Infinity if it is falling. */
   Gain,
-  /** 1 if a contact grips it, else 0. */
-  IsGripped,
   Size,
 }
 
-/** Seconds. The lengths of the last three spans, the latest first. */
-const spans = new Float64Array(3);
+/** One over the seconds that divide the latest move, the two changes of velocity, and the change of acceleration. */
+const rates = new (class {
+  latest = 0.5;
+  later = 0.5;
+  earlier = 0.5;
+  whole = 0.5;
+})();
 const gravity = new Vec3();
 const slowBodies = new IntList();
 let trends = new Float64Array(0);
@@ -98,18 +101,21 @@ export function watchTrends(simulation: Simulation): void {
   for (let i = 0; i < slowBodies.count; i++) jerks[islandOf(simulation, slowBodies.items[i])] = 0;
 }
 
-/** Counts the step. If it is the one that ends nearest to the end of a span, fills `spans` and returns true. */
+/** Counts the step. If it is the one that ends nearest to the end of a span, fills `rates` and returns true. */
 function endSpan({ world, solver }: Simulation): boolean {
   const dt = solver.step.float(0, StepRecord.dt);
   const latest = world.double(0, WorldRecord.restSpans) + dt;
   const isDue = latest + dt / 2 >= SPAN;
   world.setDouble(0, WorldRecord.restSpans, isDue ? 0 : latest);
   if (!isDue) return false;
-  spans[0] = latest;
-  for (let i = 1; i < spans.length; i++) {
-    spans[i] = world.double(0, WorldRecord.restSpans + 2 * i) || latest;
-    world.setDouble(0, WorldRecord.restSpans + 2 * i, spans[i - 1]);
-  }
+  const middle = world.double(0, WorldRecord.restSpans + 2) || latest;
+  const oldest = world.double(0, WorldRecord.restSpans + 4) || latest;
+  world.setDouble(0, WorldRecord.restSpans + 2, latest);
+  world.setDouble(0, WorldRecord.restSpans + 4, middle);
+  rates.latest = 1 / latest;
+  rates.later = 2 / (latest + middle);
+  rates.earlier = 2 / (middle + oldest);
+  rates.whole = 3 / (latest + middle + oldest);
   return true;
 }
 
@@ -118,7 +124,7 @@ function shiftSpans({ bodies: { f32 } }: Simulation, body: number): void {
   const past = body * BodyRecord.size + BodyRecord.pastVelocities;
   for (let i = 0; i < PARTS; i++) {
     f32[past + PARTS + i] = f32[past + i];
-    f32[past + i] = f32[move + i] / spans[0];
+    f32[past + i] = f32[move + i] * rates.latest;
     f32[move + i] = 0;
   }
 }
@@ -143,9 +149,9 @@ function measureTrend(simulation: Simulation, body: number): void {
   const move = body * BodyRecord.size + BodyRecord.recentMove;
   const past = body * BodyRecord.size + BodyRecord.pastVelocities;
   const reach = bodies.float(body, BodyRecord.reach);
-  const gripped = isGripped(simulation, body);
+  const coreReach = bodies.float(body, BodyRecord.coreReach);
   // A contact is a point, and cannot stop a ball from spinning on the spot, as the patch under a real one does.
-  const lever = gripped ? bodies.float(body, BodyRecord.coreReach) : reach;
+  const lever = coreReach < reach && isGripped(simulation, body) ? coreReach : reach;
 
   // Sums of squares: of the three velocities from the oldest on, and of the acceleration.
   let first = 0;
@@ -157,14 +163,14 @@ function measureTrend(simulation: Simulation, body: number): void {
     const scale = i < 3 ? 1 : lever;
     const v1 = scale * f32[past + PARTS + i];
     const v2 = scale * f32[past + i];
-    const v3 = (scale * f32[move + i]) / spans[0];
-    const a1 = (2 * (v2 - v1)) / (spans[2] + spans[1]);
-    const a2 = (2 * (v3 - v2)) / (spans[1] + spans[0]);
-    const j = (3 * (a2 - a1)) / (spans[2] + spans[1] + spans[0]);
+    const v3 = scale * f32[move + i] * rates.latest;
+    const a1 = (v2 - v1) * rates.earlier;
+    const a2 = (v3 - v2) * rates.later;
+    const j = (a2 - a1) * rates.whole;
     first += v1 * v1;
     second += v2 * v2;
     third += v3 * v3;
-    acceleration += ((a1 + a2) * (a1 + a2)) / 4;
+    acceleration += 0.25 * (a1 + a2) * (a1 + a2);
     jerkAlongVelocity += j * v2;
   }
   const threshold = world.double(0, WorldRecord.sleepThreshold);
@@ -181,7 +187,6 @@ function measureTrend(simulation: Simulation, body: number): void {
   trends[at + Trend.Speed] = isMoving ? Math.sqrt(second) : 0;
   trends[at + Trend.Acceleration] = isMoving ? Math.sqrt(acceleration) : 0;
   trends[at + Trend.Gain] = isFalling ? Infinity : isGaining ? Math.sqrt(third) - Math.sqrt(first) : 0;
-  trends[at + Trend.IsGripped] = +gripped;
   const island = islandOf(simulation, body);
   // Only jerk along the motion can end it. A box that settles on ice slides no less far for that.
   jerks[island] = Math.max(jerks[island], Math.abs(jerkAlongVelocity) / Math.sqrt(second));
@@ -203,7 +208,7 @@ function hasFarToGo(simulation: Simulation, index: number): boolean {
 
   const reach = simulation.firstCollider(body) === NONE ? Infinity : bodies.float(body, BodyRecord.reach);
   const leeway = Math.min(LEEWAY.time * world.double(0, WorldRecord.sleepThreshold), LEEWAY.share * reach);
+  if (way <= leeway) return false;
   // In a pile, a body sways with the give of all the contacts under it. It may have all their leeway, up to its own size.
-  const count = trends[at + Trend.IsGripped] ? islands.int(island, IslandRecord.bodyCount) : 1;
-  return way > Math.min(count * leeway, reach);
+  return way > Math.min(islands.int(island, IslandRecord.bodyCount) * leeway, reach) || !isGripped(simulation, body);
 }
