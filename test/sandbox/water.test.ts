@@ -1,4 +1,4 @@
-import { box, capsule, cone, convexHull, cylinder, sphere, Water, World } from 'ballast-physics';
+import { box, capsule, cone, convexHull, cylinder, RaycastVehicle, sphere, Water, World } from 'ballast-physics';
 import { describe, expect, it } from 'vitest';
 import { addFloor, addRegion, CRATE, errorOf, G, run, speedOf, turn, uprightness } from './support';
 
@@ -108,6 +108,25 @@ describe('water', () => {
       run(world, 8);
       run(world, 2, () => expect(Math.abs(ball.getPosition()[1])).toBeLessThan(0.03));
     }
+  });
+
+  it.each([3, 10, 30])('lets a sheet 1 mm thick, of density %s, come to rest and sleep', (density) => {
+    const { world, water } = sea();
+    const sheet = world.createBody({ shape: box({ size: [1, 0.001, 0.6] }), density, position: [0, 0.3, 0] });
+    run(world, 3);
+    expect(sheet.isSleeping).toBe(true);
+    expect(water.getSubmergedFraction(sheet) / (density / 1000)).toBeCloseTo(1, 0);
+  });
+
+  it('lets a raft and the car that is parked on it sleep together', () => {
+    const { world } = sea();
+    const raft = world.createBody({ shape: box({ size: [8, 1, 10] }), density: 300 });
+    const chassis = world.createBody({ shape: box({ size: [1.7, 0.6, 4] }), mass: 1200, position: [1, 1.6, 1] });
+    const wheels = [1.3, -1.3].flatMap((z) => [0.8, -0.8].map((x) => ({ position: [x, -0.2, z] })));
+    new RaycastVehicle(world, { chassis, wheels }).setInput({ brake: 1 });
+    run(world, 10);
+    expect(world.stats.awakeBodies).toBe(0);
+    expect(raft.getPosition()[1]).toBeCloseTo(0.5 - 25_200 / 80_000, 2);
   });
 
   it('lets a light raft carry a heavy load at the true draft, and keeps its mass', () => {

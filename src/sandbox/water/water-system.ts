@@ -14,6 +14,7 @@ import type { Remainder } from '../../dynamics/bodies/union/remainder';
 import { getParts, remainderAt, solidShape } from '../../dynamics/bodies/union/union';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { SystemOrder } from '../../dynamics/system';
+import { TIME_TO_SLEEP } from '../../dynamics/tolerances';
 import { WorldRecord } from '../../dynamics/world-record';
 import { PhysicsError } from '../../input/error';
 import { Vec3 } from '../../math/vec3';
@@ -39,8 +40,8 @@ const DRAGGED_LAYER = { share: 0.25, most: 0.25 };
 const STIFF_RETURN_STEPS = 3;
 
 /**
- * A light floater's whole draft may be too small a distance for sleep to notice. So it must also have lift and weight
- * agree to this share, or be within these metres of its level, which is as well as a rotation is stored.
+ * A light floater's whole draft may be too small a distance for sleep to notice. So it stays awake while its draft is
+ * both wrong and changing by more than this share, and by these metres, which is as well as a rotation is stored.
  */
 const BALANCE = { share: 0.002, depth: 2e-7 };
 
@@ -48,14 +49,14 @@ const BALANCE = { share: 0.002, depth: 2e-7 };
 const CHARACTER_BUOYANCY = 1.3;
 
 /**
- * Sums over one body. `displaced` is in kilograms, as is the `rounding` of it, and `spinMass` is the mass of water a
- * second that resists its spin.
+ * Sums over one body. `displaced` is in kilograms, `perDepth` is how many more for each metre of draft, and `spinMass`
+ * is the mass of water a second that resists its spin.
  */
 const sums = new (class {
   volume = 0.5;
   wetVolume = 0.5;
   displaced = 0.5;
-  rounding = 0.5;
+  perDepth = 0.5;
   spinMass = 0.5;
   isStirred = false;
 })();
@@ -112,7 +113,7 @@ export class WaterSystem extends FieldSystem<Entity> {
     const { simulation, load } = this;
     // Forces are those of the end of the step, so they see the surface as it will be then.
     this.immersion.time = simulation.world.double(0, WorldRecord.time) + dt;
-    sums.volume = sums.wetVolume = sums.displaced = sums.rounding = sums.spinMass = 0;
+    sums.volume = sums.wetVolume = sums.displaced = sums.perDepth = sums.spinMass = 0;
     sums.isStirred = false;
     const parts = getParts(simulation, body);
     for (let each = simulation.firstCollider(body), i = 0; each !== NONE; each = simulation.nextCollider(each)) {
@@ -167,7 +168,7 @@ export class WaterSystem extends FieldSystem<Entity> {
     load.torque.add(load.torque, vector.cross(wet.moment, lift));
     sums.wetVolume += wet.volume;
     sums.displaced += density * wet.volume;
-    sums.rounding += density * wet.area * BALANCE.depth;
+    sums.perDepth += density * wet.area;
 
     const flow = table.position(water, WaterRecord.flow, vector);
     const { x, y, z } = velocity.sub(this.getVelocity(body, velocity), flow);
@@ -225,7 +226,9 @@ export class WaterSystem extends FieldSystem<Entity> {
     this.applyLoad(body);
 
     const canRise = bodies.float(body, BodyRecord.inverseMass + 1) > 0 && lift.y !== 0;
-    const isUnbalanced = canRise && Math.abs(sums.displaced - mass) > BALANCE.share * mass + sums.rounding;
-    if (sums.isStirred || (isUnbalanced && this.isAdrift(body))) wakeBody(simulation, body);
+    const allowed = BALANCE.share * mass + BALANCE.depth * sums.perDepth;
+    const change = Math.abs(bodies.float(body, BodyRecord.linearVelocity + 1)) * TIME_TO_SLEEP * sums.perDepth;
+    const isSettling = canRise && Math.min(Math.abs(sums.displaced - mass), change) > allowed;
+    if (sums.isStirred || (isSettling && this.isAdrift(body))) wakeBody(simulation, body);
   }
 }
