@@ -49,7 +49,7 @@ function addPool(world: World): Body[] {
 export const cradle: Scene = {
   name: 'cradle',
   group: 'Bodies',
-  description: "A blow is handed from ball to ball, in Newton's cradle and in a break at pool.",
+  description: "An impact passes from ball to ball, in Newton's cradle and in a break at pool.",
   create({ kernels } = {}) {
     const world = new World({ kernels, bounceThreshold: 0.2 });
     addFloor(world, { material: { bounceCombine: 'minimum' } });

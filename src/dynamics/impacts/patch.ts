@@ -29,6 +29,12 @@ import type { ImpactRows } from './rows';
 /** m/s. Whatever the world's threshold, nothing slower is an impact: a pile at rest trembles nearly as fast. */
 const LEAST_IMPACT_SPEED = 0.01;
 
+/**
+ * The threshold is there to let things settle, not to stop a wave half way. Between two bodies that were side by side and at
+ * rest against each other as the step began, with no load between them, one goes on down to this share of it.
+ */
+const WAVE_SHARE = 0.05;
+
 /** Metres. A point that would end the step this near is struck in it, since the solver would already be slowing it. */
 const LANDING_GAP = 3 * SLOP;
 
@@ -59,12 +65,13 @@ const vector = new Vec3();
 const other = new Vec3();
 
 /** What the patches need of the step. Seconds, m/s and metres; in an object, because V8 would box them at every call. */
-export const settings = { dt: 0.5, lag: 0.5, threshold: 0.5, contactOffset: 0.5 };
+export const settings = { dt: 0.5, lag: 0.5, threshold: 0.5, waveThreshold: 0.5, contactOffset: 0.5 };
 
 export function loadImpactSettings({ solver: { step }, world }: Simulation): void {
   settings.dt = step.float(0, StepRecord.dt);
   settings.lag = settings.dt / world.int(0, WorldRecord.substeps) / 2;
   settings.threshold = Math.max(step.float(0, StepRecord.bounceThreshold), LEAST_IMPACT_SPEED);
+  settings.waveThreshold = Math.max(WAVE_SHARE * settings.threshold, LEAST_IMPACT_SPEED);
   settings.contactOffset = step.float(0, StepRecord.contactOffset);
 }
 
@@ -77,6 +84,8 @@ export class Patch extends Link {
   address = 0;
   pointCount = 0;
   isBouncy = false;
+  /** Whether it closes too slowly to bounce by itself, but passes on a wave. */
+  private isInWave = false;
   /** Seconds into the step at which it is struck, and the speed of closing then, as `findTime` left them. */
   time = 0.5;
   speed = 0.5;
@@ -132,7 +141,8 @@ export class Patch extends Link {
    * Works out each point's separation and speed for the paths that the bodies are now on, and starts the solver from that
    * separation. Returns whether any point closes fast enough to bounce.
    */
-  measure({ solver }: Simulation): boolean {
+  measure(simulation: Simulation): boolean {
+    const { solver } = simulation;
     const { f32 } = solver.contactBundles;
     const motions = solver.motions.f32;
     const { address, pointCount } = this;
@@ -164,6 +174,7 @@ export class Patch extends Link {
       tilted2 += f32[at + LANES * ContactBundle.tangent2] * (turnB - turnA);
     }
     let isFast = false;
+    let isInWave = false;
     for (let i = 0; i < pointCount; i++) {
       const at = pointAddress(address, i);
       const lever1 = pointCount === 1 ? 0 : f32[at + LANES * PointBundle.levers];
@@ -174,15 +185,20 @@ export class Patch extends Link {
       f32[at + LANES * PointBundle.separation] = gap;
       gaps[i] = canPush ? gap : UNUSED_LEVEL;
       closings[i] = closing;
-      if (canPush && closing > settings.threshold && closing < FAULT_SPEED) isFast = true;
+      if (!canPush || !(closing > settings.waveThreshold && closing < FAULT_SPEED)) continue;
+      if (closing > settings.threshold) isFast = true;
+      else if (Math.abs(f32[at + LANES * PointBundle.speed]) < settings.waveThreshold) isInWave = true;
     }
-    return isFast;
+    this.isInWave =
+      !isFast && isInWave && this.isBouncy && this.a.isDynamic && this.getForce(simulation, vector).isZero();
+    return isFast || this.isInWave;
   }
 
   /** After `measure`, and with both bodies' accelerations known. Returns whether the patch is struck within the step. */
   findTime(simulation: Simulation): boolean {
     const { a, b } = this;
-    const { dt, lag, threshold } = settings;
+    const { dt, lag } = settings;
+    const threshold = this.isInWave ? settings.waveThreshold : settings.threshold;
     const { x, y, z } = pull.sub(a.acceleration, b.acceleration);
     this.getNormal(simulation, normal);
     const closer = x * normal.x + y * normal.y + z * normal.z;
