@@ -14,7 +14,7 @@ import { createBusyWorld, readDescription } from './support';
  */
 const CACHED = {
   world: 'restSpans',
-  body: 'angularFreedom center colors coreReach flags followsSolver inertiaShape inverseInertia inverseMass isDynamic jointCount localCenter momentRoots pastVelocities principalAxes reach recentMove sleepTime travel',
+  body: 'angularFreedom center colors coreReach flags followsSolver inverseInertia inverseMass isDynamic jointCount localCenter momentRoots pastVelocities principalAxes reach recentMove sleepTime travel',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
   collider: 'boxCenter boxHalfExtents boxRotation coreReach flags reuseDistances rollingRadius rounding slack',

@@ -84,8 +84,6 @@ export const BodyRecord = defineRecord('body', {
   isDynamic: float,
   /** 1 unless the body is steered. */
   followsSolver: float,
-  /** The inertia tensor over its trace; all zero if the body feels no gyroscopic torque. */
-  inertiaShape: symmetricMatrix,
   /** Turns the principal axes of inertia into the body's. */
   principalAxes: quaternion,
   /** The square root of each principal moment's share of their sum; all zero if the body feels no gyroscopic torque. */

@@ -41,7 +41,6 @@ export function updateResponse(simulation: Simulation, body: number, inertia: Sy
   bodies.setVector(body, BodyRecord.inverseMass, vector.scale(freedomOf(locks, vector), inverseMass));
   bodies.setVector(body, BodyRecord.angularFreedom, freedomOf(locks >> FIRST_ROTATION_LOCK, vector));
   bodies.setMatrix(body, BodyRecord.inverseInertia, part.set(0, 0, 0));
-  bodies.setMatrix(body, BodyRecord.inertiaShape, part);
   bodies.setRotation(body, BodyRecord.principalAxes, axes.identity());
   bodies.setVector(body, BodyRecord.momentRoots, moments.set(0, 0, 0));
   if (!isDynamic) return;
@@ -57,7 +56,6 @@ export function updateResponse(simulation: Simulation, body: number, inertia: Sy
 
   // A locked axis takes up gyroscopic torque, as a bearing would.
   if (Math.abs(x - z) <= EQUAL_MOMENT_SHARE || freeAxes < 3) return;
-  if (isHeld) bodies.setMatrix(body, BodyRecord.inertiaShape, inertia.rotate(axes, part.set(x, y, z)));
   bodies.setRotation(body, BodyRecord.principalAxes, axes);
   bodies.setVector(body, BodyRecord.momentRoots, moments.set(Math.sqrt(x), Math.sqrt(y), Math.sqrt(z)));
 }

@@ -6,7 +6,6 @@
  */
 
 import { Quat } from '../../math/quat';
-import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
@@ -20,7 +19,7 @@ const angular = new Vec3();
 const other = new Vec3();
 const turned = new Quat();
 const rotation = new Quat();
-const inertia = new SymmetricMatrix();
+const axes = new Quat();
 
 export class ImpactBody {
   /** Whatever stands still shares the slot and the motion of the world. */
@@ -73,12 +72,15 @@ export class ImpactBody {
     const { motions } = solver;
     turned.setRotationVector(motions.vector(motion, MotionRecord.turn, vector));
     motions.vector(motion, MotionRecord.angular, angular);
-    // Turned under the same angular velocity, a body that is not round would have another energy.
-    bodies.matrix(this.slot, BodyRecord.inertiaShape, inertia);
-    bodies.rotation(this.slot, BodyRecord.rotation, rotation);
-    const before = inertia.transform(vector.unrotate(rotation, angular), other).dot(vector);
-    const after = inertia.transform(vector.unrotate(rotation.multiply(turned, rotation), angular), other).dot(vector);
-    if (after > 0) angular.scale(angular, Math.sqrt(before / after));
+    // Turned under the same angular velocity, a jointed body would have another energy. Any other is in its start frame.
+    if (bodies.float(this.slot, BodyRecord.jointCount) > 0) {
+      bodies.vector(this.slot, BodyRecord.momentRoots, other);
+      bodies.rotation(this.slot, BodyRecord.rotation, rotation);
+      rotation.multiply(rotation, bodies.rotation(this.slot, BodyRecord.principalAxes, axes));
+      const before = vector.unrotate(rotation, angular).multiply(vector, other).length();
+      const after = vector.unrotate(rotation.multiply(turned, rotation), angular).multiply(vector, other).length();
+      if (after > 0) angular.scale(angular, before / after);
+    }
 
     motions.setVector(motion, MotionRecord.angular, angular);
     solver.responses.setRotation(motion, ResponseRecord.rotation, turned);
