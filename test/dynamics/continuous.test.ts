@@ -125,7 +125,7 @@ test('a spinning rod does not swing through a post', () => {
     lockPosition: true,
   });
   run(world, 0.5, () => expect(rod.getWorldVector([1, 0, 0])[0]).toBeGreaterThan(0));
-  expect(length(rod.getLocalVector(rod.getAngularVelocity()).slice(1))).toBeLessThan(6);
+  expect(length(rod.getAngularVelocity())).toBeLessThan(1);
 });
 
 test('a speculative kinematic bat hits a ball that a discrete one swings past', () => {

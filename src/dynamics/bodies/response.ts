@@ -11,7 +11,7 @@ import { BodyFlag, BodyRecord, FIRST_ROTATION_LOCK } from './body-record';
  * No principal moment is solved as less than this share of their sum, which a rod reaches at about 600 times its width.
  * In single precision, the inverse of a smaller one would drown the other two.
  */
-const LEAST_MOMENT_SHARE = 2e-6;
+const LEAST_MOMENT_SHARE = 7e-7;
 
 /**
  * The same for a body that has joints, or may turn about just two axes; a rod reaches it at 27 times its width. Such a

@@ -15,6 +15,23 @@ it.each(Object.keys(SIZES))('every pair of shapes comes to rest and sleeps: %s',
   expect(PAIRS.map((pair, seed) => drop(pair, SIZES[size], seed)).filter(Boolean)).toEqual([]);
 });
 
+it.each([
+  ['a plane', { type: 'static', shape: plane() }],
+  ['a box', FLOOR],
+])('slivers of hulls stop rocking on %s', (_, floor) => {
+  const random = new RandomGeometry(1);
+  const world = new World();
+  world.createBody(floor);
+  const slivers = Array.from({ length: 200 }, (_, i) => {
+    const size = i % 2 ? [1, 0.02, 0.03] : [1, 0.01, 0.4];
+    const points = Array.from({ length: 12 }, () => size.map((side) => side * random.between(-0.5, 0.5)));
+    const position = [4 * (i % 20), 1, 4 * Math.floor(i / 20)];
+    return world.createBody({ shape: convexHull({ points }), position, rotation: random.rotation() });
+  });
+  while (world.time < 6) world.step();
+  expect(slivers.filter((sliver) => !sliver.isSleeping).length).toBe(0);
+});
+
 describe('a body sleeps without sinking', () => {
   it.each([
     ['a planet', sphere({ radius: 20 })],

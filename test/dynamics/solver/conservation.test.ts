@@ -2,19 +2,10 @@ import { box, capsule, convexHull, cylinder, World } from 'ballast-physics';
 import { expect, test } from 'vitest';
 import { Random } from '../../../examples/scenes/random';
 import { ball, cube, expectNear, G, length, run, weightless } from '../../support/worlds';
+import { kineticEnergy as energy, spinMomentum } from './spin';
 
 const sum = (vectors) => [0, 1, 2].map((axis) => vectors.reduce((total, vector) => total + vector[axis], 0));
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const momentum = (body) => body.getLinearVelocity().map((part) => part * body.mass);
-
-function spinMomentum(body) {
-  const inertia = body.getInertia();
-  const spin = body.getLocalVector(body.getAngularVelocity());
-  return body.getWorldVector([0, 3, 6].map((row) => dot(inertia.slice(row, row + 3), spin)));
-}
-
-const energy = (body) =>
-  (dot(momentum(body), body.getLinearVelocity()) + dot(spinMomentum(body), body.getAngularVelocity())) / 2;
 
 test('a thrown body follows its parabola', () => {
   const world = new World();
@@ -39,6 +30,57 @@ test('an asymmetric body keeps its angular momentum within 2% for 10 s', () => {
     });
     const start = spinMomentum(body);
     run(world, 10, (step) => step % 20 === 19 && expectNear(spinMomentum(body), start, 0.02 * length(start)));
+  }
+});
+
+test('any shape keeps its angular momentum and its energy within 0.5% for 10 s, at any spin', () => {
+  const random = new Random(4);
+  const shapes = [
+    box({ size: [0.3, 0.8, 2] }),
+    box({ size: [1, 1.001, 1.003] }),
+    box({ size: [1, 0.001, 0.6] }),
+    box({ size: [0.002, 2, 0.003] }),
+    cylinder({ radius: 0.01, height: 2 }),
+    convexHull({ points: Array.from({ length: 12 }, () => random.vector(0.5)).map(([x, y, z]) => [x, y / 3, (x + z) / 9]) }),
+  ];
+  const world = weightless({ canSleep: false });
+  const bodies = shapes.flatMap((shape, i) =>
+    [1, 30, 500, 5000].flatMap((spin, k) =>
+      [0, 1, 2, 3, 4].map((axis) =>
+        world.createBody({
+          shape,
+          position: [10 * i, 10 * k, 10 * axis],
+          angularDamping: 0,
+          rotation: axis < 3 ? [0, 0, 0, 1] : random.rotation(),
+          angularVelocity: (axis < 3 ? [0, 1, 2].map((each) => +(each === axis)) : random.direction()).map((part) => part * spin),
+        }),
+      ),
+    ),
+  );
+  const starts = bodies.map((body) => [spinMomentum(body), energy(body)]);
+  run(world, 10);
+  for (const [i, [startMomentum, startEnergy]] of starts.entries()) {
+    expectNear(spinMomentum(bodies[i]), startMomentum, 0.005 * length(startMomentum));
+    expectNear(energy(bodies[i]), startEnergy, 0.005 * startEnergy);
+  }
+});
+
+test('a tumbling body turns as Euler’s equations say', () => {
+  const random = new Random(5);
+  for (let i = 0; i < 12; i++) {
+    const world = weightless();
+    const shape = box({ size: [0, 1, 2].map(() => random.between(0.05, 2)) });
+    const spin = random.direction().map((part) => 20 * part);
+    const body = world.createBody({ shape, angularDamping: 0, angularVelocity: spin });
+    const [a, , , , b, , , , c] = body.getInertia();
+    // The oracle is the midpoint rule with tiny steps, on the spin and on the world's Y axis, both as the body sees them.
+    const rates = ([x, y, z, p, q, r]) => [((b - c) * y * z) / a, ((c - a) * z * x) / b, ((a - b) * x * y) / c, q * z - r * y, r * x - p * z, p * y - q * x];
+    let state = [...spin, 0, 1, 0];
+    const advance = (slopes, time) => state.map((part, k) => part + slopes[k] * time);
+    for (let k = 0; k < 2500; k++) state = advance(rates(advance(rates(state), 1e-4)), 2e-4);
+    run(world, 0.5);
+    expectNear(body.getLocalVector(body.getAngularVelocity()), state.slice(0, 3), 0.2);
+    expectNear(body.getLocalVector([0, 1, 0]), state.slice(3), 0.01);
   }
 });
 
