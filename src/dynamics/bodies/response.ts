@@ -8,7 +8,7 @@ import type { Simulation } from '../simulation';
 import { BodyFlag, BodyRecord, FIRST_ROTATION_LOCK } from './body-record';
 
 /**
- * No principal moment is solved as less than this share of their sum, which a rod reaches at about 600 times its width.
+ * No principal moment is solved as less than this share of their sum, which a rod reaches at about 1,000 times its width.
  * In single precision, the inverse of a smaller one would drown the other two.
  */
 const LEAST_MOMENT_SHARE = 7e-7;

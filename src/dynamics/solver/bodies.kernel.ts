@@ -14,6 +14,7 @@ import {
   limitLength,
   mul,
   multiplyQuats,
+  neg,
   normalize,
   rotateMatrix,
   rowsOf,
@@ -31,7 +32,7 @@ import { timeRest } from '../islands/rest';
 import { FAULT_SPEED } from '../tolerances';
 import { type BodyViews, bodyKernel } from './body-views';
 import { halfTangent, precess } from './gyroscopic';
-import { precessHalfway, StartFrame, trueSpin, tumble } from './start-frame';
+import { foreseePrecession, StartFrame, trueSpin, tumble } from './start-frame';
 
 /** rad/s. Gyroscopic torque grows with the square of the spin, and below this it is left out. */
 const LEAST_GYROSCOPIC_SPIN = 0.05;
@@ -50,8 +51,6 @@ function lockAxes(inverseInertia: WideMatrix, freedom: WideVector): WideMatrix {
 
 const isInRange = (linear: WideVector, angular: WideVector) =>
   less(add(dot(linear, linear), dot(angular, angular)), FAULT_SPEED * FAULT_SPEED);
-
-const NO_TURN = () => [...zeros(3), wide(1)];
 
 const isSpinning = (angular: WideVector) => less(LEAST_GYROSCOPIC_SPIN * LEAST_GYROSCOPIC_SPIN, dot(angular, angular));
 
@@ -125,12 +124,10 @@ export const integrateVelocities = bodyKernel('integrateVelocities', ({ motion, 
     free.angular = select(isJointed, next.angular, spin);
     bundle.gyroscopicLead = select(isJointed, sub(next.angular, next.mean), 0);
   });
-  bundle.precession = NO_TURN();
   const tumbles = all(precesses, atMost(jointCount, 0));
   whenAny(tumbles, () => {
-    const { precession, change } = precessHalfway(new StartFrame(bundle), angular, step.substep);
-    free.angular = select(tumbles, add(spin, mul(change, bundle.angularKept)), free.angular);
-    bundle.precession = select(tumbles, precession, NO_TURN());
+    const ahead = foreseePrecession(new StartFrame(bundle), angular, step.substep);
+    bundle.gyroscopicLead = select(tumbles, neg(ahead), bundle.gyroscopicLead);
   });
 
   // A body whose velocity has run wild is stopped here, before it can hand that on to its neighbours.
@@ -157,7 +154,7 @@ export const integratePositions = bodyKernel('integratePositions', ({ motion, re
   const next = variables({ angular, rotation: multiplyQuats([...halfTangent(turn), wide(1)], before) });
   const tumbles = all(isTumbler(bundle), isSpinning(angular));
   whenAny(tumbles, () => {
-    const { change, rotation } = tumble(new StartFrame(bundle), angular, bundle.precession, before, substep);
+    const { change, rotation } = tumble(new StartFrame(bundle), angular, before, substep);
     const gained = select(tumbles, change, 0);
     next.angular = add(angular, gained);
     next.rotation = select(tumbles, rotation, next.rotation);

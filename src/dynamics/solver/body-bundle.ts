@@ -12,10 +12,8 @@ export const BodyBundle = defineRecord('bodyBundle', {
   /** The velocities of this substep before any constraint acted. */
   freeLinear: floats(3),
   freeAngular: floats(3),
-  /** How far gyroscopic torque has taken a jointed body's angular velocity past its mean over the substep. */
+  /** Constraints see the mean angular velocity of the substep. This is how far the integrator's own is ahead of that. */
   gyroscopicLead: floats(3),
-  /** The rotation that took the scaled spin to the middle of the substep. See start-frame.ts. */
-  precession: quaternion,
   /** Above 0 once a velocity has run out of range. */
   faults: float,
   /** Above 0 for a body that has joints. */

@@ -19,6 +19,7 @@ import {
   add,
   combine,
   conjugate,
+  cross,
   div,
   dot,
   min,
@@ -84,17 +85,11 @@ export function trueSpin(frame: StartFrame, angular: WideVector, rotation: WideQ
 }
 
 /** Lets a body turn freely for a substep. Returns its new rotation, not normalised, and the change in `angular`. */
-export function tumble(
-  frame: StartFrame,
-  angular: WideVector,
-  precession: WideQuat,
-  rotation: WideQuat,
-  substep: Wide,
-) {
+export function tumble(frame: StartFrame, angular: WideVector, rotation: WideQuat, substep: Wide) {
   const { roots, inverseRoots } = frame;
   const before = frame.turnFromWorld(rotation);
   const scaled = frame.scaleSpin(angular);
-  const momentum = mul(roots, unrotate(multiplyQuats(precession, frame.carry(before)), scaled));
+  const momentum = mul(roots, unrotate(frame.carry(before), scaled));
   const free = rotateFreely(momentum, mul(inverseRoots, inverseRoots), substep);
   const after = multiplyQuats(before, free.turn);
   return {
@@ -104,15 +99,17 @@ export function tumble(
 }
 
 /**
- * Takes `angular` on to the middle of the substep, where contacts act: those that did not see gyroscopic torque coming
- * would let the body sink and then stop it, and so sap a spinning top. In the start frame, y turns with an angular
- * velocity n, where nᵢ = (cᵢ − c₂)·yᵢ and cᵢ = gᵢ / √Iᵢ + Iᵢ / √(I₁·I₂·I₃). Returns that rotation of y, and the change.
+ * How far gyroscopic torque will change `angular` in half a substep. Contacts are shown that much more, and the body
+ * then turns without it, as in the RATTLE scheme: else they would let it sink and then stop it, and so sap a spinning top.
+ *
+ * In the start frame, y turns with an angular velocity n, where nᵢ = (cᵢ − c₂)·yᵢ and cᵢ = gᵢ / √Iᵢ + Iᵢ / √(I₁·I₂·I₃).
+ * The forecast fades as that turn nears a radian in a substep.
  */
-export function precessHalfway(frame: StartFrame, angular: WideVector, substep: Wide) {
+export function foreseePrecession(frame: StartFrame, angular: WideVector, substep: Wide): WideVector {
   const { roots, inverseRoots, shares } = frame;
   const scaled = frame.scaleSpin(angular);
   const c = add(mul(shares, inverseRoots), mul(roots, roots, mul(...inverseRoots)));
-  const t = mul(sub(c, c[1]), scaled, mul(substep, 0.25));
-  const precession = normalize([...t, wide(1)]);
-  return { precession, change: frame.unscaleSpin(swing(precession, scaled)) };
+  const turn = mul(sub(c, c[1]), scaled, substep);
+  const squared = dot(turn, turn);
+  return frame.unscaleSpin(mul(cross(turn, scaled), div(0.5, add(1, mul(squared, squared)))));
 }

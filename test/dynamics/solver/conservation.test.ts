@@ -41,7 +41,9 @@ test('any shape keeps its angular momentum and its energy within 0.5% for 10 s, 
     box({ size: [1, 0.001, 0.6] }),
     box({ size: [0.002, 2, 0.003] }),
     cylinder({ radius: 0.01, height: 2 }),
-    convexHull({ points: Array.from({ length: 12 }, () => random.vector(0.5)).map(([x, y, z]) => [x, y / 3, (x + z) / 9]) }),
+    convexHull({
+      points: Array.from({ length: 12 }, () => random.vector(0.5)).map(([x, y, z]) => [x, y / 3, (x + z) / 9]),
+    }),
   ];
   const world = weightless({ canSleep: false });
   const bodies = shapes.flatMap((shape, i) =>
@@ -52,7 +54,9 @@ test('any shape keeps its angular momentum and its energy within 0.5% for 10 s, 
           position: [10 * i, 10 * k, 10 * axis],
           angularDamping: 0,
           rotation: axis < 3 ? [0, 0, 0, 1] : random.rotation(),
-          angularVelocity: (axis < 3 ? [0, 1, 2].map((each) => +(each === axis)) : random.direction()).map((part) => part * spin),
+          angularVelocity: (axis < 3 ? [0, 1, 2].map((each) => +(each === axis)) : random.direction()).map(
+            (part) => part * spin,
+          ),
         }),
       ),
     ),
@@ -74,7 +78,14 @@ test('a tumbling body turns as Euler’s equations say', () => {
     const body = world.createBody({ shape, angularDamping: 0, angularVelocity: spin });
     const [a, , , , b, , , , c] = body.getInertia();
     // The oracle is the midpoint rule with tiny steps, on the spin and on the world's Y axis, both as the body sees them.
-    const rates = ([x, y, z, p, q, r]) => [((b - c) * y * z) / a, ((c - a) * z * x) / b, ((a - b) * x * y) / c, q * z - r * y, r * x - p * z, p * y - q * x];
+    const rates = ([x, y, z, p, q, r]) => [
+      ((b - c) * y * z) / a,
+      ((c - a) * z * x) / b,
+      ((a - b) * x * y) / c,
+      q * z - r * y,
+      r * x - p * z,
+      p * y - q * x,
+    ];
     let state = [...spin, 0, 1, 0];
     const advance = (slopes, time) => state.map((part, k) => part + slopes[k] * time);
     for (let k = 0; k < 2500; k++) state = advance(rates(advance(rates(state), 1e-4)), 2e-4);
