@@ -144,7 +144,7 @@ test('a rod that has lost its joint has its true inertia', () => {
   const world = weightless();
   const rod = world.createBody({ shape: cylinder({ radius: 0.005, height: 2 }), mass: 1 });
   world.createJoint({ type: 'ball', body: rod }).remove();
-  rod.applyAngularImpulse([0, 1e-4, 0]);
+  rod.addTorque([0, 1e-4, 0], 'impulse');
   expectNear(spinMomentum(rod), [0, 1e-4, 0], 1e-7);
   expectNear(length(rod.getAngularVelocity()), 8, 0.01);
 });
