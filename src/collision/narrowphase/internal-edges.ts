@@ -19,7 +19,16 @@ import { NEAREST_FEATURE } from './clip-faces';
 import type { Ground, Piece } from './ground';
 import { Patch } from './patch';
 import { PatchSet } from './patch-set';
-import { CROSSWISE, DEPTH_ERROR, DEPTH_TIE, NEARLY_FLUSH, SAME_PATCH, SEAM_WIDTH, SHALLOW_DEPTH } from './tolerances';
+import {
+  CROSSWISE,
+  DEPTH_ERROR,
+  DEPTH_TIE,
+  NEARLY_FLUSH,
+  SAME_NORMAL,
+  SAME_PATCH,
+  SEAM_WIDTH,
+  SHALLOW_DEPTH,
+} from './tolerances';
 
 /** More separating planes than this would cost more to try than they save. */
 const MAX_PLANES = 16;
@@ -43,8 +52,7 @@ const vector = new Vec3();
 
 /** Returns the patches of the ground's own pieces, which last until the next call. Its neighbours only bear witness. */
 export function removeInternalEdges(ground: Ground): PatchSet {
-  const { pieces, count, rider } = ground;
-  const isSphere = rider.kind === ShapeKind.Sphere;
+  const { pieces, count } = ground;
   patches.count = planeCount = 0;
   patch.margin = ground.margin;
   patch.isUneven = false;
@@ -54,14 +62,14 @@ export function removeInternalEdges(ground: Ground): PatchSet {
   for (let i = 0; i < count; i++) {
     const piece = pieces[i];
     piece.isUnderRider &&= !isBuried(ground, piece);
-    if (piece.isUnderRider) meetFace(ground, i, isSphere);
+    if (piece.isUnderRider) meetFace(ground, i);
   }
   for (let i = 0; i < count; i++) {
     const piece = pieces[i];
-    if (!piece.isUnderRider && !joinPlane(ground, i, isSphere)) meetAlone(ground, i);
+    if (!piece.isUnderRider && !joinPlane(ground, i)) meetAlone(ground, i);
     if (piece.distance < ground.gap) ground.gap = piece.distance;
   }
-  if (ghosts.count > 0) correctGhosts(ground, isSphere);
+  if (ghosts.count > 0) correctGhosts(ground);
   return patches;
 }
 
@@ -88,14 +96,14 @@ function isBuried({ pieces, count }: Ground, own: Piece): boolean {
 const isBehind = (piece: Piece, other: Piece): boolean =>
   piece.project(other.normal).extent <= other.project(other.normal).extent + DEPTH_ERROR;
 
-function meetFace(ground: Ground, index: number, isSphere: boolean): void {
+function meetFace(ground: Ground, index: number): void {
   const { rider } = ground;
   const piece = ground.pieces[index];
   patch.count = 0;
   patch.normal.copy(piece.normal);
   patch.isOnFaceOfA = true;
   patch.distance = piece.distance;
-  if (isSphere) patch.addNearest(contact.scale(patch.normal, -rider.rounding), NEAREST_FEATURE);
+  if (rider.kind === ShapeKind.Sphere) patch.addNearest(contact.scale(patch.normal, -rider.rounding), NEAREST_FEATURE);
   else piece.clip(rider, patch);
   if (patch.count > 0) accept(ground, index);
   else ground.clearances?.add(patch.normal, piece);
@@ -138,7 +146,7 @@ function accept(ground: Ground, index: number): void {
 }
 
 /** If the piece is behind a separating plane, adds its points along that plane's normal and returns true. */
-function joinPlane(ground: Ground, index: number, isSphere: boolean): boolean {
+function joinPlane(ground: Ground, index: number): boolean {
   const piece = ground.pieces[index];
   const { normal } = piece;
   let best = -1;
@@ -151,7 +159,7 @@ function joinPlane(ground: Ground, index: number, isSphere: boolean): boolean {
     best = i;
   }
   if (best < 0) return false;
-  if (isSphere || index >= ground.ownCount) return true;
+  if (index >= ground.ownCount) return true;
   // Seen along the plane's normal, a point within the margin shifts sideways by its height times the sine.
   const height = ground.rider.rounding + patch.margin;
   if (piece.asideSquared > height * height * (1 - most * most) + SEAM_WIDTH * SEAM_WIDTH) return true;
@@ -166,7 +174,7 @@ function joinPlane(ground: Ground, index: number, isSphere: boolean): boolean {
 }
 
 /** The ghosts that seem deep go last, so that there are contacts to judge them by. */
-function correctGhosts(ground: Ground, isSphere: boolean): void {
+function correctGhosts(ground: Ground): void {
   const { pieces, rider } = ground;
   const firstRound = ghosts.count;
   let deepest = ghosts.items[0];
@@ -174,13 +182,13 @@ function correctGhosts(ground: Ground, isSphere: boolean): void {
     const index = ghosts.items[i];
     const piece = pieces[index];
     if (piece.distance < pieces[deepest].distance) deepest = index;
-    if (index >= ground.ownCount || joinPlane(ground, index, isSphere)) continue;
+    if (index >= ground.ownCount || joinPlane(ground, index)) continue;
     patch.count = 0;
     patch.isOnFaceOfA = true;
     if (!piece.findExit(ground, patch.normal)) piece.collideAnyEdge(rider, patch);
-    else if (!isSphere) piece.clip(rider, patch);
+    else piece.clip(rider, patch);
     const isEmbedded = piece.isSolid && isInside(ground, piece);
-    if (patch.count === 0) addLowestPoint(piece, rider, isEmbedded && piece.distance < 0);
+    if (patch.count === 0) bridgeCrack(piece, rider, isEmbedded && piece.distance < 0);
     if (patch.count === 0 || (patches.count > 0 && isBuried(ground, piece))) continue;
     // Part of the rider can be far below a face's plane without being under the ground, as beside a ledge. Then it does
     // not cut the piece at all, or it is in the thin slice that some other contact is pushing out.
@@ -210,8 +218,15 @@ function isInside({ pieces, count, rider, gap }: Ground, own: Piece): boolean {
  * Over a crack, each side makes a ghost of the other. So a lowest point that only just misses a face counts as on it.
  * That of an embedded rider counts wherever it is, since the piece that lies under it may be out of reach.
  */
-function addLowestPoint(piece: Piece, rider: ConvexShape, isEmbedded: boolean): void {
+function bridgeCrack(piece: Piece, rider: ConvexShape, isEmbedded: boolean): void {
   const { normal } = patch;
+  if (piece.isSolid && !isEmbedded && piece.normal.dot(normal) > SAME_NORMAL) {
+    // A log that lies along the crack needs a point at each end, which the solid's own contact has.
+    vector.copy(normal);
+    piece.collideAnyEdge(rider, patch);
+    normal.copy(vector);
+    return;
+  }
   const height = rider.support(vector.negate(normal), contact).dot(normal) - piece.project(normal).extent;
   patch.distance = height - rider.rounding;
   if (patch.distance > patch.margin || !(isEmbedded || piece.touches(vector.addScaled(contact, normal, -height))))

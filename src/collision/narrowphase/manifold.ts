@@ -27,7 +27,10 @@ export class Manifold {
   /** Whether the normal is that of a flat face of A, and does not come from an edge, a corner or a face of B. */
   isOnFaceOfA = false;
 
-  /** Writes the middle of the deepest points, on the surface of A or of B. Returns the index of the very deepest. */
+  /**
+   * Writes the place that stands for the patch, on the surface of A or of B, and returns the index of the deepest point.
+   * On a face of A it is the middle of the deepest points. Otherwise only the very deepest is sure to be on the edge.
+   */
   findCenter(isOnA: boolean, out: Vec3): number {
     const { points, separations, normal } = this;
     let deepest = 0;
@@ -35,7 +38,7 @@ export class Manifold {
     let count = 0;
     out.x = out.y = out.z = 0;
     for (let i = 0; i < this.pointCount; i++) {
-      if (separations[i] > separations[deepest] + DEPTH_ERROR) continue;
+      if (this.isOnFaceOfA ? separations[i] > separations[deepest] + DEPTH_ERROR : i !== deepest) continue;
       const back = isOnA ? separations[i] : 0;
       out.x += points[3 * i] - normal.x * back;
       out.y += points[3 * i + 1] - normal.y * back;

@@ -10,13 +10,16 @@ import { collide } from './collide';
 import { Face, getFaceNormal } from './face';
 import { type Ground, Piece } from './ground';
 import { ContactPatches, Manifold } from './manifold';
-import type { Patch } from './patch';
+import { Patch } from './patch';
+import { writeManifold } from './reduction';
 import { DEPTH_ERROR, SEAM_WIDTH } from './tolerances';
 import { findWayOut } from './way-out';
 
 const IDENTITY = new Pose();
 
 const found = new ContactPatches();
+const known = new Patch();
+const toRider = new Pose();
 const faceA = new Face();
 const faceB = new Face();
 const separation = new Separation();
@@ -36,26 +39,26 @@ export class SolidPiece extends Piece {
     this.shape = shape;
     this.pose.relative(riderPose, pose);
     this.height = -Infinity;
+    this.distance = Infinity;
     this.asideSquared = this.contact.pointCount = 0;
     return this;
   }
 
-  /** Finds its contact with the rider, and returns whether there is one. */
-  measure({ rider, margin }: Ground): boolean {
-    const { contact, center } = this;
+  /** Finds its contact with the rider, if it has one. */
+  measure({ rider, margin }: Ground): void {
     found.margin = margin;
     found.cache = 0;
-    found.manifolds[0] = contact;
+    found.manifolds[0] = this.contact;
     collide(this.shape, this.pose, rider, IDENTITY, found);
-    this.distance = Infinity;
-    if (found.count === 0) return false;
-    this.height = this.distance = contact.separations[contact.findCenter(true, center)];
-    // The points of a deep contact can lie off the piece. Then the piece's foremost point stands for them.
-    this.findNearestFace(center);
-    if (separation.distance < DEPTH_ERROR) return true;
-    this.shape.support(local.unrotate(this.pose.rotation, this.normal), center);
-    this.pose.toWorld(center.addScaled(center, local, this.shape.rounding), center);
-    return true;
+    if (found.count > 0) this.readContact();
+  }
+
+  /** Takes a contact that is known already, in the world. `isA` says which side of it this piece is. */
+  adopt(manifold: Manifold, isA: boolean, riderPose: Pose): void {
+    known.load(manifold);
+    if (!isA) known.flip();
+    writeManifold(known, toRider.relative(riderPose, IDENTITY), this.contact);
+    this.readContact();
   }
 
   project(direction: Vec3): this {
@@ -96,6 +99,16 @@ export class SolidPiece extends Piece {
 
   findExit(ground: Ground, out: Vec3): boolean {
     return findWayOut(ground, this, out);
+  }
+
+  private readContact(): void {
+    const { contact, center, shape, pose } = this;
+    this.height = this.distance = contact.separations[contact.findCenter(true, center)];
+    // The points of a deep contact can lie off the piece. Then the piece's foremost point stands for them.
+    this.findNearestFace(center);
+    if (separation.distance < DEPTH_ERROR) return;
+    shape.support(local.unrotate(pose.rotation, this.normal), center);
+    pose.toWorld(center.addScaled(center, local, shape.rounding), center);
   }
 
   /** Sets `separation.distance` to how far the point is outside. Returns the normal there, in the shape's own space. */

@@ -2,7 +2,7 @@
 
 import { Vec3 } from '../../math/vec3';
 import { closestPointOnTriangle } from '../distance/closest-points';
-import type { ConvexShape } from '../shapes/shape';
+import { type ConvexShape, ShapeKind } from '../shapes/shape';
 import { Triangle } from '../shapes/triangle';
 import { type Ground, Piece } from './ground';
 import { type Patch, SEPARATION } from './patch';
@@ -49,7 +49,8 @@ export class TrianglePiece extends Piece {
   }
 
   clip(rider: ConvexShape, patch: Patch): void {
-    clipTriangle(this.triangle, rider, patch);
+    // A sphere has one point, which the triangle under it gives.
+    if (rider.kind !== ShapeKind.Sphere) clipTriangle(this.triangle, rider, patch);
   }
 
   getExit(index: number, _point: Vec3, out: Vec3): boolean {

@@ -16,10 +16,13 @@ import { CROSSWISE, DEPTH_ERROR, LEAST_FACING, SAME_PATCH, SEAM_WIDTH } from './
 /** Metres. The probe stops this far beyond a face, where it no longer touches that piece or one that is flush with it. */
 const PROBE_STEP = 1.5 * SEAM_WIDTH;
 
-/** Metres added to a route for each bend. A step in the ground that is lower than this is ridden over. */
+/** Metres added to a route for each bend, and for keeping a covered contact. A step in the ground that is lower than this is ridden over. */
 const BEND_COST = DEPTH_ERROR;
 
-/** Once the search has this many routes it only follows them straight on, and at the second number it gives up. */
+/** Two bends lead out from behind the corner of a room. */
+const MAX_BENDS = 2;
+
+/** Once the search has this many routes it bends them only out of a piece that they graze. At the second it gives up. */
 const MAX_BENDING_ROUTES = 128;
 const MAX_ROUTES = 1024;
 
@@ -30,8 +33,7 @@ class Route {
   readonly last = new Vec3();
   /** The rider's move. */
   readonly move = new Vec3();
-  /** Metres. */
-  penalty = 0.5;
+  bends = 0;
   /** Metres. Infinite once the route has been followed. */
   cost = 0.5;
   /** Whether it begins with the piece's own contact, and not with a face. */
@@ -49,12 +51,11 @@ const vector = new Vec3();
 export function findWayOut(ground: Ground, own: SolidPiece, out: Vec3): boolean {
   routeCount = 0;
   start.probe.copy(own.center);
-  start.penalty = 0;
   // The own contact is known to be covered, so its probe stays where it is, and has to get out of what covers it.
   const ownRoute = addRoute(ground, start, own, normal.copy(own.normal));
   ownRoute.probe.copy(start.probe);
   ownRoute.isOwn = true;
-  ownRoute.cost += ownRoute.penalty = BEND_COST;
+  ownRoute.cost += BEND_COST;
   for (let face = 0; own.getExit(face, own.center, normal); face++) addRoute(ground, start, own, normal);
 
   const { count } = ground;
@@ -75,16 +76,18 @@ export function findWayOut(ground: Ground, own: SolidPiece, out: Vec3): boolean 
 
 /** Adds the routes that go on through the piece that the probe is in. Returns false if it is in the open. */
 function follow(ground: Ground, own: SolidPiece, route: Route): boolean {
+  // No route turns back. One that keeps the own contact must stay in its plane, or the probe gets out and the rider not.
+  const leastCosine = route.isOwn ? -LEAST_FACING : -CROSSWISE;
   // The own piece is the first, and is tried last.
   for (let i = ground.count - 1; i >= 0; i--) {
     const piece = ground.pieces[i];
     if ((piece === own && route === routes[0]) || !piece.touches(route.probe)) continue;
     if (piece === own && route.isOwn) addRoute(ground, route, own, own.normal);
     for (let face = 0; piece.getExit(face, route.probe, normal); face++) {
-      if (normal.dot(route.first) < (route.isOwn ? -LEAST_FACING : -CROSSWISE) || normal.dot(route.last) < -CROSSWISE)
-        continue;
-      if (routeCount < MAX_BENDING_ROUTES || normal.dot(route.last) > SAME_PATCH)
-        addRoute(ground, route, piece, normal);
+      if (normal.dot(route.first) < leastCosine || normal.dot(route.last) < -CROSSWISE) continue;
+      const isGrazing = piece.project(normal).extent - route.probe.dot(normal) < PROBE_STEP;
+      const mayBend = route.bends < MAX_BENDS && (isGrazing || routeCount < MAX_BENDING_ROUTES);
+      if (mayBend || normal.dot(route.last) > SAME_PATCH) addRoute(ground, route, piece, normal);
     }
     return true;
   }
@@ -100,8 +103,8 @@ function addRoute({ rider }: Ground, from: Route, piece: Piece, normal: Vec3): R
   route.probe.addScaled(from.probe, normal, extent + PROBE_STEP - from.probe.dot(normal));
   route.first.copy(from === start ? normal : from.first);
   route.last.copy(normal);
-  route.penalty = from.penalty + (from === start || normal.dot(from.last) > SAME_PATCH ? 0 : BEND_COST);
-  route.cost = route.move.length() + route.penalty;
+  route.bends = from.bends + (from === start || normal.dot(from.last) > SAME_PATCH ? 0 : 1);
   route.isOwn = from.isOwn;
+  route.cost = route.move.length() + BEND_COST * (route.bends + +route.isOwn);
   return route;
 }

@@ -20,7 +20,7 @@ import { ContactRecord, ManifoldFlag } from './contact-record';
 import { canTouch } from './filter';
 import { hasSolvedManifold } from './touches';
 
-/** A list of colliders or of contacts is walked this far before the broadphase is quicker. No result depends on it. */
+/** A list of colliders or of contacts is walked this far before the broadphase is quicker. */
 const LONGEST_WALK = 16;
 
 /** The share of a box's size by which single precision may have moved its faces. */
@@ -34,23 +34,10 @@ const rotation = new Quat();
 const offset = new Vec3();
 const direction = new Vec3();
 
-/** Whether it is plain from a collider's contacts that no static or kinematic collider but `only` is near it. */
-export function isOnlyNear(simulation: Simulation, collider: number, only: number): boolean {
-  const { contactEdges, contacts } = simulation;
-  const body = simulation.bodyOf(collider);
-  if (simulation.hasFlag(body, BodyFlag.Compound)) return false;
-  let end = contactEdges.first(body);
-  for (let walked = 0; end !== NONE && walked < LONGEST_WALK; walked++, end = contactEdges.next(end)) {
-    const isScenery = end & 1 && !simulation.isDynamic(contactEdges.across(end));
-    if (isScenery && contacts.int(edgeOf(end), ContactRecord.colliders) !== only) return false;
-  }
-  return end === NONE;
-}
-
 /** The colliders of the pairs that a contact modifier let through each other in the last step, as a one-way platform does. */
 const passing = new IntList();
 
-/** Call it before the narrowphase, which clears what the modifiers did. */
+/** Notes what the modifiers last did, which the narrowphase clears as it goes. */
 export function listPassingPairs(simulation: Simulation): void {
   const { contacts, modifiableContacts } = simulation;
   passing.clear();
@@ -80,7 +67,9 @@ export class NeighbourSearch {
   readonly found = new IntList();
   readonly ahead = new IntList();
 
-  run(simulation: Simulation, collider: number): void {
+  /** `rider` is a collider whose fat bounds hold the point, so that its contacts name all that is near; or `NONE`. */
+  run(simulation: Simulation, collider: number, rider: number): void {
+    const { broadphase } = simulation;
     const body = simulation.bodyOf(collider);
     const isDynamic = simulation.isDynamic(body);
     this.found.count = this.ahead.count = 0;
@@ -93,13 +82,16 @@ export class NeighbourSearch {
       if (each === NONE) return;
       this.found.count = this.ahead.count = 0;
     }
+    const isListed = !isDynamic && rider !== NONE && listScenery(simulation, rider, collider);
+    if (isListed && candidates.count === 0) return;
     bounds.min.copy(bounds.max.copy(this.point));
-    const trees = isDynamic ? Tree.Moving : Tree.Static | Tree.Moving;
-    simulation.broadphase.query(bounds.inflate(this.range), trees, candidates.clear());
+    bounds.inflate(this.range);
+    if (!isListed) broadphase.query(bounds, isDynamic ? Tree.Moving : Tree.Static | Tree.Moving, candidates.clear());
     for (let i = 0; i < candidates.count; i++) {
       const each = candidates.items[i];
+      if (each === collider || !broadphase.reaches(each, bounds)) continue;
       const other = simulation.bodyOf(each);
-      if (each === collider || (isDynamic ? other !== body : simulation.isDynamic(other))) continue;
+      if (isDynamic ? other !== body : simulation.isDynamic(other)) continue;
       this.enterBody(simulation, other);
       this.testBox(simulation, each);
     }
@@ -135,4 +127,19 @@ export class NeighbourSearch {
     const extent = halfX * abs(nx) + halfY * abs(ny) + halfZ * abs(nz) + rounding;
     if (extent > x * nx + y * ny + z * nz + DEPTH_TIE) this.ahead.push(collider);
   }
+}
+
+/** Lists in `candidates` the static and kinematic colliders that the rider has contacts with. Returns false if it gives up. */
+function listScenery(simulation: Simulation, rider: number, except: number): boolean {
+  const { contactEdges, contacts } = simulation;
+  const body = simulation.bodyOf(rider);
+  if (simulation.hasFlag(body, BodyFlag.Compound)) return false;
+  candidates.clear();
+  let end = contactEdges.first(body);
+  for (let walked = 0; end !== NONE && walked < LONGEST_WALK; walked++, end = contactEdges.next(end)) {
+    if ((end & 1) === 0 || simulation.isDynamic(contactEdges.across(end))) continue;
+    const collider = contacts.int(edgeOf(end), ContactRecord.colliders);
+    if (collider !== except) candidates.push(collider);
+  }
+  return end === NONE;
 }

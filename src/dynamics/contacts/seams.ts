@@ -21,7 +21,7 @@ import { getColliderPose, getPointVelocity } from '../bodies/poses';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
 import { SLOP } from '../tolerances';
-import { isOnlyNear, isSolidTo, NeighbourSearch } from './neighbours';
+import { isSolidTo, listPassingPairs, NeighbourSearch } from './neighbours';
 
 export enum SeamVerdict {
   Real,
@@ -71,7 +71,7 @@ class ColliderGround extends Ground {
     const simulation = this.simulation as Simulation;
     this.riderPose.toWorld(place, search.point);
     search.range = SEAM_WIDTH;
-    search.run(simulation, this.collider);
+    search.run(simulation, this.collider, NONE);
     const { items, count } = search.found.sort(simulation.isColliderOlder);
     for (let i = 0; i < count; i++) {
       let known = 0;
@@ -111,6 +111,7 @@ export function correctAtSeams(simulation: Simulation, a: number, b: number, pat
 
 /** Whether a point of the world is in a solid neighbour of `collider` that the rider can touch. */
 export function isInNeighbour(simulation: Simulation, collider: number, rider: number, place: Vec3): boolean {
+  listPassingPairs(simulation);
   const { pieces, riderPose } = ground.open(simulation, collider, rider);
   ground.extendTo(riderPose.toLocal(place, point));
   ground.simulation = null;
@@ -122,18 +123,16 @@ export function isInNeighbour(simulation: Simulation, collider: number, rider: n
 function judge(simulation: Simulation, collider: number, rider: number, isA: boolean, patches: ContactPatches) {
   const { shapes } = simulation;
   const body = simulation.bodyOf(collider);
-  const isDynamic = simulation.isDynamic(body);
-  if (isDynamic && !simulation.hasFlag(body, BodyFlag.Compound)) return SeamVerdict.Real;
+  if (simulation.isDynamic(body) && !simulation.hasFlag(body, BodyFlag.Compound)) return SeamVerdict.Real;
   if (shapes[collider].kind === ShapeKind.Plane || !(isA || isConvex(shapes[rider]))) return SeamVerdict.Real;
   for (let i = 0; i < patches.count; i++) {
     const patch = patches.manifolds[i];
     const gap = patch.separations[patch.findCenter(isA, search.point)];
     // The surface of a solid that has swallowed the rider may be beyond the rider's bounds, and so beyond its contacts.
-    const isShallow = gap > -SEAM_WIDTH || gap > -(shapes[rider] as ConvexShape).innerRadius;
-    if (!isDynamic && isShallow && isOnlyNear(simulation, rider, collider)) continue;
+    const isShallow = gap > -(shapes[rider] as ConvexShape).innerRadius;
     search.normal.scale(patch.normal, isA ? 1 : -1);
     search.range = SEAM_WIDTH + OFF_SURFACE_SHARE * Math.max(0, -gap);
-    search.run(simulation, collider);
+    search.run(simulation, collider, isShallow ? rider : NONE);
     if (search.ahead.count === 0) continue;
     if (patches.count === 1 && gap > SLOP) {
       // A contact that a box covers, and that is closing too slowly to act in this step, is not worth correcting.
@@ -163,7 +162,7 @@ function correct(simulation: Simulation, collider: number, rider: number, isA: b
   ground.take(simulation, collider);
   ground.ownCount = ground.count;
   if (isConvex(simulation.shapes[collider])) {
-    if (!solids[0].measure(ground)) return SeamVerdict.Real;
+    solids[0].adopt(patches.manifolds[0], isA, riderPose);
     ground.extendTo(solids[0].center);
   } else {
     for (let i = 0; i < patches.count; i++) {

@@ -1,6 +1,7 @@
-import { box, capsule, convexHull, cylinder, heightfield, sphere, triangleMesh, World } from 'ballast-physics';
+import { box, capsule, convexHull, cylinder, heightfield, plane, sphere, triangleMesh, World } from 'ballast-physics';
 import { describe, expect, it } from 'vitest';
 import { triangulate } from '../../../src/collision/shapes/triangulate';
+import { RandomGeometry } from '../../support/geometry-oracle';
 import { gridAsMesh } from '../../support/shape-samples';
 
 const ICE = { friction: 0, frictionCombine: 'minimum' };
@@ -98,7 +99,64 @@ describe.each(Object.keys(FLOORS))('on %s', (floor) => {
   });
 });
 
+describe('a body that lands and glides takes the path that it takes on one slab', () => {
+  const slab = (x, y, z) => box({ size: [x, y, z] });
+  /** For a tile's size and its place in the grid: its shape and its centre, or null for none. */
+  const LAYOUTS = {
+    'a brick bond': (side, i, k) => [slab(side, 0.5, side), [(i + (k & 1) / 2) * side, -0.25, k * side]],
+    'overlapping tiles': (side, i, k) => [slab(1.3 * side, 0.5, side), [i * side, -0.25, k * side]],
+    'thin tiles': (side, i, k) => [slab(side, 0.02, side), [i * side, -0.01, k * side]],
+    'boxes and meshes in turn': (side, i, k) => {
+      const shape = slab(side, 0.5, side);
+      return [(i + k) & 1 ? triangleMesh(triangulate(shape)) : shape, [i * side, -0.25, k * side]];
+    },
+    'tiles set into a plane': (side, i, k) => {
+      if (i === 0 && k === 0) return [plane(), [0, 0, 0]];
+      return (i + k) & 1 ? [slab(side, 0.5, side), [i * side, -0.25, k * side]] : null;
+    },
+  };
+
+  it.each(Object.keys(LAYOUTS))('on %s', (layout) => {
+    const random = new RandomGeometry(layout.length);
+    for (const [options, height] of Object.values(RIDERS)) {
+      const side = random.size(0.25, 2);
+      const linearVelocity = [random.size(0.3, 5), 0, random.between(0, 0.2)];
+      const position = [random.between(0, 0.3), height + random.pick([0, 0.2]), random.pick([side / 2, 0.1])];
+      function ride(pieces) {
+        const world = new World();
+        for (const [shape, position] of pieces) world.createBody({ type: 'static', shape, position });
+        const body = world.createBody({ ...options, position, linearVelocity, material: ICE });
+        for (let i = 0; i < 30; i++) world.step();
+        const end = [...body.getPosition(), ...body.getLinearVelocity()];
+        world.dispose();
+        return end;
+      }
+      const span = (from, to) => range(Math.ceil((to - from) / side) + 2).map((i) => i + Math.floor(from / side));
+      const expected = ride([[slab(20, 0.5, 20), [0, -0.25, 0]]]);
+      const pieces = span(-1.5, 4.2).flatMap((i) => span(-1, 2).map((k) => LAYOUTS[layout](side, i, k)));
+      const end = ride(pieces.filter(Boolean));
+      expect(Math.hypot(...end.map((value, i) => value - expected[i]))).toBeLessThan(0.02);
+    }
+  });
+});
+
 describe('seams', () => {
+  it('are not hidden by a one-way platform that a ball is passing through', () => {
+    const world = new World({ gravity: [-5, 0, 0] });
+    for (const i of range(8)) world.createBody({ type: 'static', shape: cube, position: [-0.5, i - 2.5, 0] });
+    world.createBody({ type: 'static', shape: cube, position: [0.5, 0.5, 0], modifiableContacts: true });
+    world.modifyContacts((contact) => {
+      contact.enabled = false;
+    });
+    const ball = world.createBody({ ...RIDERS.marble[0], position: [0.1, -0.5, 0], material: ICE });
+    ball.setLinearVelocity([0, 1, 0]);
+    while (world.time < 2) {
+      world.step();
+      expect(ball.getPosition()[0]).toBeCloseTo(0.1, 2);
+      expect(ball.getLinearVelocity()[1]).toBeCloseTo(1, 2);
+    }
+  });
+
   it('do not bump a rolling ball', () => {
     const world = new World();
     FLOORS['box tiles'](world);
