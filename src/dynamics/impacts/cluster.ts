@@ -6,27 +6,28 @@
  * A link that holds is only taken in once the impact is seen to disturb it, so the work stays where the impact goes.
  */
 
-import { Vec3 } from '../../math/vec3';
 import type { Simulation } from '../simulation';
+import { FAULT_SPEED } from '../tolerances';
 import type { ImpactBody } from './impact-body';
 import type { ImpactGraph } from './impact-graph';
 import type { Link } from './link';
 import { Patch } from './patch';
 import { ImpactRows } from './rows';
+import { isStacked } from './stacks';
 
 /**
  * Shares of the speed of impact: the error that may be left in an elastic impact, where it adds up along a row of hundreds,
- * and in a dead one. It is shared among the links.
+ * and in a dead one, which the solver finishes. It is shared among the bodies.
  */
 const ELASTIC_ERROR = 1e-5;
-const DEAD_ERROR = 0.02;
+const DEAD_ERROR = 0.1;
 
 /** Sweeps after the last link was taken in, and more for each link. Friction can keep a few points from ever agreeing. */
 const MAX_SWEEPS = 10;
 const SWEEPS_PER_LINK = 4;
 
 /** Sweeps are left to themselves while each cuts the error to this share. */
-const GOOD_SWEEP = 0.4;
+const GOOD_SWEEP = 0.6;
 
 /** The share of the speed of impact by which a link that holds must be disturbed to be taken in. */
 const DISTURBED_SHARE = 1e-3;
@@ -42,12 +43,6 @@ const MAX_LINKS = 128;
 
 /** The same for patches that are not part of a stack. In a heap, an impact spreads to ever more bodies, and matters ever less. */
 const MAX_HEAP_LINKS = 6;
-
-/** The cosine of the largest angle between two patches, one under the other, that still makes a stack. About 10°. */
-const STACKED_COSINE = 0.985;
-
-const normal = new Vec3();
-const force = new Vec3();
 
 export class Cluster {
   readonly rows = new ImpactRows();
@@ -73,7 +68,8 @@ export class Cluster {
   strike(simulation: Simulation, first: Patch, round: number, allowance: number): boolean {
     const { rows, links, bodies } = this;
     this.id++;
-    this.bodyCount = this.linkCount = this.waitingCount = this.searched = rows.count = 0;
+    this.bodyCount = this.linkCount = this.waitingCount = this.searched = 0;
+    rows.clear();
     rows.time = first.time;
     first.cluster = this.id;
     first.isStruck = true;
@@ -84,10 +80,15 @@ export class Cluster {
 
     const end = rows.work + allowance;
     rows.speed = first.speed;
-    const tolerance = (ELASTIC_ERROR + DEAD_ERROR * (1 - first.restitution)) * first.speed;
-    let error = Infinity;
+    const loss = 1 - first.restitution;
+    const tolerance = (ELASTIC_ERROR + DEAD_ERROR * loss * loss) * first.speed;
+    // A sweep favours the points that it comes to first. This treats them alike, so a box that lands flat leaves flat.
+    rows.tolerance = tolerance;
+    if (this.linkCount > 1 || first.firstFriction > 1)
+      rows.minimize(links, this.linkCount, bodies, this.bodyCount, end);
+    let error = FAULT_SPEED;
     for (let sweep = 1; ; sweep++) {
-      rows.tolerance = tolerance / this.linkCount;
+      rows.tolerance = tolerance / Math.max(1, this.bodyCount - 1);
       rows.sweep(links, this.linkCount);
       const isSlow = rows.error > GOOD_SWEEP * error;
       error = rows.error;
@@ -143,7 +144,7 @@ export class Cluster {
         let isStruck = false;
         if (link instanceof Patch) {
           isStruck = link.dueRound === round && link.a.struckRound !== round && link.b.struckRound !== round;
-          if (!isStruck && link.isBouncy && !this.isStacked(simulation, link)) continue;
+          if (!isStruck && link.isBouncy && !isStacked(simulation, this.graph, link)) continue;
           link.isStruck = isStruck;
           if (!link.findTouching(simulation, rows, first)) continue;
         }
@@ -163,38 +164,11 @@ export class Cluster {
       rows.measureError(waiting[i]);
       const link = waiting[i];
       if (rows.error <= DISTURBED_SHARE * first.speed) waiting[this.waitingCount++] = link;
-      else if (this.linkCount < MAX_HEAP_LINKS || !(link instanceof Patch) || this.isStacked(simulation, link))
+      else if (this.linkCount < MAX_HEAP_LINKS || !(link instanceof Patch) || isStacked(simulation, this.graph, link))
         this.takeIn(link);
     }
     if (this.linkCount === linkCount) return false;
     this.search(simulation, first, round);
     return true;
-  }
-
-  private isStacked(simulation: Simulation, patch: Patch): boolean {
-    if (!patch.a.isDynamic) return true;
-    return this.isBacked(simulation, patch, patch.a, 0) || this.isBacked(simulation, patch, patch.b, 0);
-  }
-
-  /** Whether a patch is loaded, and more such lead straight on from one of its bodies to the scenery. */
-  private isBacked(simulation: Simulation, patch: Patch, body: ImpactBody, depth: number): boolean {
-    const side = body === patch.a ? 1 : 2;
-    if (patch.searchedSides & side) return (patch.backedSides & side) !== 0;
-    patch.searchedSides |= side;
-    if (depth > MAX_LINKS || patch.getForce(simulation, force).isZero()) return false;
-    const { graph } = this;
-    graph.listLinks(simulation, body);
-    let isBacked = !body.isDynamic;
-    for (let i = body.firstLink; i < body.endLink && !isBacked; i++) {
-      const next = graph.links[i];
-      if (!(next instanceof Patch)) continue;
-      const { x, y, z } = patch.getNormal(simulation, normal);
-      next.getNormal(simulation, normal);
-      const cosine = x * normal.x + y * normal.y + z * normal.z;
-      if (((body === patch.a) === (body === next.a) ? -cosine : cosine) < STACKED_COSINE) continue;
-      isBacked = this.isBacked(simulation, next, body === next.a ? next.b : next.a, depth + 1);
-    }
-    if (isBacked) patch.backedSides |= side;
-    return isBacked;
   }
 }

@@ -27,8 +27,8 @@ export class ImpactGraph {
   private linkCount = 0;
   private readonly joints = new Pool((index) => new JointLink(index, this.bodies.items[0]));
   /** Lists of the lanes that push each motion. An end is twice a lane, plus 1 for its B; -1 closes a list. */
-  private readonly firstEnds = new IntList();
-  private readonly nextEnds = new IntList();
+  readonly firstEnds = new IntList();
+  readonly nextEnds = new IntList();
   private hasJoints = false;
   private readonly isOlder = (a: number, b: number) => this.joints.items[a].id < this.joints.items[b].id;
 
@@ -81,6 +81,7 @@ export class ImpactGraph {
     total.set(0, 0, 0);
     for (let i = body.firstLink; i < body.endLink; i++) {
       const link = this.links[i];
+      if (!link.isLoaded) continue;
       if (link.b === body) total.add(total, link.getForce(simulation, force));
       else total.sub(total, link.getForce(simulation, force));
     }
@@ -120,6 +121,7 @@ export class ImpactGraph {
         joint.slot = slot;
         joint.id = constraints.int(slot, ConstraintRecord.id);
         joint.cluster = 0;
+        joint.isLoaded = true;
         joint.a = this.getJointed(simulation, edges.nodeA(slot));
         joint.b = this.getJointed(simulation, edges.nodeB(slot));
       }

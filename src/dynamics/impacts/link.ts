@@ -8,6 +8,8 @@ export abstract class Link {
   slot = 0;
   declare a: ImpactBody;
   declare b: ImpactBody;
+  /** False if it is known to have borne nothing in the last step. */
+  isLoaded = false;
   /** The last cluster that looked at it. */
   cluster = 0;
   /** Its rows in that cluster. Those from `firstFriction` on are two for sliding, and perhaps one for twisting. */

@@ -116,7 +116,9 @@ export class Patch extends Link {
     this.pointCount = manifolds.int(this.slot, ManifoldRecord.pointCount);
     this.isBouncy = manifolds.float(this.slot, ManifoldRecord.bounciness) > 0;
     this.cluster = this.listedRound = this.dueRound = this.strikeCount = this.searchedSides = this.backedSides = 0;
-    this.hasPushed = false;
+    this.hasPushed = this.isLoaded = false;
+    const forces = this.slot * ManifoldRecord.size + ManifoldRecord.normalForces;
+    for (let i = 0; i < this.pointCount; i++) if (manifolds.f32[forces + i] > 0) this.isLoaded = true;
     return this;
   }
 
@@ -129,7 +131,6 @@ export class Patch extends Link {
     const at = this.slot * ManifoldRecord.size;
     let load = 0;
     for (let i = 0; i < this.pointCount; i++) load += f32[at + ManifoldRecord.normalForces + i];
-    if (load === 0) return out.set(0, 0, 0);
     this.getNormal(simulation, out);
     out.x = out.x * load + f32[at + ManifoldRecord.frictionForce];
     out.y = out.y * load + f32[at + ManifoldRecord.frictionForce + 1];
@@ -141,8 +142,7 @@ export class Patch extends Link {
    * Works out each point's separation and speed for the paths that the bodies are now on, and starts the solver from that
    * separation. Returns whether any point closes fast enough to bounce.
    */
-  measure(simulation: Simulation): boolean {
-    const { solver } = simulation;
+  measure({ solver }: Simulation): boolean {
     const { f32 } = solver.contactBundles;
     const motions = solver.motions.f32;
     const { address, pointCount } = this;
@@ -189,8 +189,7 @@ export class Patch extends Link {
       if (closing > settings.threshold) isFast = true;
       else if (Math.abs(f32[at + LANES * PointBundle.speed]) < settings.waveThreshold) isInWave = true;
     }
-    this.isInWave =
-      !isFast && isInWave && this.isBouncy && this.a.isDynamic && this.getForce(simulation, vector).isZero();
+    this.isInWave = !isFast && isInWave && this.isBouncy && this.a.isDynamic && !this.isLoaded;
     return isFast || this.isInWave;
   }
 
@@ -300,7 +299,7 @@ export class Patch extends Link {
     if (this.friction === 0 || (this.isStruck && a.isJointed && b.isJointed)) return;
     extraVelocity.sub(extraVelocity, manifolds.vector(this.slot, ManifoldRecord.surfaceVelocity, vector));
     draft.reversal = 1;
-    draft.low = -1;
+    draft.high = 0;
     for (let i = 0; i < 2; i++) {
       draft.force.copy(i === 0 ? tangent1 : tangent2);
       this.addRowAt(simulation, center, rows);

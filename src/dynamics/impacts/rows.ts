@@ -51,6 +51,9 @@ const BODY_SIZE = 6;
 /** A direction along which impulses act less than this share as much as they would on their own has no effect. */
 const LEAST_CURVATURE = 1e-9;
 
+/** A length of step. V8 would box Infinity. */
+const ENDLESS = 1e30;
+
 const vector = new Vec3();
 
 /** The row to be added next. Scale a pure torque by a length, so that every speed is in m/s. */
@@ -61,7 +64,7 @@ class Draft {
   readonly onB = new Vec3();
   /** Added to the velocity of B against A. */
   readonly extraVelocity = new Vec3();
-  /** Bounds on the impulse. With a `low` of 0 the row only pushes. Those of friction come to follow the load. */
+  /** Bounds on the impulse. Those of friction start at 0, and follow the load. */
   low = 0.5;
   high = 0.5;
   /** The share of a speed of closing that the row takes away, or for a row that also pulls, of any speed. */
@@ -88,6 +91,12 @@ export class ImpactRows {
   private trial = new Float64Array(64 * BODY_SIZE);
   /** For each row within its bounds: where it is, and where its two bodies' changes are. */
   private readonly free = new IntList();
+
+  /** Forgets all rows. */
+  clear(): void {
+    this.count = 0;
+    this.error = ENDLESS;
+  }
 
   /** Starts a body off with no change of velocity. */
   addBody({ index }: ImpactBody): void {
@@ -137,7 +146,7 @@ export class ImpactRows {
     }
     const speed = draft.isDriven ? 0 : actual;
     data[at + Row.Speed] = speed;
-    data[at + Row.Wanted] = -speed * (draft.low === 0 && speed > 0 ? 2 : draft.reversal);
+    data[at + Row.Wanted] = -speed * (draft.low === 0 && draft.high > 0 && speed > 0 ? 2 : draft.reversal);
     data[at + Row.Low] = draft.low;
     data[at + Row.High] = draft.high;
     data[at + Row.InverseMass] = inverseMass;
@@ -156,7 +165,7 @@ export class ImpactRows {
     this.listFreeRows(links, count);
     const { data, trial, changes } = this;
     const { items: free, count: freeEnd } = this.free;
-    let last = Infinity;
+    let last = 0;
     for (let left = freeEnd / 3; left > 0 && this.work < end; left--) {
       this.work += freeEnd / 3;
       let size = 0;
@@ -170,7 +179,7 @@ export class ImpactRows {
       for (let i = 0; i < bodyCount; i++) {
         for (let k = 0, at = BODY_SIZE * bodies[i].index; k < BODY_SIZE; k++) trial[at + k] = 0;
       }
-      const kept = size / last;
+      const kept = last > 0 ? size / last : 0;
       last = size;
       for (let i = 0; i < freeEnd; i += 3) {
         const at = free[i];
@@ -178,7 +187,7 @@ export class ImpactRows {
         this.push(trial, at, free[i + 1], free[i + 2]);
       }
       let curvature = 0;
-      let room = Infinity;
+      let room = ENDLESS;
       for (let i = 0; i < freeEnd; i += 3) {
         const at = free[i];
         const step = data[at + Row.Step];
@@ -188,9 +197,9 @@ export class ImpactRows {
           room = Math.min(room, (data[at + (step < 0 ? Row.Low : Row.High)] - data[at + Row.Impulse]) / step);
       }
       // Rows that contradict each other have a direction in which the impulses move nothing.
-      const best = curvature > LEAST_CURVATURE * size ? size / curvature : Infinity;
+      const best = curvature > LEAST_CURVATURE * size ? size / curvature : ENDLESS;
       const length = Math.min(best, room);
-      if (length === Infinity) return;
+      if (length >= ENDLESS) return;
       for (let i = 0; i < freeEnd; i += 3) {
         data[free[i] + Row.Impulse] += length * data[free[i] + Row.Step];
         data[free[i] + Row.Residual] -= length * data[free[i] + Row.Effect];
@@ -317,6 +326,7 @@ export class ImpactRows {
   }
 
   private listFreeRows(links: Link[], count: number): void {
+    const isStart = this.error === ENDLESS;
     const { data, free } = this;
     free.clear();
     for (let i = 0; i < count; i++) {
@@ -324,8 +334,10 @@ export class ImpactRows {
       for (let row = link.firstRow; row < link.endRow; row++) {
         const at = Row.Size * row;
         const impulse = data[at + Row.Impulse];
-        if (!(impulse > data[at + Row.Low] && impulse < data[at + Row.High] && data[at + Row.Mass] > 0)) continue;
+        const isAtLow = impulse <= data[at + Row.Low];
+        if ((isAtLow && !isStart) || !(impulse < data[at + Row.High] && data[at + Row.Mass] > 0)) continue;
         this.aim(link, at);
+        if (isAtLow && data[at + Row.Residual] <= 0) continue;
         free.push(at);
         free.push(BODY_SIZE * link.a.index);
         free.push(BODY_SIZE * link.b.index);
