@@ -8,7 +8,7 @@ export abstract class Link {
   slot = 0;
   declare a: ImpactBody;
   declare b: ImpactBody;
-  /** False if it is known to have borne nothing in the last step. */
+  /** False if it is known to have borne next to nothing in the last step. */
   isLoaded = false;
   /** The last cluster that looked at it. */
   cluster = 0;

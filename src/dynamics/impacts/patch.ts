@@ -35,6 +35,9 @@ const LEAST_IMPACT_SPEED = 0.01;
  */
 const WAVE_SHARE = 0.05;
 
+/** m/s²: a force over the mass at its point. Balls that are racked to touch press on each other less, by rounding alone. */
+const LEAST_LOAD = 0.05;
+
 /** Metres. A point that would end the step this near is struck in it, since the solver would already be slowing it. */
 const LANDING_GAP = 3 * SLOP;
 
@@ -118,7 +121,10 @@ export class Patch extends Link {
     this.cluster = this.listedRound = this.dueRound = this.strikeCount = this.searchedSides = this.backedSides = 0;
     this.hasPushed = this.isLoaded = false;
     const forces = this.slot * ManifoldRecord.size + ManifoldRecord.normalForces;
-    for (let i = 0; i < this.pointCount; i++) if (manifolds.f32[forces + i] > 0) this.isLoaded = true;
+    for (let i = 0; i < this.pointCount; i++) {
+      const mass = solver.contactBundles.f32[pointAddress(this.address, i) + LANES * PointBundle.mass];
+      if (manifolds.f32[forces + i] > LEAST_LOAD * mass) this.isLoaded = true;
+    }
     return this;
   }
 
