@@ -1,5 +1,5 @@
 import { edgeFields } from '../memory/edges';
-import { defineRecord, float, int, link } from '../memory/record';
+import { defineRecord, float, floats, int, link } from '../memory/record';
 
 /** What islands, colours and filters need to know of a joint. It is an edge between two bodies; either may be slot 0. */
 export const ConstraintRecord = defineRecord('constraint', {
@@ -17,4 +17,10 @@ export const ConstraintRecord = defineRecord('constraint', {
   /** Newtons and N·m: how hard it was loaded in the last step. */
   force: float,
   torque: float,
+  /** rad/s²: how hard that torque would turn each body, or the joint's share of it. */
+  wrenches: floats(2),
+  /** Newtons with which its own springs and motors push. A torque counts at the lesser radius of its bodies. */
+  drive: float,
+  /** The substeps that its load asks for. See stiffness/allowances.ts. */
+  need: float,
 });

@@ -77,8 +77,8 @@ export function activateConstraint(simulation: Simulation, constraint: number): 
   constraints.setInt(constraint, ConstraintRecord.isActive, 1);
   constraints.setInt(constraint, ConstraintRecord.color, claimColor(simulation, a, b));
   simulation.awakeConstraints.add(constraint);
-  countJoints(simulation, a, 1);
-  countJoints(simulation, b, 1);
+  countJoints(simulation, a, b, 1);
+  countJoints(simulation, b, a, 1);
 }
 
 export function deactivateConstraint(simulation: Simulation, constraint: number): void {
@@ -93,14 +93,16 @@ export function deactivateConstraint(simulation: Simulation, constraint: number)
   constraints.setInt(constraint, ConstraintRecord.isActive, 0);
   constraints.setInt(constraint, ConstraintRecord.color, NO_COLOR);
   simulation.awakeConstraints.delete(constraint);
-  countJoints(simulation, a, -1);
-  countJoints(simulation, b, -1);
+  countJoints(simulation, a, b, -1);
+  countJoints(simulation, b, a, -1);
 }
 
-function countJoints(simulation: Simulation, body: number, change: number): void {
+function countJoints(simulation: Simulation, body: number, other: number, change: number): void {
   if (body === NONE) return;
-  const before = simulation.bodies.float(body, BodyRecord.jointCount);
-  simulation.bodies.setFloat(body, BodyRecord.jointCount, before + change);
+  const { bodies } = simulation;
+  const before = bodies.float(body, BodyRecord.jointCount);
+  bodies.setFloat(body, BodyRecord.jointCount, before + change);
+  if (!simulation.isDynamic(other)) bodies.f32[body * BodyRecord.size + BodyRecord.anchorCount] += change;
   // The least moment of inertia depends on whether a body has any joint.
   if (before * (before + change) === 0 && simulation.isDynamic(body)) {
     updateResponse(simulation, body, getInertia(simulation, body, inertia));

@@ -18,7 +18,15 @@ export function promiseRoom(simulation: Simulation): void {
   const { proxies, leaves, nodes, boxes } = simulation.broadphase.forest;
   // One that an edit caused, and one from the step.
   const events = 2 * simulation.events.table.stride;
-  const forBody = [history, pendingInputs, islands, solver.motions, solver.responses, solver.bodyBundles];
+  const forBody = [
+    history,
+    pendingInputs,
+    islands,
+    solver.motions,
+    solver.responses,
+    solver.bodyBundles,
+    solver.couplingBundles,
+  ];
   for (const region of forBody) budget.promise(simulation.bodies, region.stride, region);
   for (const region of [proxies, leaves, nodes, boxes]) budget.promise(simulation.colliders, region.stride, region);
   budget.promise(simulation.bodies, PLACES + events);

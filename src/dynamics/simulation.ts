@@ -92,10 +92,12 @@ export class Simulation {
   readonly isManifoldBefore: (a: number, b: number) => boolean;
   readonly isColliderOlder = (a: number, b: number): boolean =>
     this.colliders.int(a, ColliderRecord.id) < this.colliders.int(b, ColliderRecord.id);
+  readonly isBodyOlder = (a: number, b: number): boolean =>
+    this.bodies.int(a, BodyRecord.id) < this.bodies.int(b, BodyRecord.id);
   /** Set by the characters: the metres by which a collider floats above its feet. Triggers see the gap as filled. */
   clearanceOf: (collider: number) => number = () => 0;
-  /** Whether any awake island may have more than the world's substeps in this step. */
-  hasPromotedIslands = false;
+  /** Whether any awake body may have more than the world's substeps in this step. */
+  hasPromotedBodies = false;
   /** The bodies that moved further than the contact offset in this step. */
   readonly fastBodies = new IntList();
   readonly clearPaths = new ClearPaths();

@@ -10,12 +10,12 @@ import { dropInnerEdges } from './contacts/inner-edges';
 import { updateTouches } from './contacts/touches';
 import { updateContacts } from './contacts/update-contacts';
 import { sweepFastBodies } from './continuous/sweep-fast-bodies';
-import { promoteIslands } from './islands/promote';
 import { updateSleep } from './islands/sleep';
 import { wakeByKinematicBodies } from './islands/wake';
 import { lookAhead, refitBounds } from './refit';
 import type { Simulation } from './simulation';
 import { loadSettings, solve } from './solver/solve';
+import { chooseSubsteps } from './stiffness/choose-substeps';
 import { surveyBodies } from './survey-bodies';
 import { callSystems } from './system';
 import { updateTriggers } from './triggers';
@@ -72,7 +72,7 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   callSystems(systems, 'beforeSolve', dt);
   host.lap('systems');
 
-  promoteIslands(simulation, dt);
+  chooseSubsteps(simulation);
   host.lap('islands');
   solve(simulation, dt);
   callSystems(systems, 'endSolve');

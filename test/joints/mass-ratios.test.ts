@@ -85,26 +85,22 @@ describe('promotion', () => {
     const [light, heavy] = stack(world, [1, 1000]);
     const [other] = stack(world, [1, 1], 0, 5);
     run(world, 1);
-    expect([substepsOf(light), substepsOf(other)]).toEqual([32, 4]);
+    expect([substepsOf(light), substepsOf(other)]).toEqual([24, 4]);
     heavy.remove();
     world.step();
-    expect(substepsOf(light)).toBe(32);
+    expect(substepsOf(light)).toBe(24);
     run(world, 2);
     expect(substepsOf(light)).toBe(4);
     validate(world);
   });
 
-  test('keeps to its budget', () => {
+  test('holds every load, however many there are', () => {
     const { world } = withFloor();
-    const bodies = Array.from({ length: 100 }, (_, i) => stack(world, [1, 10_000], 0, 2 * i - 100)).flat();
-    run(world, 0.1, () => {
-      const extra = bodies.reduce((sum, body) => sum + substepsOf(body) - 4, 0);
-      expect(extra).toBeGreaterThan(2000);
-      expect(extra).toBeLessThanOrEqual(4096);
-    });
+    const loads = Array.from({ length: 100 }, (_, i) => stack(world, [1, 10_000], 0, 2 * i - 100)[1]);
+    run(world, 0.1, () => expect(Math.min(...loads.map(heightOf))).toBeGreaterThan(1.48));
   });
 
-  test('gives a body what it asks for, whatever the budget', () => {
+  test('gives a body what it asks for', () => {
     const { world } = withFloor({ canSleep: false });
     const boxes = addPyramid(world, 10);
     run(world, 0.1);

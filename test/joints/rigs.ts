@@ -1,8 +1,7 @@
 /** Bodies and joints that the joint tests share. */
 
 import { box, capsule, World } from 'ballast-physics';
-import { IslandRecord } from '../../src/dynamics/islands/island-record';
-import { islandOf } from '../../src/dynamics/islands/islands';
+import { BodyRecord } from '../../src/dynamics/bodies/body-record';
 import { about, ball, weightless } from '../support/worlds';
 
 export const DEGREE = Math.PI / 180;
@@ -48,10 +47,10 @@ export function hangChain(world, weight, angle, type = 'ball', z = 0) {
   return { joints, stretch: () => joints.reduce((sum, joint) => sum + joint.distance, 0) / 10 };
 }
 
-/** The substeps that a body's island took in the last step. */
+/** The substeps that a body took in the last step. */
 export function substepsOf(body) {
   const { simulation } = body.context;
-  return simulation.islands.int(islandOf(simulation, body.slot), IslandRecord.substeps) || body.world.substeps;
+  return simulation.bodies.int(body.slot, BodyRecord.substeps) || body.world.substeps;
 }
 
 /** The mean period of a quantity, from the times at which it falls through zero. */

@@ -14,13 +14,13 @@ import { createBusyWorld, readDescription } from './support';
  */
 const CACHED = {
   world: 'restSpans',
-  body: 'angularFreedom center colors coreReach flags followsSolver inverseInertia inverseMass isDynamic jointCount localCenter momentRoots pastVelocities principalAxes reach recentMove sleepTime travel',
+  body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce inverseInertia inverseMass isDynamic jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove sleepTime stiffness substeps travel',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
   collider: 'boxCenter boxHalfExtents boxRotation coreReach flags reuseDistances rollingRadius rounding slack',
   proxy: 'high low moved',
   overlap: 'lastStep',
-  constraint: 'color force torque',
+  constraint: 'color drive force need torque wrenches',
   joint: 'countsTurns isBusy lockForces nearTwist targetRotation',
   jointAxis: 'forces target',
   mover: 'bearingSpeed expectedCarry flags knownCenter knownVelocity position resistance sag walkable',
@@ -28,15 +28,15 @@ const CACHED = {
   motor: 'flags',
   water: 'high isRegionInPlay low',
   wind: 'high isRegionInPlay low',
-  island: 'isLoose stiffness substeps',
+  island: 'heaviestMass isLoose survey',
   contact: 'cache colliderIds flags offset reach rotationA rotationB tolerance',
   manifold:
-    'bounciness color dynamicFriction features flags frictionForce frictionImpulse name normal normalForces normalImpulses pointCount points relativeVelocity rollingLever rollingTorque rounding separation staticFriction surfaceVelocity twistTorque',
+    'allowance bounciness color dynamicFriction features flags frictionForce frictionImpulse loads name needs normal normalForces normalImpulses pointCount points relativeVelocity rollingLever rollingTorque rounding separation staticFriction surfaceVelocity thickness twistTorque',
 };
 
 /** Links are not saved. Loading must make each of these anew: in src/save/parts, or in src/save/caches/caches.ts. */
 const LINKS = {
-  body: 'activePlace awakePlace firstCollider firstConstraint firstContact island lastCollider motion nextInIsland pendingInput previousInIsland speculativePlace',
+  body: 'activePlace awakePlace firstCollider firstConstraint firstContact island lastCollider mark motion nextInIsland pendingInput previousInIsland speculativePlace',
   history: 'movedPlace teleportedPlace',
   pending: 'body',
   collider: 'awakePlace body changedPlace firstOverlap next triggerPlace',

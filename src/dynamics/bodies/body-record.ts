@@ -108,6 +108,20 @@ export const BodyRecord = defineRecord('body', {
   minSubsteps: int,
   /** How many joints the solver has on it. It is a float so that kernels can work with it. */
   jointCount: float,
+  /** How many constraints it has with other dynamic bodies, likewise. */
+  partnerCount: float,
+  /** How many substeps it takes, or 0 for the world's number. */
+  substeps: int,
+  /** Its constraints are as stiff as this many substeps allow: no more than `substeps`, and 0 for the world's number. */
+  stiffness: int,
+  /** Scratch for the searches that come before a solve. It is 0 between them. */
+  mark: link,
+  /** Newtons: its weight and the forces added to it, in the last step. It is huge once a contact's load has gone. */
+  formerForce: float,
+  /** Newtons: the greatest `drive` of its joints. */
+  drive: float,
+  /** How many of its joints lead to scenery or to the world. */
+  anchorCount: float,
   detection: int,
   /** A bit for each colour that one of the body's constraints has. */
   colors: int,

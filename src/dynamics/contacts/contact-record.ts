@@ -61,6 +61,32 @@ export enum ManifoldFlag {
   Skipped = InnerEdge | Disabled,
 }
 
+/** The parts of a manifold's `loads`. solver/preload.ts explains them. */
+export enum Load {
+  Preload,
+  Eagerness,
+  Last,
+  /** The lesser of the last two steps' loads. */
+  Lasting,
+}
+
+/** The eagerness of a manifold that has been given its forces, and has yet to make them its preload. */
+export const UNLEARNT = -1;
+
+/** The parts of a manifold's `needs`. The first three are in substeps. */
+export enum Need {
+  /** For the load that it bears. */
+  Load,
+  /** For the weight and for the impact of a heavy body on a light one, whether or not they have been felt yet. */
+  Weight,
+  Impact,
+  /** Which the light one is: 0 for A, and 1 for B. Or else `PARTING`. */
+  Side,
+}
+
+/** Marks a loaded manifold whose bodies are flying apart. */
+export const PARTING = 2;
+
 /** Metres. The `level` of a point that is not in use: so far away that it never acts. */
 export const UNUSED_LEVEL = 1e6;
 
@@ -84,6 +110,11 @@ export const ManifoldRecord = defineRecord('manifold', {
   separation: float,
   /** N·m about the normal, on B. */
   twistTorque: float,
+  /** Metres that it may give, and the thickness of the thinner shape that can move. See stiffness/allowances.ts. */
+  allowance: float,
+  thickness: float,
+  /** See `Need`. */
+  needs: floats(4),
   normal: vector,
   /**
    * A point's anchor leads from B's centre of mass to B's core, so that it may turn with B while a round surface rolls.
@@ -96,6 +127,8 @@ export const ManifoldRecord = defineRecord('manifold', {
   normalForces: floats(MAX_POINTS),
   frictionForce: vector,
   rollingTorque: vector,
+  /** See `Load`. */
+  loads: floats(4),
 
   staticFriction: float,
   dynamicFriction: float,

@@ -9,6 +9,7 @@ import { loosenIsland } from '../islands/islands';
 import { fileContact, wakeBody } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { releaseColor } from '../solver/colors';
+import { dropLoad } from '../statics/unloading';
 import { ContactFlag, ContactRecord, type ManifoldFlag, ManifoldRecord, OUTDATED } from './contact-record';
 import { limitPairs } from './crowds';
 import { canTouch } from './filter';
@@ -130,6 +131,7 @@ export function destroyManifold(simulation: Simulation, manifold: number): void 
   const { manifolds, contactEdges } = simulation;
   const contact = manifolds.int(manifold, ManifoldRecord.contact);
   const color = manifolds.int(manifold, ManifoldRecord.color);
+  dropLoad(simulation, manifold);
   releaseColor(simulation, contactEdges.nodeA(contact), contactEdges.nodeB(contact), color);
   simulation.awakeManifolds.delete(manifold);
   manifolds.free(manifold);
@@ -163,6 +165,7 @@ function zeroFields({ manifolds }: Simulation, manifold: number, first: number, 
 }
 
 export function forgetWarmStart(simulation: Simulation, manifold: number): void {
+  dropLoad(simulation, manifold);
   zeroFields(simulation, manifold, ManifoldRecord.normalForces, ManifoldRecord.staticFriction);
   simulation.manifolds.setFloat(manifold, ManifoldRecord.twistTorque, 0);
 }

@@ -1,12 +1,14 @@
 /** Turns the narrowphase's patches into a contact's manifolds, handing on the forces of the ones that they replace. */
 
 import { MAX_MANIFOLDS, MAX_POINTS, type Manifold } from '../../collision/narrowphase/manifold';
+import type { ConvexShape } from '../../collision/shapes/shape';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
 import type { Simulation } from '../simulation';
 import { NO_COLOR } from '../solver/colors';
+import { CONTACT_GIVE } from '../stiffness/allowances';
 import { SLOP } from '../tolerances';
 import { ContactRecord, LEVEL, ManifoldFlag, ManifoldRecord, POINT_WORDS, UNUSED_LEVEL } from './contact-record';
 import { destroyManifold, forgetWarmStart } from './contacts';
@@ -91,8 +93,22 @@ function createManifold(simulation: Simulation, contact: number): number {
   nameManifold(manifolds, manifold, contacts.int(contact, colliderIds), contacts.int(contact, colliderIds + 1));
   manifolds.setFloat(manifold, ManifoldRecord.rounding, simulation.colliders.float(b, ColliderRecord.rounding));
   mixMaterials(simulation, manifold, a, b);
+  setAllowance(simulation, manifold, a, b);
   simulation.newManifolds.push(manifold);
   return manifold;
+}
+
+function setAllowance(simulation: Simulation, manifold: number, a: number, b: number): void {
+  const { manifolds, bodies, shapes } = simulation;
+  let radius = bodies.float(simulation.bodyOf(b), BodyRecord.reach);
+  let innerRadius = (shapes[b] as ConvexShape).innerRadius;
+  if (simulation.isDynamic(simulation.bodyOf(a))) {
+    radius = Math.min(radius, bodies.float(simulation.bodyOf(a), BodyRecord.reach));
+    innerRadius = Math.min(innerRadius, (shapes[a] as ConvexShape).innerRadius);
+  }
+  const allowance = Math.min(CONTACT_GIVE.ofRadius * radius, CONTACT_GIVE.ofThickness * innerRadius);
+  manifolds.setFloat(manifold, ManifoldRecord.allowance, Math.max(allowance, CONTACT_GIVE.least));
+  manifolds.setFloat(manifold, ManifoldRecord.thickness, 2 * innerRadius);
 }
 
 /** A point that was there before keeps its force. New points that touch share the force of those that have gone. */

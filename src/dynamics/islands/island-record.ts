@@ -1,4 +1,16 @@
-import { defineRecord, int, link } from '../../memory/record';
+import { defineRecord, float, floats, int, link } from '../../memory/record';
+
+/** The parts of an island's `survey`. */
+export enum Survey {
+  /** What its count of bodies makes of its contacts' allowances. */
+  Leniency,
+  /** Metres from its lowest centre of mass to its highest. */
+  Height,
+  /** Kilograms: the heaviest of its bodies that have joints. */
+  JoinedMass,
+  /** Newtons: the most that its weights, forces, springs and motors could put on any one constraint. */
+  MostForce,
+}
 
 /** Bodies that sleep and wake together. A kinematic body has an island to itself, and a static one has none. */
 export const IslandRecord = defineRecord('island', {
@@ -6,10 +18,10 @@ export const IslandRecord = defineRecord('island', {
   bodyCount: int,
   /** 1 if a link was lost since the island was last known to be connected. */
   isLoose: int,
-  /** How many substeps it needs, or 0 for the world's number. */
-  substeps: int,
-  /** Its constraints are as stiff as this many substeps allow: no more than `substeps`, and 0 for the world's number. */
-  stiffness: int,
+  /** As of the last solve. See `Survey`. */
+  survey: floats(4),
+  /** Kilograms, likewise. */
+  heaviestMass: float,
   /** Scratch for the sleep stage. */
   mark: link,
 });

@@ -69,10 +69,6 @@ export function linkIslands(simulation: Simulation, a: number, b: number): void 
     join(simulation, body, kept);
     body = next;
   }
-  const substeps = Math.max(islands.int(kept, IslandRecord.substeps), islands.int(lost, IslandRecord.substeps));
-  const stiffness = Math.max(islands.int(kept, IslandRecord.stiffness), islands.int(lost, IslandRecord.stiffness));
-  islands.setInt(kept, IslandRecord.substeps, substeps);
-  islands.setInt(kept, IslandRecord.stiffness, stiffness);
   if (islands.int(lost, IslandRecord.isLoose)) islands.setInt(kept, IslandRecord.isLoose, 1);
   islands.free(lost);
 }
@@ -86,8 +82,6 @@ export function loosenIsland(simulation: Simulation, body: number): void {
 export function splitIsland(simulation: Simulation, island: number): void {
   const { bodies, islands } = simulation;
   if (!islands.int(island, IslandRecord.isLoose)) return;
-  const substeps = islands.int(island, IslandRecord.substeps);
-  const stiffness = islands.int(island, IslandRecord.stiffness);
   members.clear();
   for (let body = firstInIsland(simulation, island); body !== NONE; body = nextInIsland(simulation, body)) {
     members.push(body);
@@ -98,8 +92,6 @@ export function splitIsland(simulation: Simulation, island: number): void {
     const seed = members.items[i];
     if (islandOf(simulation, seed) !== NONE) continue;
     const part = joinNewIsland(simulation, seed);
-    islands.setInt(part, IslandRecord.substeps, substeps);
-    islands.setInt(part, IslandRecord.stiffness, stiffness);
     flood(simulation, seed, part);
   }
 }

@@ -1,11 +1,12 @@
 /** How a kernel sees four of the solver's bodies. */
 
-import { Integer } from '../../kernel/integers';
-import { type Int, kernel, region, type Slots } from '../../kernel/tracer';
-import { bundled, consecutive, element, forEachInList, gathered, uniform } from '../../kernel/views';
+import { forRange, Integer } from '../../kernel/integers';
+import { type Int, kernel, lanewise, region, type Slots } from '../../kernel/tracer';
+import { bundled, consecutive, element, gathered, loadSlots, uniform } from '../../kernel/views';
+import { LANES } from '../../memory/record';
 import { BodyRecord, HistoryRecord } from '../bodies/body-record';
 import { BodyBundle } from './body-bundle';
-import { FIRST_MOTION, MotionRecord, ResponseRecord, StepRecord } from './solver-memory';
+import { CouplingBundle, FIRST_MOTION, MotionRecord, ResponseRecord, StepRecord } from './solver-memory';
 
 function viewsOf(slots: Slots, index: Int) {
   const motions = consecutive(Integer.add(index, FIRST_MOTION));
@@ -15,12 +16,19 @@ function viewsOf(slots: Slots, index: Int) {
     motion: gathered(MotionRecord, motions),
     response: gathered(ResponseRecord, motions),
     bundle: bundled(BodyBundle, element(region('bodyBundle'), index, BodyBundle.size)),
+    coupling: bundled(CouplingBundle, element(region('couplingBundle'), index, CouplingBundle.size)),
     step: uniform(StepRecord),
   };
 }
 
 export type BodyViews = ReturnType<typeof viewsOf>;
 
-/** A kernel over the first `count` bodies of the group. */
+/** Takes the bodies of the group in hand four at a time, up to the index `end`. */
+export function forEachBody(end: Int, trace: (views: BodyViews) => void): void {
+  forRange(uniform(StepRecord).firstBody, end, LANES, (index) =>
+    lanewise(() => trace(viewsOf(loadSlots(element(region('groupBodies'), index)), index))),
+  );
+}
+
 export const bodyKernel = (name: string, trace: (views: BodyViews) => void) =>
-  kernel(name, (count) => forEachInList('groupBodies', count, (slots, index) => trace(viewsOf(slots, index))));
+  kernel(name, (end) => forEachBody(end, trace));

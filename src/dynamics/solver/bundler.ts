@@ -28,10 +28,11 @@ export class Bundler {
     this.cursors[bucket]++;
   }
 
-  /** Fills `lanes` with what was added, and starts afresh. Every bundle's first lane is in use; empty ones hold `NONE`. */
+  /** Appends what was added to `lanes`, and starts afresh. Every bundle's first lane is in use; empty ones hold `NONE`. */
   pack(lanes: List, isBefore: (a: number, b: number) => boolean): void {
     const { slots, buckets, overflow, cursors } = this;
-    let end = 0;
+    const first = lanes.count;
+    let end = first;
     for (let bucket = 0; bucket < cursors.length; bucket++) {
       const size = roundUp(cursors[bucket], LANES);
       cursors[bucket] = end;
@@ -39,7 +40,7 @@ export class Bundler {
     }
     lanes.resize(end + LANES * overflow.count);
     const { i32 } = lanes;
-    i32.fill(NONE, 0, lanes.count);
+    i32.fill(NONE, first, lanes.count);
     for (let i = 0; i < slots.count; i++) i32[cursors[buckets.items[i]]++] = slots.items[i];
     overflow.sort(isBefore);
     for (let i = 0; i < overflow.count; i++) i32[end + LANES * i] = overflow.items[i];

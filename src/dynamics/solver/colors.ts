@@ -21,9 +21,17 @@ function mark(simulation: Simulation, body: number, color: number, isUsed: boole
   if (simulation.isDynamic(body)) simulation.bodies.setBits(body, BodyRecord.colors, 1 << color, isUsed);
 }
 
+function countPartners(simulation: Simulation, a: number, b: number, change: number): void {
+  if (!simulation.isDynamic(a) || !simulation.isDynamic(b)) return;
+  const { f32 } = simulation.bodies;
+  f32[a * BodyRecord.size + BodyRecord.partnerCount] += change;
+  f32[b * BodyRecord.size + BodyRecord.partnerCount] += change;
+}
+
 /** Constraints with scenery take the highest colours: they are solved last, and so have the last word. */
 export function claimColor(simulation: Simulation, a: number, b: number): number {
   const { bodies } = simulation;
+  countPartners(simulation, a, b, 1);
   const free = ALL_COLORS & ~(bodies.int(a, BodyRecord.colors) | bodies.int(b, BodyRecord.colors));
   if (free === 0) return OVERFLOW_COLOR;
   const color = 31 - Math.clz32(simulation.isDynamic(a) && simulation.isDynamic(b) ? free & -free : free);
@@ -33,7 +41,9 @@ export function claimColor(simulation: Simulation, a: number, b: number): number
 }
 
 export function releaseColor(simulation: Simulation, a: number, b: number, color: number): void {
-  if (color === NO_COLOR || color === OVERFLOW_COLOR) return;
+  if (color === NO_COLOR) return;
+  countPartners(simulation, a, b, -1);
+  if (color === OVERFLOW_COLOR) return;
   mark(simulation, a, color, false);
   mark(simulation, b, color, false);
 }

@@ -34,9 +34,9 @@ import {
 } from '../../kernel/arithmetic';
 import { forRange, Integer } from '../../kernel/integers';
 import { type Address, type Int, lanewise, region, type Slots, type Wide, when, whenAny } from '../../kernel/tracer';
-import { bundled, element, gathered, loadInt, loadSlots } from '../../kernel/views';
+import { bundled, element, gathered, loadInt, loadSlots, uniform } from '../../kernel/views';
 import { LANES } from '../../memory/record';
-import { CONTACT_LANE_WORDS, ContactBundle, MotionRecord, PointBundle } from './solver-memory';
+import { CONTACT_LANE_WORDS, ContactBundle, MotionRecord, PointBundle, StepRecord } from './solver-memory';
 
 /** A bundle's manifolds have this many points, or in the last class, up to this many. Each class has its own code. */
 const POINT_CLASSES = [1, 2, MAX_POINTS];
@@ -58,13 +58,13 @@ interface Velocity {
 
 const bundleAt = (lane: Int) => element(region('contactBundle'), lane, CONTACT_LANE_WORDS);
 
-/** Traces `trace` once for each class of bundle, and runs the right one on each bundle of the first `laneCount` lanes. */
+/** Traces `trace` once for each class of bundle, and runs the right one on each bundle, from the group's first up to `laneCount`. */
 export function forEachBundle(
   laneCount: Int,
   trace: (contact: Contact, points: Point[], manifolds: Slots) => void,
   countPoints = (lane: Int) => loadInt(bundleAt(lane), LANES * ContactBundle.pointCount),
 ): void {
-  forRange(0, laneCount, LANES, (lane) => {
+  forRange(uniform(StepRecord).firstLane, laneCount, LANES, (lane) => {
     const at = bundleAt(lane);
     const pointCount = countPoints(lane);
     for (const size of POINT_CLASSES) {

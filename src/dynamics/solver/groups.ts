@@ -1,28 +1,38 @@
-/** A group is the awake islands that take the same number of substeps. Groups share no dynamic body. */
+/**
+ * A group is the awake bodies of one level, with the constraints among them and those between them and scenery. The
+ * first group takes the world's own substeps. It also holds the kinematic bodies, and the constraints that span two levels.
+ */
 
 import { IntList } from '../../math/int-list';
 import { BodyRecord } from '../bodies/body-record';
 import { ManifoldRecord } from '../contacts/contact-record';
-import { IslandRecord } from '../islands/island-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
 
 export class Group {
+  /** A multiple of the world's own. */
   substeps = 0;
-  /** As in `IslandRecord`, but never 0. */
+  /** As in `BodyRecord`, but never 0. */
   stiffness = 0;
   readonly bodies = new IntList();
   readonly manifolds = new IntList();
   readonly constraints = new IntList();
+  // Where it stands in the solver's lists. Copies of the kinematic bodies that it touches, its guests, follow its own.
+  firstBody = 0;
+  firstGuest = 0;
+  endBody = 0;
+  firstLane = 0;
+  endLane = 0;
+  firstJointLane = 0;
+  endJointLane = 0;
 }
 
-/** The first group takes the world's number of substeps, and holds the kinematic bodies. */
-const groups = [new Group()];
-let groupCount = 0;
+/** Those of the step in hand are the first `count`. */
+export const groups = { items: [new Group()], count: 0, areCoupled: false };
 
-function addGroup(substeps: number, stiffness = substeps): Group {
-  groups[groupCount] ??= new Group();
-  const group = groups[groupCount++];
+function addGroup(substeps: number, stiffness: number): Group {
+  groups.items[groups.count] ??= new Group();
+  const group = groups.items[groups.count++];
   group.substeps = substeps;
   group.stiffness = stiffness;
   group.bodies.clear();
@@ -31,48 +41,49 @@ function addGroup(substeps: number, stiffness = substeps): Group {
   return group;
 }
 
-function groupOf({ bodies, islands }: Simulation, body: number): Group {
-  const island = bodies.int(body, BodyRecord.island);
-  const substeps = islands.int(island, IslandRecord.substeps);
-  if (substeps <= groups[0].substeps) return groups[0];
-  const stiffness = Math.max(groups[0].substeps, islands.int(island, IslandRecord.stiffness));
-  for (let i = 1; i < groupCount; i++) {
-    if (groups[i].substeps === substeps && groups[i].stiffness === stiffness) return groups[i];
+function groupOf(simulation: Simulation, body: number): Group {
+  const { bodies } = simulation;
+  const { items } = groups;
+  const base = items[0].substeps;
+  const wanted = bodies.int(body, BodyRecord.substeps);
+  if (wanted <= base || !simulation.isDynamic(body)) return items[0];
+  const substeps = base * Math.ceil(wanted / base);
+  const stiffness = Math.max(base, bodies.int(body, BodyRecord.stiffness));
+  for (let i = 1; i < groups.count; i++) {
+    if (items[i].substeps === substeps && items[i].stiffness === stiffness) return items[i];
   }
   return addGroup(substeps, stiffness);
 }
 
-function deal(simulation: Simulation): void {
-  const { awakeBodies, awakeManifolds, awakeConstraints, manifolds, contactEdges, constraintEdges } = simulation;
-  for (let i = 0; i < awakeBodies.count; i++) {
-    const body = awakeBodies.i32[i];
-    groupOf(simulation, body).bodies.push(body);
-  }
-  for (let i = 0; i < awakeManifolds.count; i++) {
-    const manifold = awakeManifolds.i32[i];
-    groupOf(simulation, contactEdges.nodeB(manifolds.int(manifold, ManifoldRecord.contact))).manifolds.push(manifold);
-  }
-  for (let i = 0; i < awakeConstraints.count; i++) {
-    const constraint = awakeConstraints.i32[i];
-    const a = constraintEdges.nodeA(constraint);
-    groupOf(simulation, simulation.isDynamic(a) ? a : constraintEdges.nodeB(constraint)).constraints.push(constraint);
-  }
+function groupBetween(simulation: Simulation, a: number, b: number): Group {
+  if (!simulation.isDynamic(a)) return groupOf(simulation, b);
+  const group = groupOf(simulation, a);
+  if (!simulation.isDynamic(b) || group === groupOf(simulation, b)) return group;
+  groups.areCoupled = true;
+  return groups.items[0];
 }
 
-/** Sorts everything that is awake into groups, and calls `visit` on each. The first group comes last. */
-export function forEachGroup(
-  simulation: Simulation,
-  dt: number,
-  visit: (simulation: Simulation, group: Group, dt: number) => void,
-): void {
-  groupCount = 0;
-  const first = addGroup(simulation.world.int(0, WorldRecord.substeps));
-  if (simulation.hasPromotedIslands) deal(simulation);
-  else {
-    first.bodies.copy(simulation.awakeBodies);
-    first.manifolds.copy(simulation.awakeManifolds);
-    first.constraints.copy(simulation.awakeConstraints);
+/** Sorts everything that is awake into `groups`. */
+export function dealGroups(simulation: Simulation): void {
+  const { awakeBodies, awakeManifolds, awakeConstraints, manifolds, contactEdges, constraintEdges } = simulation;
+  const base = simulation.world.int(0, WorldRecord.substeps);
+  groups.count = 0;
+  groups.areCoupled = false;
+  const first = addGroup(base, base);
+  if (!simulation.hasPromotedBodies) {
+    first.bodies.copy(awakeBodies);
+    first.manifolds.copy(awakeManifolds);
+    first.constraints.copy(awakeConstraints);
+    return;
   }
-  // The other groups read the kinematic bodies' poses, so those must be the last to move.
-  for (let i = groupCount - 1; i >= 0; i--) if (groups[i].bodies.count > 0) visit(simulation, groups[i], dt);
+  for (let i = 0; i < awakeBodies.count; i++) groupOf(simulation, awakeBodies.i32[i]).bodies.push(awakeBodies.i32[i]);
+  for (let i = 0; i < awakeManifolds.count; i++) {
+    const manifold = awakeManifolds.i32[i];
+    const contact = manifolds.int(manifold, ManifoldRecord.contact);
+    groupBetween(simulation, contactEdges.nodeA(contact), contactEdges.nodeB(contact)).manifolds.push(manifold);
+  }
+  for (let i = 0; i < awakeConstraints.count; i++) {
+    const joint = awakeConstraints.i32[i];
+    groupBetween(simulation, constraintEdges.nodeA(joint), constraintEdges.nodeB(joint)).constraints.push(joint);
+  }
 }

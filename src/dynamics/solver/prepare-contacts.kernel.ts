@@ -4,11 +4,11 @@ import { MAX_POINTS } from '../../collision/narrowphase/manifold';
 import {
   add,
   all,
-  any,
   atMost,
   axesOf,
   combine,
   cross,
+  div,
   dot,
   inverseOrZero,
   length,
@@ -43,6 +43,8 @@ import {
   relativeVelocity,
 } from './contact-frame';
 import { fetchAhead } from './fetch-ahead';
+import { contactSplits } from './mass-splitting';
+import { restOffset } from './preload';
 import { ResponseRecord, StepRecord } from './solver-memory';
 
 /** Metres. A point counts toward the centre of its patch until it is this much further off than the deepest. */
@@ -57,6 +59,12 @@ const LANDING_SLIDING_SPEED = 0.4;
 /** A point that gives way less than this share as easily as the heavier body would, were it free, is jammed. About 2°. */
 const JAMMED_SHARE = 1e-3;
 
+/** Below this share it is square to every free axis, but for rounding. About 0.02°. */
+const SQUARE_SHARE = 1e-7;
+
+/** m/s. The push-out of a point that is only just jammed, which moves the body at 30 times this. */
+const JAMMED_PUSH_OUT = 0.1;
+
 type Manifold = ReturnType<typeof gathered<typeof ManifoldRecord.declaration.fields>>;
 type Drift = ReturnType<typeof measureDrift>;
 
@@ -66,7 +74,7 @@ function placePatch(contact: Contact, points: Point[], manifold: Manifold, drift
   const tangent1 = perpendicular(normal);
   const tangent2 = cross(normal, tangent1);
   const axesB = axesOf(drift.turnB);
-  const approach = dot(normal, drift.shift);
+  const approach = sub(dot(normal, drift.shift), restOffset(manifold));
   const words = manifold.points;
   const anchors = points.map((_, i) => combine(words.slice(POINT_WORDS * i, POINT_WORDS * i + LEVEL), axesB));
   const separations = anchors.map((anchor, i) => add(words[POINT_WORDS * i + LEVEL], dot(normal, anchor), approach));
@@ -115,9 +123,13 @@ interface Row {
 }
 
 /** Sets the effective masses and the responses. */
-function weighPatch(contact: Contact, points: Point[], manifold: Manifold): void {
-  const { normal, tangent1, tangent2, anchorA, anchorB, inverseInertiaA, inverseInertiaB } = contact;
-  const inverseMass = add(contact.inverseMassA, contact.inverseMassB);
+function weighPatch(contact: Contact, points: Point[], manifold: Manifold, { a, b }: Drift): void {
+  const { normal, tangent1, tangent2, anchorA, anchorB } = contact;
+  const splitsA = contactSplits(a);
+  const splitsB = select(less(0, contact.isDynamicA), contactSplits(b), 1);
+  const inverseInertiaA = mul(contact.inverseInertiaA, splitsA);
+  const inverseInertiaB = mul(contact.inverseInertiaB, splitsB);
+  const inverseMass = add(mul(contact.inverseMassA, splitsA), mul(contact.inverseMassB, splitsB));
   const inverseInertia = add(inverseInertiaA, inverseInertiaB);
   const along = (force: WideVector): Row => ({ force, onA: cross(anchorA, force), onB: cross(anchorB, force) });
   const about = (axis: WideVector): Row => ({ force: null, onA: axis, onB: axis });
@@ -172,19 +184,37 @@ function weighPatch(contact: Contact, points: Point[], manifold: Manifold): void
     point.response = response;
     point.mass = select(less(words[POINT_WORDS * i + LEVEL], UNUSED_LEVEL), inverseOrZero(atPoint(point, response)), 0);
   }
+
+  // Each point is a spring made for its own mass. Where the patch is small beside its bodies, each of those is nearly the
+  // whole mass, and together they would be stiffer than the passes can keep stable. So they share one spring's stiffness.
+  const excess = max(mul(add(...points.map((point) => point.mass)), fromPush[0]), 1);
+  const { massScale } = contact;
+  contact.massScale = div(massScale, add(massScale, mul(excess, sub(1, massScale))));
 }
 
 /**
- * Leaves out the points that push almost straight against a body's locked axes. To make way for them, it would have to
- * shoot off along a free axis, or spin, at any multiple of the speed of the push.
+ * Sees to the points that push almost straight against a body's locked axes. To make way for one, the body would have to
+ * shoot off along a free axis, or spin, at any multiple of the speed of the push. So such a point may stop the body's own
+ * motion, but it corrects an overlap only gently, and is left out while the other body bears down on it.
  */
-function dropJammedPoints(contact: Contact, points: Point[], { a, b }: Drift): void {
+function easeJammedPoints(contact: Contact, points: Point[], { a, b }: Drift): void {
   const isLocked = atMost(min(...contact.inverseMassB), 0);
   whenAny(isLocked, () => {
     const [massA, massB] = narrow([a.mass, b.mass]);
-    const mostMass = mul(max(mul(massA, a.isDynamic), massB), 1 / JAMMED_SHARE);
-    for (const point of points) {
-      const isJammed = all(isLocked, any(less(mostMass, point.mass), atMost(point.mass, 0)));
+    const freeMass = max(mul(massA, a.isDynamic), massB);
+    const [motionA] = loadVelocities(contact);
+    const advance = add(dot(contact.normal, motionA.linear), dot(contact.armA, motionA.angular));
+    const isPressed = less(0, mul(advance, sub(1, a.isDynamic)));
+    const leastShare = select(isPressed, JAMMED_SHARE, SQUARE_SHARE);
+    const shares = points.map((point) => mul(freeMass, inverseOrZero(point.mass)));
+    const easing = min(mul(max(...shares), 1 / JAMMED_SHARE), 1);
+    contact.leastBias = select(
+      isLocked,
+      max(contact.leastBias, neg(select(less(easing, 1), mul(easing, JAMMED_PUSH_OUT), Infinity))),
+      contact.leastBias,
+    );
+    for (const [i, point] of points.entries()) {
+      const isJammed = all(isLocked, less(shares[i], leastShare));
       point.mass = select(isJammed, 0, point.mass);
       point.impulse = select(isJammed, 0, point.impulse);
       if (points.length > 1) point.response = select(isJammed, 0, point.response);
@@ -255,9 +285,9 @@ export const prepareContacts = hotKernel('prepareContacts', (laneCount) => {
       contact.leastBias = neg(select(areDynamic, min(a.maxDepenetrationVelocity, capB), capB));
 
       placePatch(contact, points, manifold, drift);
-      weighPatch(contact, points, manifold);
+      weighPatch(contact, points, manifold, drift);
       startPatch(contact, points, manifold, drift);
-      dropJammedPoints(contact, points, drift);
+      easeJammedPoints(contact, points, drift);
       whenAny(less(0, manifold.bounciness), () => {
         found.bounciness = integer(1);
       });

@@ -14,6 +14,7 @@ import type { Table } from '../../memory/table';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
 import type { Group } from './groups';
+import { StepRecord } from './solver-memory';
 
 /** The spring of one kind of constraint: its frequency as a share of the substep rate, and its damping ratio. */
 interface Spring {
@@ -34,20 +35,20 @@ export const PROMOTED_JOINT_SPRING: Spring = { frequencyShare: 1 / 5, dampingRat
 
 /** Writes a spring's bias rate and mass scale for a group to two floats of a record. */
 export function writeSoftness(
-  { world }: Simulation,
+  { world, solver }: Simulation,
   group: Group,
-  dt: number,
   spring: Spring,
   table: Table,
   slot: number,
   field: number,
 ): void {
-  // A short step does not stiffen the springs, or a stack would bob whenever `dt` varied.
-  const rate = group.stiffness / Math.max(dt, world.double(0, WorldRecord.fixedStep));
+  const rate = group.stiffness / solver.step.float(0, StepRecord.nominalStep);
   const omega = 2 * Math.PI * spring.frequencyShare * rate;
-  // Damping grows with promotion, which keeps the bias rate as it was: a heavy body that is pushed out fast flies on.
-  const dampingRatio = (spring.dampingRatio * group.stiffness) / world.int(0, WorldRecord.substeps);
-  const substep = dt / group.substeps;
+  // Damping grows with the stiffness, which keeps the bias rate down: a heavy body that is pushed out fast flies on.
+  // But the passes settle their own errors only as fast as the bias rate, and boxes on a loaded pallet need that.
+  const stiffening = group.stiffness / world.int(0, WorldRecord.substeps);
+  const dampingRatio = spring.dampingRatio * (spring === CONTACT_SPRING ? Math.sqrt(stiffening) : stiffening);
+  const substep = solver.step.float(0, StepRecord.dt) / group.substeps;
   const damping = 2 * dampingRatio + substep * omega;
   const a = substep * omega * damping;
   table.setFloat(slot, field, omega / damping);

@@ -15,7 +15,6 @@ import {
   less,
   limitLength,
   max,
-  min,
   mul,
   neg,
   select,
@@ -41,6 +40,7 @@ import {
   solvePoints,
   sumOverPoints,
 } from './contact-frame';
+import { adoptLoad, learnLoad } from './preload';
 import { MotionRecord, StepRecord } from './solver-memory';
 
 const impulsesOf = (points: Point[]) => points.map((point) => point.impulse);
@@ -53,6 +53,12 @@ export const warmStartContacts = kernel('warmStartContacts', (laneCount) =>
     applyImpulses(contact, ...loadVelocities(contact), normal, contact.slideImpulse, contact.twistImpulse);
     ifRolling(contact, () => applyTorque(contact, ...loadVelocities(contact), contact.rollingImpulse));
   }),
+);
+
+export const adoptLoads = kernel('adoptLoads', (laneCount) =>
+  forEachBundle(laneCount, (contact, points, manifolds) =>
+    adoptLoad(contact, points, gathered(ManifoldRecord, manifolds)),
+  ),
 );
 
 export const solveContacts = hotKernel('solveContacts', (laneCount) =>
@@ -154,7 +160,7 @@ export const storeContacts = kernel('storeContacts', (laneCount) =>
     manifold.twistTorque = mul(contact.twistImpulse, inverseSubstep);
     manifold.normalImpulses = [...points.map((point) => point.totalImpulse), ...unused];
     manifold.frictionImpulse = combine(contact.totalSlideImpulse, tangents);
-    manifold.separation = min(...points.map((point) => point.separation));
+    manifold.separation = learnLoad(contact, points, manifold);
     ifRolling(contact, () => {
       const torque = mul(contact.rollingImpulse, inverseSubstep);
       manifold.rollingTorque = select(less(0, contact.rollingLever), torque, manifold.rollingTorque);

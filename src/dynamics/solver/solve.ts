@@ -3,25 +3,25 @@
  *
  * Many small steps with one pass each beat one large step with many passes, because each substep sees where the bodies
  * have got to. Collision detection still runs once: a substep only updates the separations of the points that it found.
+ *
+ * Heavily loaded bodies take several fine substeps within each of the world's own (multirate integration).
  */
 
 import { Vec3 } from '../../math/vec3';
-import { LANES, NONE } from '../../memory/record';
-import { BodyRecord, BodyType } from '../bodies/body-record';
-import { ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
+import { NONE } from '../../memory/record';
+import { ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
+import { guessFirstForces } from '../statics/first-forces';
+import { handOnRelief } from '../statics/unloading';
 import { WorldRecord } from '../world-record';
-import { Bundler } from './bundler';
-import { forEachGroup, type Group } from './groups';
+import { dealGroups, type Group, groups } from './groups';
 import { finishImpacts, startImpacts } from './impacts';
+import { claimMotions, kinematicBodies, layOutGroups } from './layout';
 import { CONTACT_SPRING, SCENERY_SPRING, writeSoftness } from './softness';
-import { FIRST_MOTION, StepRecord, TRASH_MOTION } from './solver-memory';
+import { CoarsePass, StepRecord } from './solver-memory';
 import { SHORT_STEP_SHARE, WarmStarts } from './warm-starts';
+import { relaxWedges } from './wedges';
 
-/** Manifolds of one point, of two, and of more are bundled apart. */
-const POINT_CLASS_COUNT = 3;
-
-const bundler = new Bundler(POINT_CLASS_COUNT);
 const warmStarts = new WarmStarts();
 const gravity = new Vec3();
 
@@ -31,56 +31,123 @@ export function loadSettings(simulation: Simulation, dt: number): void {
   solver.step.setVector(0, StepRecord.gravity, world.position(0, WorldRecord.gravity, gravity));
   solver.step.setFloat(0, StepRecord.contactOffset, simulation.contactOffset);
   solver.step.setFloat(0, StepRecord.dt, dt);
+  // A short step does not stiffen the springs, or a stack would bob whenever `dt` varied.
+  solver.step.setFloat(0, StepRecord.nominalStep, Math.max(dt, world.double(0, WorldRecord.fixedStep)));
   solver.step.setFloat(0, StepRecord.bounceThreshold, world.double(0, WorldRecord.bounceThreshold));
   solver.step.setFloat(0, StepRecord.sleepThreshold, world.double(0, WorldRecord.sleepThreshold));
 }
 
 export function solve(simulation: Simulation, dt: number): void {
-  forEachGroup(simulation, dt, solveGroup);
-}
-
-function solveGroup(simulation: Simulation, group: Group, dt: number): void {
-  const { solver, memory } = simulation;
-  const joints = group.constraints.count > 0 ? solver.constraints : null;
-  setSubstep(simulation, group, dt);
-  listBodies(simulation, group);
-  bundleManifolds(simulation, group);
-  fitBundles(simulation);
-  solver.reserve();
-  const bodyCount = solver.bodies.count;
-  const laneCount = solver.contactLanes.count;
+  const { memory } = simulation;
+  if (simulation.awakeBodies.count === 0) return;
+  handOnRelief(simulation);
+  const hasGuesses = guessFirstForces(simulation);
+  dealGroups(simulation);
+  layOutGroups(simulation);
+  const coarse = groups.items[0];
 
   const share = dt / (SHORT_STEP_SHARE * simulation.world.double(0, WorldRecord.fixedStep));
-  if (share < 1) keepWarmStarts(simulation, group);
-  const isBouncy = prepare(simulation, group, dt);
-  if (isBouncy && startImpacts(simulation, group)) prepare(simulation, group, dt);
-  const { kernels } = memory;
+  if (share < 1) forEachGroup(simulation, keepWarmStarts);
+  const isBouncy = prepare(simulation);
+  if (hasGuesses) forEachGroup(simulation, adoptLoads);
+  if (isBouncy) startImpacts(simulation);
 
-  for (let substep = 0; substep < group.substeps; substep++) {
-    kernels.integrateVelocities(bodyCount);
-    joints?.warmStart();
-    if (substep === 0 || joints) kernels.warmStartContacts(laneCount);
-    joints?.solve();
-    kernels.solveContacts(laneCount);
-    kernels.integratePositions(bodyCount);
-    joints?.relax();
-    kernels.relaxContacts(laneCount);
+  for (let substep = 0; substep < coarse.substeps; substep++) {
+    select(simulation, coarse);
+    memory.kernels.integrateVelocities(coarse.endBody);
+    if (substep === 0 || coarse.constraints.count > 0) coarsePass(simulation, warmStart, CoarsePass.WarmStart);
+    coarsePass(simulation, push, CoarsePass.Solve);
+    for (let i = 1; i < groups.count; i++) takeFineSubsteps(simulation, groups.items[i], substep === 0);
+    select(simulation, coarse);
+    memory.kernels.integratePositions(coarse.endBody);
+    coarsePass(simulation, relax, CoarsePass.Relax);
   }
 
-  kernels.storeContacts(laneCount);
+  forEachGroup(simulation, storeContacts);
   if (isBouncy) finishImpacts(simulation);
-  kernels.storeBodies(group.bodies.count);
-  joints?.finish();
+  forEachGroup(simulation, storeBodies);
+  relaxWedges(simulation, kinematicBodies);
   if (share < 1) warmStarts.blend(share);
   // The empty lanes wrote here.
   simulation.manifolds.zero(NONE);
 }
 
+/** The substeps that a group takes within one of the world's own. */
+function takeFineSubsteps(simulation: Simulation, group: Group, isFirst: boolean): void {
+  const { kernels } = simulation.memory;
+  select(simulation, group);
+  for (let substep = 0; substep < group.substeps / groups.items[0].substeps; substep++) {
+    kernels.integrateVelocities(group.endBody);
+    if ((isFirst && substep === 0) || group.constraints.count > 0) warmStart(simulation, group);
+    push(simulation, group);
+    kernels.integratePositions(group.endBody);
+    relax(simulation, group);
+  }
+}
+
+function warmStart({ solver, memory }: Simulation, group: Group): void {
+  if (group.constraints.count > 0) solver.constraints?.warmStart(group);
+  memory.kernels.warmStartContacts(group.endLane);
+}
+
+function push({ solver, memory }: Simulation, group: Group): void {
+  if (group.constraints.count > 0) solver.constraints?.solve(group);
+  memory.kernels.solveContacts(group.endLane);
+}
+
+function relax({ solver, memory }: Simulation, group: Group): void {
+  if (group.constraints.count > 0) solver.constraints?.relax(group);
+  memory.kernels.relaxContacts(group.endLane);
+}
+
+type Stage = (simulation: Simulation, group: Group) => void;
+
+/** Runs a pass over the first group, some of whose constraints may push finer bodies. See couple-levels.kernel.ts. */
+function coarsePass(simulation: Simulation, run: Stage, pass: CoarsePass): void {
+  const { kernels } = simulation.memory;
+  const fineEnd = groups.areCoupled ? groups.count : 0;
+  for (let i = 1; i < fineEnd; i++) kernels.noteVelocities(select(simulation, groups.items[i]).firstGuest);
+  run(simulation, select(simulation, groups.items[0]));
+  for (let i = 1; i < fineEnd; i++) kernels.spreadImpulses(select(simulation, groups.items[i]).firstGuest, pass);
+}
+
+/** The first group comes last, and so is left selected. */
+function forEachGroup(simulation: Simulation, run: Stage): void {
+  for (let i = groups.count - 1; i >= 0; i--) run(simulation, select(simulation, groups.items[i]));
+}
+
 /** Fills the solver's working copies. Returns whether any contact is bouncy. */
-function prepare({ solver, memory }: Simulation, group: Group, dt: number): boolean {
-  memory.kernels.loadBodies(solver.bodies.count);
-  if (group.constraints.count > 0) solver.constraints?.prepare(group, dt);
-  return memory.kernels.prepareContacts(solver.contactLanes.count) !== 0;
+function prepare(simulation: Simulation): boolean {
+  const { solver, memory } = simulation;
+  forEachGroup(simulation, loadBodies);
+  let isBouncy = false;
+  for (let i = groups.count - 1; i >= 0; i--) {
+    const group = select(simulation, groups.items[i]);
+    if (groups.count > 1) claimMotions(simulation, i > 0 ? group.firstGuest : 0, group.endBody);
+    writeSoftness(simulation, group, CONTACT_SPRING, solver.step, 0, StepRecord.dynamicSoftness);
+    writeSoftness(simulation, group, SCENERY_SPRING, solver.step, 0, StepRecord.staticSoftness);
+    if (group.constraints.count > 0) solver.constraints?.prepare(group);
+    if (memory.kernels.prepareContacts(group.endLane)) isBouncy = true;
+  }
+  return isBouncy;
+}
+
+function loadBodies({ memory }: Simulation, group: Group): void {
+  memory.kernels.loadBodies(group.endBody);
+  if (groups.areCoupled && group !== groups.items[0]) memory.kernels.noteGains(group.firstGuest);
+}
+
+function adoptLoads({ memory }: Simulation, group: Group): void {
+  memory.kernels.adoptLoads(group.endLane);
+}
+
+function storeContacts({ memory }: Simulation, group: Group): void {
+  memory.kernels.storeContacts(group.endLane);
+}
+
+function storeBodies({ solver, memory }: Simulation, group: Group): void {
+  memory.kernels.storeBodies(group.firstGuest);
+  if (group.constraints.count > 0) solver.constraints?.finish(group);
 }
 
 function keepWarmStarts({ manifolds, solver }: Simulation, group: Group): void {
@@ -92,69 +159,19 @@ function keepWarmStarts({ manifolds, solver }: Simulation, group: Group): void {
   solver.constraints?.keepWarmStarts(group, warmStarts);
 }
 
-function setSubstep(simulation: Simulation, group: Group, dt: number): void {
-  const { step } = simulation.solver;
-  const substep = dt / group.substeps;
-  step.setFloat(0, StepRecord.substep, substep);
-  step.setFloat(0, StepRecord.inverseSubstep, 1 / substep);
+/** Tells the kernels where a group starts, and how long its substeps are. */
+function select({ solver }: Simulation, group: Group): Group {
+  const { f32, i32 } = solver.step;
+  const base = groups.items[0].substeps;
+  const rate = group.stiffness / f32[StepRecord.nominalStep];
+  i32[StepRecord.firstBody] = group.firstBody;
+  i32[StepRecord.firstLane] = group.firstLane;
+  i32[StepRecord.firstJointLane] = group.firstJointLane;
+  f32[StepRecord.substep] = f32[StepRecord.dt] / group.substeps;
+  f32[StepRecord.inverseSubstep] = group.substeps / f32[StepRecord.dt];
+  f32[StepRecord.substepShare] = base / group.substeps;
+  f32[StepRecord.squaredRate] = rate * rate;
   // A joint's Jacobian turns from one substep to the next, so its reaction cannot simply be repeated.
-  step.setFloat(0, StepRecord.repeatsReaction, group.constraints.count > 0 ? 0 : 1);
-  writeSoftness(simulation, group, dt, CONTACT_SPRING, step, 0, StepRecord.dynamicSoftness);
-  writeSoftness(simulation, group, dt, SCENERY_SPRING, step, 0, StepRecord.staticSoftness);
-}
-
-function listBody(simulation: Simulation, body: number): void {
-  const motion = FIRST_MOTION + simulation.solver.bodies.push(body);
-  simulation.bodies.setInt(body, BodyRecord.motion, motion);
-  simulation.bodies.setInt(body, BodyRecord.motion + 1, simulation.isDynamic(body) ? motion : TRASH_MOTION);
-}
-
-/** Lists a moving kinematic body that the group touches, unless it is listed already. */
-function listGuest(simulation: Simulation, body: number): void {
-  if (simulation.typeOf(body) !== BodyType.Kinematic || !simulation.isAwake(body)) return;
-  const listed = simulation.solver.bodies;
-  const index = simulation.bodies.int(body, BodyRecord.motion) - FIRST_MOTION;
-  if (index < 0 || index >= listed.count || listed.i32[index] !== body) listBody(simulation, body);
-}
-
-/** Gives each body its motion. The group's own come first, in whole bundles; its copies of kinematic bodies follow. */
-function listBodies(simulation: Simulation, group: Group): void {
-  const { solver, manifolds, contactEdges, constraintEdges } = simulation;
-  solver.bodies.reset();
-  for (let i = 0; i < group.bodies.count; i++) listBody(simulation, group.bodies.items[i]);
-  if (group.substeps > simulation.world.int(0, WorldRecord.substeps)) {
-    while (solver.bodies.count % LANES !== 0) solver.bodies.push(NONE);
-    for (let i = 0; i < group.manifolds.count; i++) {
-      listGuest(simulation, contactEdges.nodeA(manifolds.int(group.manifolds.items[i], ManifoldRecord.contact)));
-    }
-    for (let i = 0; i < group.constraints.count; i++) {
-      listGuest(simulation, constraintEdges.nodeA(group.constraints.items[i]));
-      listGuest(simulation, constraintEdges.nodeB(group.constraints.items[i]));
-    }
-  }
-  solver.bodies.padLanes();
-}
-
-/**
- * Each manifold is promised one lane, but those of the overflow take a whole bundle. Where memory is short for that, the
- * last bundles are left unsolved.
- */
-function fitBundles(simulation: Simulation): void {
-  const { contactLanes, contactBundles } = simulation.solver;
-  contactBundles.reserve(Math.min(contactLanes.count, simulation.manifolds.capacity));
-  if (contactBundles.tryReserving(contactLanes.count)) return;
-  contactLanes.count = contactBundles.capacity - (contactBundles.capacity % LANES);
-  simulation.passedLimit = 'memory';
-}
-
-function bundleManifolds({ manifolds, solver, isManifoldBefore }: Simulation, group: Group): void {
-  const { i32 } = manifolds;
-  const { items, count } = group.manifolds;
-  for (let i = 0; i < count; i++) {
-    const at = items[i] * ManifoldRecord.size;
-    if (i32[at + ManifoldRecord.flags] & ManifoldFlag.Skipped) continue;
-    const pointClass = Math.min(i32[at + ManifoldRecord.pointCount], POINT_CLASS_COUNT) - 1;
-    bundler.add(items[i], i32[at + ManifoldRecord.color], pointClass);
-  }
-  bundler.pack(solver.contactLanes, isManifoldBefore);
+  f32[StepRecord.repeatsReaction] = group.constraints.count > 0 ? 0 : 1;
+  return group;
 }

@@ -1,4 +1,4 @@
-/** The solver's working copies. They are filled for each group and mean nothing afterwards. */
+/** The solver's working copies. They are filled for each step and mean nothing afterwards. */
 
 import { MAX_POINTS } from '../../collision/narrowphase/manifold';
 import { List } from '../../memory/list';
@@ -23,13 +23,25 @@ export const StepRecord = defineRecord('step', {
   gravity: vector,
   /** Seconds. */
   dt: float,
+  /** The step from which the springs take their stiffness: `dt`, or `fixedStep` if that is longer. */
+  nominalStep: float,
+
+  // Of the group in hand.
+  firstBody: link,
+  firstLane: link,
+  firstJointLane: link,
   substep: float,
   inverseSubstep: float,
+  /** Its substep over the world's own. */
+  substepShare: float,
+  /** The square of the substeps a second for which its springs are made. */
+  squaredRate: float,
   /** 1 if bodies repeat the last substep's reaction by themselves, and 0 if constraints warm start on every substep. */
   repeatsReaction: float,
   /** The bias rate and the mass scale of contacts between dynamic bodies, and of the rest. See softness.ts. */
   dynamicSoftness: floats(2),
   staticSoftness: floats(2),
+
   bounceThreshold: float,
   sleepThreshold: float,
   contactOffset: float,
@@ -38,7 +50,7 @@ export const StepRecord = defineRecord('step', {
 /** Motion 0 never moves: every static body reads it. What is written to a body that cannot be pushed lands here. */
 export const TRASH_MOTION = 1;
 
-/** The motion of a group's first body. */
+/** The motion of the first body. */
 export const FIRST_MOTION = 2;
 
 /** What constraints read and write on every pass: one cache line a body. */
@@ -62,6 +74,23 @@ export const ResponseRecord = defineRecord('response', {
   acceleration: vector,
   /** The rotation made in this step so far. */
   rotation: quaternion,
+});
+
+/** The passes of a substep at the world's own rate. */
+export enum CoarsePass {
+  WarmStart,
+  Solve,
+  Relax,
+}
+
+/** What couple-levels.kernel.ts keeps for four bodies. */
+export const CouplingBundle = defineRecord('couplingBundle', {
+  /** The velocities before a coarse pass. */
+  linear: floats(3),
+  angular: floats(3),
+  /** What gravity and forces alone add in a substep. */
+  ownLinearGain: floats(3),
+  ownAngularGain: floats(3),
 });
 
 /** What the contact solver keeps for four manifolds. contact-frame.ts explains the terms. */
@@ -133,15 +162,16 @@ export const CONTACT_LANE_WORDS = ContactBundle.size + MAX_POINTS * PointBundle.
 
 export class SolverMemory {
   readonly step: Table;
-  /** The group's bodies. The one at index i has motion `FIRST_MOTION + i`. */
+  /** The awake bodies, group after group. The one at index i has motion `FIRST_MOTION + i`. */
   readonly bodies: List;
-  /** The group's manifolds, four to a bundle, with `NONE` in the empty lanes. */
+  /** Their manifolds, four to a bundle, with `NONE` in the empty lanes. */
   readonly contactLanes: List;
   /** Set by the joints when the first is made. */
   constraints: ConstraintSolver | null = null;
   readonly motions: Table;
   readonly responses: Table;
   readonly bodyBundles: Region;
+  readonly couplingBundles: Region;
   readonly contactBundles: Region;
 
   constructor(allocator: Allocator) {
@@ -151,16 +181,18 @@ export class SolverMemory {
     this.motions = new Table(allocator, MotionRecord, 'scratch');
     this.responses = new Table(allocator, ResponseRecord, 'scratch');
     this.bodyBundles = new Region(allocator, 'bodyBundle', BodyBundle.size, 'scratch');
+    this.couplingBundles = new Region(allocator, 'couplingBundle', CouplingBundle.size, 'scratch');
     this.contactBundles = new Region(allocator, 'contactBundle', CONTACT_LANE_WORDS, 'scratch');
     this.responses.setFloat(0, ResponseRecord.rotation + 3, 1);
   }
 
   /** Makes room for the bodies and manifolds that are listed. */
-  reserve(): void {
+  reserve(areCoupled: boolean): void {
     const lanes = this.bodies.count + LANES;
     this.motions.reserve(FIRST_MOTION + lanes);
     this.responses.reserve(FIRST_MOTION + lanes);
     this.bodyBundles.reserve(lanes);
+    if (areCoupled) this.couplingBundles.reserve(lanes);
     this.contactBundles.reserve(this.contactLanes.count);
   }
 }

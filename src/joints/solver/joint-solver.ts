@@ -2,15 +2,15 @@ import { ConstraintRecord } from '../../dynamics/constraint-record';
 import type { Simulation } from '../../dynamics/simulation';
 import { Bundler } from '../../dynamics/solver/bundler';
 import type { ConstraintSolver } from '../../dynamics/solver/constraint-solver';
-import type { Group } from '../../dynamics/solver/groups';
+import { type Group, groups } from '../../dynamics/solver/groups';
 import { JOINT_SPRING, PROMOTED_JOINT_SPRING, writeSoftness } from '../../dynamics/solver/softness';
 import type { WarmStarts } from '../../dynamics/solver/warm-starts';
-import { WorldRecord } from '../../dynamics/world-record';
 import { List } from '../../memory/list';
 import { LANES, NONE } from '../../memory/record';
 import { Region } from '../../memory/region';
 import { Table } from '../../memory/table';
 import { AxisRecord, FORM_COUNT, JointRecord, MAX_AXES, ROW_COUNT } from '../joint-record';
+import { JointImpacts } from './joint-impacts';
 import { AxisBundle, JointBundle, Pass, PassRecord } from './joint-memory';
 
 /** Joints share a bundle only if they have one form and as many axes. */
@@ -20,6 +20,7 @@ const bundler = new Bundler(FORM_COUNT * (MAX_AXES + 1));
 export class JointSolver implements ConstraintSolver {
   /** Set when some joint turns out to be busy or overloaded. Whoever looks into it clears this, within the step. */
   hasNews = false;
+  readonly impacts: JointImpacts;
   private readonly lanes: List;
   private readonly passes: Table;
   private readonly bundles: Region;
@@ -36,6 +37,7 @@ export class JointSolver implements ConstraintSolver {
     this.passes = new Table(memory, PassRecord, 'scratch');
     this.bundles = new Region(memory, 'jointBundle', JointBundle.size, 'scratch');
     this.axisBundles = new Region(memory, 'jointAxisBundle', MAX_AXES * AxisBundle.size, 'scratch');
+    this.impacts = new JointImpacts(simulation, joints, this.lanes, this.bundles, this.axisBundles);
     // A joint may have a whole bundle to itself.
     for (const region of [this.bundles, this.axisBundles]) {
       memory.budget.promise(simulation.constraints, LANES * region.stride, region);
@@ -53,52 +55,62 @@ export class JointSolver implements ConstraintSolver {
     }
   }
 
-  prepare(group: Group, dt: number): void {
-    const { simulation, joints, lanes, passes } = this;
-    const { constraints, world, memory } = simulation;
-    const { items, count } = group.constraints;
-    for (let i = 0; i < count; i++) {
-      const joint = items[i];
-      const kind = FORM_COUNT * joints.int(joint, JointRecord.axisCount) + joints.int(joint, JointRecord.form);
-      bundler.add(joint, constraints.int(joint, ConstraintRecord.color), kind);
+  layOut(): void {
+    const { joints, lanes } = this;
+    const { constraints } = this.simulation;
+    lanes.reset();
+    for (let index = 0; index < groups.count; index++) {
+      const group = groups.items[index];
+      const { items, count } = group.constraints;
+      for (let i = 0; i < count; i++) {
+        const joint = items[i];
+        const kind = FORM_COUNT * joints.int(joint, JointRecord.axisCount) + joints.int(joint, JointRecord.form);
+        bundler.add(joint, constraints.int(joint, ConstraintRecord.color), kind);
+      }
+      group.firstJointLane = lanes.count;
+      if (count > 0) bundler.pack(lanes, this.isBefore);
+      group.endJointLane = lanes.count;
     }
-    bundler.pack(lanes, this.isBefore);
     this.bundles.reserve(lanes.count);
     if (this.axes.liveCount > 0) this.axisBundles.reserve(lanes.count);
+    this.passes.extendTo(Pass.Solve);
+  }
 
-    passes.extendTo(Pass.Solve);
+  prepare(group: Group): void {
+    const { passes } = this;
     passes.setFloat(Pass.Relax, PassRecord.softness + 1, 1);
     passes.setFloat(Pass.Solve, PassRecord.looksAhead, 1);
-    const spring = group.substeps > world.int(0, WorldRecord.substeps) ? PROMOTED_JOINT_SPRING : JOINT_SPRING;
-    writeSoftness(simulation, group, dt, spring, passes, Pass.Solve, PassRecord.softness);
-    memory.kernels.prepareJoints(lanes.count);
-    this.aim();
+    this.simulation.memory.kernels.prepareJoints(group.endJointLane);
+    this.aim(group);
   }
 
-  warmStart(): void {
-    this.simulation.memory.kernels.warmStartJoints(this.lanes.count);
+  warmStart(group: Group): void {
+    this.simulation.memory.kernels.warmStartJoints(group.endJointLane);
   }
 
-  solve(): void {
-    this.simulation.memory.kernels.solveJoints(this.lanes.count, Pass.Solve);
+  solve(group: Group): void {
+    const { simulation, passes } = this;
+    const spring = group === groups.items[0] ? JOINT_SPRING : PROMOTED_JOINT_SPRING;
+    writeSoftness(simulation, group, spring, passes, Pass.Solve, PassRecord.softness);
+    simulation.memory.kernels.solveJoints(group.endJointLane, Pass.Solve);
   }
 
-  relax(): void {
-    this.aim();
-    this.simulation.memory.kernels.solveJoints(this.lanes.count, Pass.Relax);
+  relax(group: Group): void {
+    this.aim(group);
+    this.simulation.memory.kernels.solveJoints(group.endJointLane, Pass.Relax);
   }
 
-  finish(): void {
-    if (this.simulation.memory.kernels.storeJoints(this.lanes.count)) this.hasNews = true;
+  finish(group: Group): void {
+    if (this.simulation.memory.kernels.storeJoints(group.endJointLane)) this.hasNews = true;
     // The empty lanes wrote here.
     this.joints.zero(NONE);
     this.axes.zero(NONE);
     this.simulation.constraints.zero(NONE);
   }
 
-  private aim(): void {
+  private aim(group: Group): void {
     const { kernels } = this.simulation.memory;
-    kernels.followJoints(this.lanes.count);
-    kernels.weighJoints(this.lanes.count);
+    kernels.followJoints(group.endJointLane);
+    kernels.weighJoints(group.endJointLane);
   }
 }

@@ -25,13 +25,14 @@ import {
   sub,
   subtractDoubles,
   swing,
+  transform,
   wide,
   zeros,
 } from '../../kernel/arithmetic';
 import { integer } from '../../kernel/integers';
 import { type Int, kernel, type Mask, region, variables, type Wide, when, whenAny } from '../../kernel/tracer';
 import { element, gathered, loadInt, uniform } from '../../kernel/views';
-import { AxisRecord, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joint-record';
+import { AxisRecord, Coordinate, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joint-record';
 import { measureStrains } from './overload';
 import {
   type Axis,
@@ -56,14 +57,17 @@ const RESTING_SHARE = 0.04;
 function prepareBodies(bundle: Bundle): void {
   const { joint, slots } = bundle;
   const record = gathered(JointRecord, slots);
-  const [a, b] = gathered(ConstraintRecord, slots).nodes.map((slot, side) => {
+  const { nodes } = gathered(ConstraintRecord, slots);
+  const [a, b] = nodes.map((slot, side) => {
     const body = gathered(BodyRecord, slot);
     const { center, localCenter, rotation, motion } = body;
     const localArm = subtractDoubles(side === 0 ? record.anchorA : record.anchorB, localCenter);
     const swung = swing(rotation, narrow(localArm));
     const arm = add(narrow(localArm), swung);
     const { inverseMass, inverseInertia } = gathered(ResponseRecord, motion[0]);
-    const splits = massSplits(body.jointCount);
+    const splits = massSplits(
+      select(less(0, gathered(BodyRecord, nodes[1 - side]).isDynamic), body.jointCount, body.anchorCount),
+    );
     const give = giveOfLocks(slot, motion[0], arm);
     const assumedInverseMass = mul(max(inverseMass, give.linear), splits);
     const pose = { center, localArm, swung, arm, rotation };
@@ -146,6 +150,20 @@ function isAtWork(bundle: Bundle, axis: Axis): Mask {
   return any(isDriving, all(less(0, axis.stiffness), less(resting, abs(actual))));
 }
 
+/** The impulse of an axis's spring and motor, as a push. A motor that has no cap is as relentless as scenery, and is left out. */
+function measureDrive({ slots }: Bundle, axis: Axis): Wide {
+  const [spring, braking] = abs(axis.impulses);
+  // One that is running will use all that it has on whatever it meets.
+  const motor = select(less(0, abs(axis.speed)), axis.maxImpulse, braking);
+  const radii = gathered(ConstraintRecord, slots).nodes.map((slot) => {
+    const { isDynamic, reach } = gathered(BodyRecord, slot);
+    return select(less(0, isDynamic), reach, FARTHEST_LIMIT);
+  });
+  const { coordinate } = axis;
+  const isLinear = any(less(coordinate, Coordinate.Twist), less(abs(sub(coordinate, Coordinate.Distance)), 0.5));
+  return div(add(spring, select(less(axis.maxImpulse, MAX_FORCE), motor, 0)), select(isLinear, 1, min(...radii)));
+}
+
 /** Returns 1 if any joint is busy, or is loaded past its breaking point. */
 export const storeJoints = kernel('storeJoints', (laneCount) => {
   const found = variables({ any: integer(0) });
@@ -153,9 +171,10 @@ export const storeJoints = kernel('storeJoints', (laneCount) => {
     const { joint, rowCount } = bundle;
     const { inverseSubstep, dt } = uniform(StepRecord);
     const record = gathered(JointRecord, bundle.slots);
-    const state = variables({ isBusy: wide(0) });
+    const state = variables({ isBusy: wide(0), drive: wide(0) });
     bundle.forEachAxis((axis) => {
       gathered(AxisRecord, axis.slot).forces = toForces(axis.impulses, inverseSubstep);
+      state.drive = add(state.drive, measureDrive(bundle, axis));
       state.isBusy = select(isAtWork(bundle, axis), 1, state.isBusy);
     });
     const mean = [...toForces(joint.totalImpulse.slice(0, rowCount), div(1, dt)), ...zeros(ROW_COUNT - rowCount)];
@@ -168,8 +187,11 @@ export const storeJoints = kernel('storeJoints', (laneCount) => {
     if (rowCount > LINEAR_ROWS)
       record.nearTwist = select(less(abs(nearTwist), FARTHEST_LIMIT), nearTwist, record.nearTwist);
 
-    const load = { force: length(force), torque: length(torque) };
-    Object.assign(gathered(ConstraintRecord, bundle.slots), load);
+    const load = { force: length(force), torque: length(torque), drive: toForces([state.drive], inverseSubstep)[0] };
+    const wrenches = [joint.inverseInertiaA, joint.inverseInertiaB].map((inverseInertia, side) =>
+      rowCount > LINEAR_ROWS ? mul(length(transform(inverseInertia, torque)), joint.splits[side]) : wide(0),
+    );
+    Object.assign(gathered(ConstraintRecord, bundle.slots), load, { wrenches: toForces(wrenches, wide(1)) });
     const breaks = any(less(single(record.breakForce), load.force), less(single(record.breakTorque), load.torque));
     record.isBroken = select(breaks, 1, 0);
     whenAny(any(breaks, less(0, isBusy)), () => {

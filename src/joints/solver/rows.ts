@@ -19,7 +19,7 @@
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { MotionRecord, ResponseRecord } from '../../dynamics/solver/solver-memory';
+import { MotionRecord, ResponseRecord, StepRecord } from '../../dynamics/solver/solver-memory';
 import {
   add,
   all,
@@ -55,7 +55,7 @@ import {
   when,
   whenAny,
 } from '../../kernel/tracer';
-import { bundled, element, gathered, loadInt, loadSlots } from '../../kernel/views';
+import { bundled, element, gathered, loadInt, loadSlots, uniform } from '../../kernel/views';
 import { LANES } from '../../memory/record';
 import { Form, LINEAR_ROWS, MAX_AXES, ROW_COUNT } from '../joint-record';
 import { AxisBundle, JointBundle } from './joint-memory';
@@ -92,14 +92,14 @@ function readHeader(lane: Int): { form: Int; axisCount: Int } {
   return { form: loadInt(at, LANES * JointBundle.form), axisCount: loadInt(at, LANES * JointBundle.axisCount) };
 }
 
-/** Runs `trace` on each bundle of the first `laneCount` lanes. It is traced once for each of the row counts given. */
+/** Runs `trace` on each bundle from the group's first up to `laneCount`. It is traced once for each of the row counts given. */
 export function forEachBundle(
   laneCount: Int,
   trace: (bundle: Bundle) => void,
   rowCounts = [LINEAR_ROWS, ROW_COUNT],
   header = readHeader,
 ): void {
-  forRange(0, laneCount, LANES, (lane) => {
+  forRange(uniform(StepRecord).firstJointLane, laneCount, LANES, (lane) => {
     const { form, axisCount } = header(lane);
     const isSliding = Integer.equal(form, Form.Sliding);
     const hasFrames = Integer.less(Form.Point, form);
@@ -146,6 +146,7 @@ export function ifSliding(bundle: Bundle, value: Wide[], change: (rows: WideVect
  * Where three or more joints take turns at one body, they can chase each other round it, and with warm starts the chase
  * grows until the body is thrown away. So each is told that it has only a share of the body's mass, which makes their
  * order matter little (after Tonge and others, "Mass Splitting", 2012). A chain needs none of this, and gets none.
+ * The joints that anchor a hub to scenery are solved last, and share its mass only among themselves.
  */
 export const massSplits = (jointCount: Wide): Wide => max(mul(jointCount, 0.5), 1);
 

@@ -105,6 +105,9 @@ const BOUNDS_RULES = {
 
 const isColor = within(NO_COLOR, OVERFLOW_COLOR);
 
+/** A count of substeps is rounded up to a multiple of the world's own. */
+const isLevel = within(0, 2 * MAX_SUBSTEPS);
+
 const slotsOf = (objects: readonly { slot: number }[]) => objects.map(({ slot }) => slot);
 
 function listAxes({ joints: { table, axes }, registry }: JointSystem): number[] {
@@ -142,6 +145,8 @@ export function listTables() {
     {
       ...cacheOf(BodyRecord, [BODY_PROPERTIES, MOTION_PROPERTIES, ['id', 'ownInertia', 'locks', 'detection']], {
         flags: differsOnlyIn(BodyFlag.IsIgnoring),
+        substeps: isLevel,
+        stiffness: isLevel,
       }),
       find: ({ simulation, bodies }) => [simulation.bodies, slotsOf(bodies.all)],
     },
@@ -239,11 +244,10 @@ export function listTables() {
       ),
     },
   ];
-  const substeps = within(0, MAX_SUBSTEPS);
   return {
     described,
     // The records of these three are made by the caches alone.
-    islands: cacheOf(IslandRecord, [['bodyCount']], { substeps, stiffness: substeps }),
+    islands: cacheOf(IslandRecord, [['bodyCount']]),
     contacts: cacheOf(ContactRecord, []),
     manifolds: cacheOf(ManifoldRecord, [], { color: isColor, pointCount: within(1, MAX_POINTS) }),
   };

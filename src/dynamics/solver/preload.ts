@@ -1,0 +1,86 @@
+/**
+ * The preload, or rest offset, that keeps stacks from sagging.
+ *
+ * A contact is a spring, and gives under a steady load. So each manifold learns the load that it bears, and its spring
+ * starts to act that much further out. The surfaces then rest flush, and the spring is as soft as it was.
+ *
+ * Learning is integral control, which feeds any sway that is slower than the learning is. So a contact is *eager* to learn
+ * only for a while after its load has changed by a large part. Once it is no longer, it is a plain passive spring again.
+ *
+ * A *load* here is the give times the square of the rate, in m/s². It stays the same when the stiffness changes.
+ */
+
+import { abs, add, clamp, div, dot, inverseOrZero, less, max, min, mul, select, sub } from '../../kernel/arithmetic';
+import type { Wide } from '../../kernel/tracer';
+import { type gathered, uniform } from '../../kernel/views';
+import { Load, type ManifoldRecord } from '../contacts/contact-record';
+import type { Contact, Point } from './contact-frame';
+import { StepRecord } from './solver-memory';
+
+type Manifold = ReturnType<typeof gathered<typeof ManifoldRecord.declaration.fields>>;
+
+/** The share of the give that is taken back. The rest keeps the surfaces in touch. */
+const SHARE = 0.99;
+
+/** Metres of give that are left against scenery. A body that bears only itself gives less, and has nothing to learn. */
+const SCENERY_GIVE = 1e-4;
+
+/** Per second: how fast an eager contact learns, and how fast its eagerness fades. Above 8, learning outruns damping. */
+const LEARNING_RATE = 4;
+const FADING_RATE = 1;
+
+/** Eagerness is renewed in part where load and preload differ by more than the first share, and fully at the second. */
+const SURPRISE = { least: 0.4, full: 0.6 };
+
+/** A preload is never more than this many times the load, or it would lift a body that has been unloaded. */
+const MAX_EXCESS = 1.7;
+
+/** Metres by which a manifold's springs act early. */
+export const restOffset = (manifold: Manifold): Wide =>
+  div(manifold.loads[Load.Preload], uniform(StepRecord).squaredRate);
+
+/** The load that the points' present impulses stand for. */
+function measureLoad(contact: Contact, points: Point[]): Wide {
+  const impulses = points.map((point) => point.impulse);
+  const compliance = mul(sub(1, contact.massScale), inverseOrZero(mul(contact.massScale, contact.biasRate)));
+  const speeds = points.map((point, i) => mul(impulses[i], inverseOrZero(point.mass)));
+  const speed = points.length === 1 ? speeds[0] : mul(dot(speeds, impulses), inverseOrZero(add(...impulses)));
+  return mul(speed, compliance, uniform(StepRecord).squaredRate);
+}
+
+function preloadFor(contact: Contact, load: Wide): Wide {
+  const left = mul(sub(1, contact.isDynamicA), uniform(StepRecord).squaredRate, SCENERY_GIVE);
+  return max(sub(mul(load, SHARE), left), 0);
+}
+
+/** Makes the warm starts the preload at once, where they come from statics and need not be learnt. */
+export function adoptLoad(contact: Contact, points: Point[], manifold: Manifold): void {
+  const { loads } = manifold;
+  const isUnlearnt = less(loads[Load.Eagerness], 0);
+  const load = measureLoad(contact, points);
+  const before = restOffset(manifold);
+  manifold.loads = select(isUnlearnt, [preloadFor(contact, load), 1, load, load], loads);
+  const change = sub(restOffset(manifold), before);
+  for (const point of points) {
+    point.separation = sub(point.separation, change);
+    point.startSeparation = sub(point.startSeparation, change);
+  }
+}
+
+/** Measures the load of a step that has been solved, and moves the preload toward it. Returns the true separation. */
+export function learnLoad(contact: Contact, points: Point[], manifold: Manifold): Wide {
+  const { dt, squaredRate } = uniform(StepRecord);
+  const [preload, eagerness, lastLoad] = manifold.loads;
+  const strained = min(...points.map((point) => point.separation));
+  const load = measureLoad(contact, points);
+  // The force of an impact is gone by the next step.
+  const lastingLoad = min(load, lastLoad);
+
+  const wanted = min(preloadFor(contact, lastingLoad), mul(max(sub(0, strained), 0), squaredRate));
+  const surprise = mul(abs(sub(wanted, preload)), inverseOrZero(max(wanted, preload)));
+  const renewed = clamp(mul(sub(surprise, SURPRISE.least), 1 / (SURPRISE.full - SURPRISE.least)), 0, 1);
+  const eager = max(mul(eagerness, sub(1, mul(dt, FADING_RATE))), renewed);
+  const learnt = add(preload, mul(sub(wanted, preload), min(mul(eager, dt, LEARNING_RATE), 0.25)));
+  manifold.loads = [min(learnt, mul(load, MAX_EXCESS)), eager, load, lastingLoad];
+  return add(strained, div(preload, squaredRate));
+}

@@ -1,0 +1,155 @@
+/** Works out the need of every awake manifold, so that ordinary code has only the few that need much to look at. */
+
+import {
+  abs,
+  add,
+  all,
+  cross,
+  difference,
+  div,
+  dot,
+  inverseOrZero,
+  length,
+  less,
+  max,
+  min,
+  mul,
+  narrow,
+  select,
+  single,
+  sqrt,
+  sub,
+  wide,
+} from '../../kernel/arithmetic';
+import { kernel, type Mask, region, variables, type Wide, whenAny } from '../../kernel/tracer';
+import { element, forEachInList, gathered, storeWide, uniform } from '../../kernel/views';
+import { BodyRecord } from '../bodies/body-record';
+import { ContactRecord, Load, ManifoldRecord, PARTING } from '../contacts/contact-record';
+import { IslandRecord, Survey } from '../islands/island-record';
+import { contactSplits } from '../solver/mass-splitting';
+import { StepRecord } from '../solver/solver-memory';
+import {
+  CONTACT_OMEGA,
+  EASY_JOINED_RATIO,
+  EASY_RATIO,
+  HEAVY_GIVE,
+  HEAVY_SHARE,
+  IMPACT_GIVE,
+  JOINT_GIVE,
+  JOINT_IMPACT_GIVE,
+  JOINT_OMEGA,
+  LEAST_LENIENCY,
+  MAX_SWAY,
+  SPAN_LEVERAGE,
+} from './allowances';
+
+type Body = ReturnType<typeof gathered<typeof BodyRecord.declaration.fields>>;
+type Manifold = ReturnType<typeof gathered<typeof ManifoldRecord.declaration.fields>>;
+
+/** m/s. The solver's own errors do not part a loaded contact this fast. */
+const PARTING_SPEED = 0.1;
+
+const beyond = (ratio: Wide, easy: number) => max(sub(ratio, easy), 0);
+
+/** The squared rate at which a spring gives by `give` under an acceleration of its own mass. */
+const toBear = (acceleration: Wide, give: Wide, omega: number) => div(acceleration, mul(give, omega * omega));
+
+/** The squared rate at which it stops `ratio` times its own mass within `give`. */
+const toStop = (ratio: Wide, speed: Wide, give: Wide, omega: number) =>
+  div(mul(ratio, speed, speed), mul(give, give, omega * omega));
+
+/** For the load that the last steps measured, as a squared rate. */
+function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce]: Wide[]): Wide {
+  const { allowance, thickness } = manifold;
+  const force = add(...manifold.normalForces);
+  const [preload, eagerness, lastLoad, lasting] = manifold.loads;
+  const explained = select(less(mostForce, force), div(mostForce, force), 1);
+  const lastingLoad = mul(lasting, explained);
+  whenAny(less(mostForce, force), () => {
+    manifold.loads = [select(less(mostForce, force), min(preload, lastingLoad), preload), eagerness, lastLoad, lasting];
+  });
+  const allowed = mul(allowance, max(leniency, LEAST_LENIENCY));
+  // The layers above are no more than the island's height can hold, nor than the load can account for.
+  const { gravity } = uniform(StepRecord);
+  const squaredGravity = dot(gravity, gravity);
+  const weights = mul(
+    min(force, mostForce),
+    abs(dot(manifold.normal, gravity)),
+    inverseOrZero(mul(squaredGravity, single(b.mass))),
+  );
+  const layers = min(div(height, thickness), weights);
+  const { reach } = b;
+  // A cube's width squared is 4/3 of its bounding radius squared.
+  const sway = div(mul(layers, layers, thickness), mul(reach, reach, leniency, (4 / 3) * MAX_SWAY));
+  // Only a patch that lies flat holds its body upright.
+  const bearing = add(...manifold.normalForces.map((each) => select(less(0, each), 1, 0)));
+  return mul(lastingLoad, max(div(1, allowed), select(less(2, bearing), sway, 0)));
+}
+
+/**
+ * For what is about to be felt: the squared rates for the weight or the motors of the other body, and for its impact. `side` is 1 for B,
+ * which the normal pushes, and −1 for A.
+ */
+function foresee(manifold: Manifold, body: Body, other: Body, side: number, joinedMass: Wide): Wide[] {
+  const [mass, otherMass] = narrow([body.mass, other.mass]);
+  const ratio = beyond(div(mul(otherMass, other.isDynamic, contactSplits(body)), mass), EASY_RATIO);
+  const isJoined = less(0, body.jointCount);
+  const joinedRatio = select(isJoined, beyond(div(joinedMass, mass), EASY_JOINED_RATIO), 0);
+  const drive = mul(other.drive, other.isDynamic);
+  const isLight = all(less(0, body.isDynamic), less(0, add(ratio, joinedRatio, drive)));
+  const found = variables({ rates: [wide(0), wide(0)] });
+  whenAny(isLight, () => {
+    const push = mul(manifold.normal, side);
+    const arm = difference(body.center, other.center);
+    const velocity = sub(add(other.linearVelocity, cross(other.angularVelocity, arm)), body.linearVelocity);
+    const speed = max(dot(velocity, push), 0);
+    const pull = add(
+      mul(uniform(StepRecord).gravity, single(other.gravityScale)),
+      div(other.force, max(otherMass, mass)),
+    );
+    const weight = mul(ratio, max(dot(pull, push), 0));
+    const allowance = mul(manifold.allowance, HEAVY_SHARE);
+    const forDrive = toBear(select(less(0, speed), div(drive, mass), 0), min(allowance, HEAVY_GIVE), CONTACT_OMEGA);
+    const forWeight = select(
+      isJoined,
+      toBear(mul(weight, SPAN_LEVERAGE), wide(JOINT_GIVE), JOINT_OMEGA),
+      toBear(weight, min(allowance, HEAVY_GIVE), CONTACT_OMEGA),
+    );
+    // Whatever stops a limb must stop, through its joints, all that follows it.
+    const forImpact = max(
+      toStop(ratio, speed, min(mul(allowance, IMPACT_GIVE / HEAVY_GIVE), IMPACT_GIVE), CONTACT_OMEGA),
+      toStop(joinedRatio, speed, wide(JOINT_IMPACT_GIVE), JOINT_OMEGA),
+    );
+    found.rates = select(isLight, [max(forWeight, forDrive), forImpact], 0);
+  });
+  return found.rates;
+}
+
+/** Whether a manifold bears a lasting load, though all its points are surely parting. */
+function isParting(manifold: Manifold, a: Body, b: Body): Mask {
+  const speed = sub(dot(sub(b.linearVelocity, a.linearVelocity), manifold.normal), PARTING_SPEED);
+  const found = variables({ margin: wide(0) });
+  const mayPart = all(less(0, speed), less(0, manifold.loads[Load.Lasting]));
+  whenAny(mayPart, () => {
+    const turning = add(...[a, b].map((body) => mul(length(body.angularVelocity), body.reach)));
+    found.margin = select(mayPart, sub(speed, turning), 0);
+  });
+  return less(0, found.margin);
+}
+
+/** Sets each manifold's needs, in substeps, and answers with the greatest of them. */
+export const measureContactNeeds = kernel('measureContactNeeds', (count) =>
+  forEachInList('awakeManifolds', count, (manifolds, index) => {
+    const manifold = gathered(ManifoldRecord, manifolds);
+    const [a, b] = gathered(ContactRecord, manifold.contact).nodes.map((slots) => gathered(BodyRecord, slots));
+    const { survey } = gathered(IslandRecord, b.island);
+    const joinedMass = survey[Survey.JoinedMass];
+    const [onA, onB] = [foresee(manifold, a, b, -1, joinedMass), foresee(manifold, b, a, 1, joinedMass)];
+    const isOnA = less(max(...onB), max(...onA));
+    const squaredRates = [measureLoad(manifold, b, survey), ...select(isOnA, onA, onB)];
+    const needs = mul(sqrt(squaredRates), uniform(StepRecord).nominalStep);
+    const parts = isParting(manifold, a, b);
+    manifold.needs = [...needs, select(parts, PARTING, select(isOnA, 0, 1))];
+    storeWide(element(region('answers'), index), 0, select(parts, Infinity, max(...needs)));
+  }),
+);

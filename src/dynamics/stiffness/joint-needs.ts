@@ -1,0 +1,126 @@
+/** The needs of joints: for the forces that they bore in the last step, and for the weights that hang or loom. */
+
+import { IntList } from '../../math/int-list';
+import { Vec3, ZERO } from '../../math/vec3';
+import { NONE } from '../../memory/record';
+import { BodyRecord } from '../bodies/body-record';
+import { ConstraintRecord } from '../constraint-record';
+import { IslandRecord, Survey } from '../islands/island-record';
+import type { Simulation } from '../simulation';
+import { StepRecord } from '../solver/solver-memory';
+import { WorldRecord } from '../world-record';
+import {
+  EASY_JOINED_RATIO,
+  EASY_RATIO,
+  EQUAL_JOINT_GIVE,
+  JOINT_GIVE,
+  JOINT_OMEGA,
+  JOINT_TURN_GIVE,
+  SPAN_LEVERAGE,
+  SWING_LEVERAGE,
+} from './allowances';
+import { raise, rungFor } from './levels';
+import { followLoad } from './load-paths';
+
+/** A measured force doubles a joint's stiffness at most once in this many steps. One that has stretched would toss its load. */
+const STIFFENING_PERIOD = 8;
+
+/** Each entry is a body, and the substeps and the stiffness that one of its joints wants for it. */
+const wanted = new IntList();
+const gravity = new Vec3();
+const toBody = new Vec3();
+const center = new Vec3();
+
+/** Sets each joint's need from its load. No level changes until `grantJointNeeds`. */
+export function measureJointNeeds(simulation: Simulation): void {
+  const { awakeConstraints, constraints, islands, world, solver } = simulation;
+  const { f32, f64, i32 } = simulation.bodies;
+  const base = world.int(0, WorldRecord.substeps);
+  const perRoot = solver.step.float(0, StepRecord.nominalStep) / JOINT_OMEGA;
+  const mayStiffen = simulation.stepCount % STIFFENING_PERIOD === 0;
+  for (let i = 0; i < awakeConstraints.count; i++) {
+    const record = awakeConstraints.i32[i] * ConstraintRecord.size;
+    const force = constraints.f32[record + ConstraintRecord.force];
+    const torque = constraints.f32[record + ConstraintRecord.torque];
+    // Each is the ω² that it takes. The two bodies' gives add up.
+    let stretching = 0;
+    let bending = 0;
+    for (let side = 0; side < 2; side++) {
+      const at = constraints.i32[record + ConstraintRecord.nodes + side] * BodyRecord.size;
+      if (f32[at + BodyRecord.isDynamic] === 0) continue;
+      const mass = f64[(at + BodyRecord.mass) >> 1];
+      const island = i32[at + BodyRecord.island] * IslandRecord.size;
+      // From 1 among equal masses, toward 0 for a body far lighter than what it may have to carry.
+      const share = mass / islands.f32[island + IslandRecord.heaviestMass];
+      const equality = share * share;
+      const reach = f32[at + BodyRecord.reach];
+      const give = JOINT_GIVE + equality * Math.min(EQUAL_JOINT_GIVE.ofRadius * reach, EQUAL_JOINT_GIVE.most);
+      const mostForce = islands.f32[island + IslandRecord.survey + Survey.MostForce];
+      // A joint has only its share of a hub's mass. See joints/solver/rows.ts.
+      const other = constraints.i32[record + ConstraintRecord.nodes + 1 - side] * BodyRecord.size;
+      const sharing = f32[at + (f32[other + BodyRecord.isDynamic] ? BodyRecord.jointCount : BodyRecord.anchorCount)];
+      const splits = Math.max(1, sharing / 2);
+      stretching += (Math.min(force, mostForce) * splits) / (mass * give);
+      if (torque === 0) continue;
+      const turn = JOINT_TURN_GIVE + equality * EQUAL_JOINT_GIVE.turn;
+      const wrench =
+        constraints.f32[record + ConstraintRecord.wrenches + side] * Math.min(1, (mostForce * reach) / torque);
+      bending += wrench / turn;
+    }
+    const need = Math.sqrt(Math.max(stretching, bending)) * perRoot;
+    constraints.f32[record + ConstraintRecord.need] = need;
+    if (!(need > base)) continue;
+    for (let side = 0; side < 2; side++) {
+      const body = constraints.i32[record + ConstraintRecord.nodes + side];
+      const most = Math.max(base, i32[body * BodyRecord.size + BodyRecord.stiffness]) * (mayStiffen ? 2 : 1);
+      wanted.push(body);
+      wanted.push(rungFor(simulation, need));
+      wanted.push(rungFor(simulation, Math.min(need, most)));
+    }
+  }
+}
+
+export function grantJointNeeds(simulation: Simulation): void {
+  const { items, count } = wanted;
+  for (let i = 0; i < count; i += 3) raise(simulation, items[i], items[i + 1], items[i + 2]);
+  wanted.clear();
+}
+
+/**
+ * Stiffens the links of chains and spans for the heavy bodies that hang from them, or are about to land on them. By the
+ * time that the load is felt they would have stretched, and to stiffen them then would toss it.
+ */
+export function foreseeJointLoads(simulation: Simulation, heaviest: number): void {
+  const { awakeBodies, bodies, islands, contactEdges, constraintEdges, world, solver } = simulation;
+  const weight = world.position(0, WorldRecord.gravity, gravity).length();
+  const perRoot = solver.step.float(0, StepRecord.nominalStep) / JOINT_OMEGA;
+  for (let i = 0; i < awakeBodies.count; i++) {
+    const body = awakeBodies.i32[i];
+    // By one joint alone, a light body just dangles.
+    if (bodies.float(body, BodyRecord.jointCount) < 2) continue;
+    const mass = (2 * bodies.double(body, BodyRecord.mass)) / bodies.float(body, BodyRecord.jointCount);
+    if (heaviest <= EASY_JOINED_RATIO * mass || !simulation.isDynamic(body)) continue;
+    let load = 0;
+    if (islands.float(bodies.int(body, BodyRecord.island), IslandRecord.survey + Survey.JoinedMass) > mass) {
+      for (let end = constraintEdges.first(body); end !== NONE; end = constraintEdges.next(end)) {
+        const other = constraintEdges.across(end);
+        if (!simulation.isDynamic(other) || !simulation.awakeConstraints.has(end >> 1)) continue;
+        load = Math.max(
+          load,
+          SWING_LEVERAGE * weight * (bodies.double(other, BodyRecord.mass) / mass - EASY_JOINED_RATIO),
+        );
+      }
+    }
+    if (heaviest > EASY_RATIO * mass) {
+      for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
+        const other = contactEdges.across(end);
+        const ratio = bodies.double(other, BodyRecord.mass) / mass - EASY_RATIO;
+        if (ratio <= 0 || !simulation.isDynamic(other) || !simulation.isAwake(other)) continue;
+        toBody.sub(bodies.position(body, BodyRecord.center, toBody), bodies.position(other, BodyRecord.center, center));
+        load = Math.max(load, SPAN_LEVERAGE * ratio * gravity.dot(toBody.normalize(toBody)));
+      }
+    }
+    const need = Math.sqrt(load / JOINT_GIVE) * perRoot;
+    if (need > world.int(0, WorldRecord.substeps)) followLoad(simulation, body, ZERO, need, 1);
+  }
+}

@@ -1,0 +1,88 @@
+/** Notes in each awake island the few figures about the whole of it on which its constraints' needs depend. */
+
+import { IntList } from '../../math/int-list';
+import { Vec3 } from '../../math/vec3';
+import { NONE } from '../../memory/record';
+import { BodyRecord } from '../bodies/body-record';
+import { ConstraintRecord } from '../constraint-record';
+import { IslandRecord, Survey } from '../islands/island-record';
+import type { Simulation } from '../simulation';
+import { LEAST_RELIEF, relievedBodies } from '../statics/unloading';
+import { WorldRecord } from '../world-record';
+import { MAX_LEVERAGE, NOMINAL_BODY_COUNT } from './allowances';
+
+/** However large the island, its allowances grow no more than this. */
+const MAX_LENIENCY = 1.5;
+
+/** m/s². Any body may be pushed about this hard, with or without gravity. */
+const LEAST_ACCELERATION = 10;
+
+const gravity = new Vec3();
+const down = new Vec3();
+
+/** The bodies that have more than the world's substeps, or that ask for more. */
+export const promotedBodies = new IntList();
+
+/** Returns the mass of the heaviest awake body. */
+export function surveyIslands(simulation: Simulation): number {
+  const { awakeBodies, islands } = simulation;
+  const { i32, f32, f64 } = simulation.bodies;
+  down.normalize(simulation.world.position(0, WorldRecord.gravity, gravity));
+  promotedBodies.clear();
+  let heaviest = 0;
+  for (let i = 0; i < awakeBodies.count; i++) {
+    const first = awakeBodies.i32[i];
+    if (i32[first * BodyRecord.size + BodyRecord.previousInIsland] !== NONE || !simulation.isDynamic(first)) continue;
+    let top = Infinity;
+    let bottom = -Infinity;
+    let heaviestMass = 0;
+    let joinedMass = 0;
+    let strongest = 0;
+    let count = 0;
+    for (let body = first; body !== NONE; body = i32[body * BodyRecord.size + BodyRecord.nextInIsland], count++) {
+      const at = body * BodyRecord.size;
+      const center = (at + BodyRecord.center) >> 1;
+      const depth = f64[center] * down.x + f64[center + 1] * down.y + f64[center + 2] * down.z;
+      const mass = f64[(at + BodyRecord.mass) >> 1];
+      const gravityMass = mass * f64[(at + BodyRecord.gravityScale) >> 1];
+      const x = gravityMass * gravity.x + f32[at + BodyRecord.force];
+      const y = gravityMass * gravity.y + f32[at + BodyRecord.force + 1];
+      const z = gravityMass * gravity.z + f32[at + BodyRecord.force + 2];
+      const force = Math.sqrt(x * x + y * y + z * z);
+      if (f32[at + BodyRecord.formerForce] - force > LEAST_RELIEF * mass) relievedBodies.push(body);
+      f32[at + BodyRecord.formerForce] = force;
+      f32[at + BodyRecord.drive] = 0;
+      if (force > strongest) strongest = force;
+      if (mass * LEAST_ACCELERATION > strongest) strongest = mass * LEAST_ACCELERATION;
+      if (depth < top) top = depth;
+      if (depth > bottom) bottom = depth;
+      if (mass > heaviestMass) heaviestMass = mass;
+      if (mass > joinedMass && f32[at + BodyRecord.jointCount] > 0) joinedMass = mass;
+      if (i32[at + BodyRecord.substeps] + i32[at + BodyRecord.minSubsteps] > 0) promotedBodies.push(body);
+    }
+    const survey = i32[first * BodyRecord.size + BodyRecord.island] * IslandRecord.size + IslandRecord.survey;
+    islands.f32[survey + Survey.Leniency] = Math.min(Math.sqrt(count / NOMINAL_BODY_COUNT), MAX_LENIENCY);
+    islands.f32[survey - IslandRecord.survey + IslandRecord.heaviestMass] = heaviestMass;
+    if (heaviestMass > heaviest) heaviest = heaviestMass;
+    islands.f32[survey + Survey.Height] = bottom - top;
+    islands.f32[survey + Survey.JoinedMass] = joinedMass;
+    islands.f32[survey + Survey.MostForce] = MAX_LEVERAGE * count * strongest;
+  }
+  addDrives(simulation);
+  return heaviest;
+}
+
+function addDrives({ awakeConstraints, constraints, constraintEdges, bodies, islands }: Simulation): void {
+  for (let i = 0; i < awakeConstraints.count; i++) {
+    const joint = awakeConstraints.i32[i];
+    const drive = constraints.float(joint, ConstraintRecord.drive);
+    for (let side = 0; side < 2 && drive > 0; side++) {
+      const body = constraintEdges.across(2 * joint + side);
+      if (bodies.float(body, BodyRecord.isDynamic) === 0) continue;
+      const island = bodies.int(body, BodyRecord.island);
+      const field = IslandRecord.survey + Survey.MostForce;
+      islands.setFloat(island, field, Math.max(islands.float(island, field), MAX_LEVERAGE * drive));
+      bodies.setFloat(body, BodyRecord.drive, Math.max(bodies.float(body, BodyRecord.drive), drive));
+    }
+  }
+}
