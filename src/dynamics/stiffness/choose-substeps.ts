@@ -62,15 +62,20 @@ function dropLevels({ bodies }: Simulation): void {
   }
 }
 
-/** A body that is still needed loses no more than half of what it had. */
+/** A body that still needs more than the world's substeps keeps what it had, or half of that if half is plenty. */
 function easeDemotion(simulation: Simulation): void {
+  const { bodies } = simulation;
   for (let i = 0; i < promotedBodies.count; i++) {
     const body = promotedBodies.items[i];
-    if (simulation.bodies.int(body, BodyRecord.substeps) === 0) continue;
-    const { items } = formerLevels;
-    raise(simulation, body, rungFor(simulation, items[2 * i] >> 1), rungFor(simulation, items[2 * i + 1] >> 1));
+    const substeps = bodies.int(body, BodyRecord.substeps);
+    if (substeps === 0) continue;
+    const stiffness = ease(simulation, formerLevels.items[2 * i + 1], bodies.int(body, BodyRecord.stiffness));
+    raise(simulation, body, ease(simulation, formerLevels.items[2 * i], substeps), stiffness);
   }
 }
+
+const ease = (simulation: Simulation, former: number, needed: number): number =>
+  rungFor(simulation, former > 2 * needed ? former >> 1 : former);
 
 function measureContactNeeds(simulation: Simulation): void {
   const { awakeManifolds, manifolds, contactEdges, answers, world } = simulation;
