@@ -6,7 +6,6 @@
 import { applyPendingInput, finishPendingInput } from './bodies/pending-input';
 import { admitManifolds } from './contacts/admit-manifolds';
 import { findNewPairs } from './contacts/contacts';
-import { dropInnerEdges } from './contacts/inner-edges';
 import { updateTouches } from './contacts/touches';
 import { updateContacts } from './contacts/update-contacts';
 import { sweepFastBodies } from './continuous/sweep-fast-bodies';
@@ -63,7 +62,6 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   findNewPairs(simulation);
   host.lap('broadphase');
   updateContacts(simulation);
-  dropInnerEdges(simulation);
   host.lap('narrowphase');
   admitManifolds(simulation);
   wakeByKinematicBodies(simulation);

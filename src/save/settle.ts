@@ -4,7 +4,6 @@ import { BodyRecord } from '../dynamics/bodies/body-record';
 import { admitManifolds } from '../dynamics/contacts/admit-manifolds';
 import { ContactFlag, ContactRecord } from '../dynamics/contacts/contact-record';
 import { findNewPairs } from '../dynamics/contacts/contacts';
-import { dropInnerEdges } from '../dynamics/contacts/inner-edges';
 import { updateContacts } from '../dynamics/contacts/update-contacts';
 import { EventKind } from '../dynamics/event-queue';
 import { islandOf } from '../dynamics/islands/islands';
@@ -55,7 +54,6 @@ export function settleWorld(loader: Loader, document: Item): void {
   loadSettings(simulation, loader.context.world.fixedStep);
   findNewPairs(simulation);
   updateContacts(simulation);
-  dropInnerEdges(simulation);
   admitManifolds(simulation);
   resumeTouches(loader, document);
   resumeSleep(loader);

@@ -14,8 +14,6 @@ export enum ContactFlag {
   Speculative = 1 << 4,
   /** The contact joins two islands into one. */
   JoinsIslands = 1 << 5,
-  /** Its manifolds are new in this step, and have yet to be checked for inner edges. */
-  Fresh = 1 << 6,
 }
 
 /** The `tolerance` of a contact that must be looked at in the next step, even if both its bodies sleep. */
