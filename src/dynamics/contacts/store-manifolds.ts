@@ -51,7 +51,7 @@ export function storeManifolds(simulation: Simulation, contact: number, patches:
     else manifolds.setInt(previous, ManifoldRecord.next, manifold);
     manifolds.setInt(manifold, ManifoldRecord.next, NONE);
     manifolds.setInt(manifold, ManifoldRecord.name + 2, i);
-    handOnForces(simulation, manifold, patch);
+    handOnForces(simulation, manifold, simulation.contactEdges.nodeB(contact), patch);
     storePoints(simulation, manifold, simulation.contactEdges.nodeB(contact), patch);
     previous = manifold;
   }
@@ -111,13 +111,12 @@ function setAllowance(simulation: Simulation, manifold: number, a: number, b: nu
   manifolds.setFloat(manifold, ManifoldRecord.thickness, 2 * innerRadius);
 }
 
-/** A point that was there before keeps its force. New points that touch share the force of those that have gone. */
-function handOnForces({ manifolds }: Simulation, manifold: number, patch: Manifold): void {
+/** A point that was there before keeps its force. That of one which has gone passes to the nearest new one that touches. */
+function handOnForces({ manifolds, bodies }: Simulation, manifold: number, bodyB: number, patch: Manifold): void {
   const { f32, i32 } = manifolds;
   const forces = manifold * ManifoldRecord.size + ManifoldRecord.normalForces;
   const features = manifold * ManifoldRecord.size + ManifoldRecord.features;
   const oldCount = manifolds.int(manifold, ManifoldRecord.pointCount);
-  let unclaimed = 0;
   for (let k = 0; k < oldCount; k++) {
     oldFeatures[k] = i32[features + k];
     oldForces[k] = f32[forces + k];
@@ -125,7 +124,6 @@ function handOnForces({ manifolds }: Simulation, manifold: number, patch: Manifo
   }
 
   let heirs = 0;
-  let heirCount = 0;
   for (let i = 0; i < patch.pointCount; i++) {
     const feature = patch.features[i];
     i32[features + i] = feature;
@@ -134,14 +132,26 @@ function handOnForces({ manifolds }: Simulation, manifold: number, patch: Manifo
     if (k < oldCount) {
       f32[forces + i] = oldForces[k];
       oldForces[k] = 0;
-    } else if (patch.separations[i] < SLOP) {
-      heirs |= 1 << i;
-      heirCount++;
-    }
+    } else if (patch.separations[i] < SLOP) heirs |= 1 << i;
   }
-  if (heirCount === 0) return;
-  for (let k = 0; k < oldCount; k++) unclaimed += oldForces[k];
-  for (let i = 0; i < patch.pointCount; i++) if (heirs & (1 << i)) f32[forces + i] = unclaimed / heirCount;
+  if (heirs === 0) return;
+  bodies.position(bodyB, BodyRecord.center, center);
+  for (let k = 0; k < oldCount; k++) {
+    if (oldForces[k] === 0) continue;
+    const old = manifold * ManifoldRecord.size + ManifoldRecord.points + k * POINT_WORDS;
+    let nearest = 0;
+    let least = Infinity;
+    for (let i = 0; i < patch.pointCount; i++) {
+      const x = patch.points[3 * i] - center.x - f32[old];
+      const y = patch.points[3 * i + 1] - center.y - f32[old + 1];
+      const z = patch.points[3 * i + 2] - center.z - f32[old + 2];
+      const squared = x * x + y * y + z * z;
+      if ((heirs & (1 << i)) === 0 || squared >= least) continue;
+      least = squared;
+      nearest = i;
+    }
+    f32[forces + nearest] += oldForces[k];
+  }
 }
 
 /** Sets the manifold's geometry and flags, and leaves its features and forces alone. */
