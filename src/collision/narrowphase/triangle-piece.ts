@@ -27,7 +27,8 @@ export class TrianglePiece extends Piece {
   touches(point: Vec3): boolean {
     const { a, b, c } = this.triangle;
     closestPointOnTriangle(point, a, b, c, nearest);
-    return nearest.distanceSquared(point) <= SEAM_WIDTH * SEAM_WIDTH;
+    const { x, y, z } = nearest.sub(nearest, point);
+    return x * x + y * y + z * z <= SEAM_WIDTH * SEAM_WIDTH;
   }
 
   collide(rider: ConvexShape, patch: Patch): boolean {
@@ -37,10 +38,12 @@ export class TrianglePiece extends Piece {
     patch.distance = this.distance;
     const isActive = collideTriangle(this.triangle, rider, patch);
     this.distance = patch.distance;
-    if (patch.count > 0) {
-      const deepest = patch.findDeepest();
-      this.center.load(patch.points, deepest - SEPARATION).addScaled(this.center, patch.normal, -patch.points[deepest]);
-    }
+    if (patch.count === 0) return isActive;
+    const { points, normal } = patch;
+    const deepest = patch.findDeepest();
+    this.center.x = points[deepest - SEPARATION] - normal.x * points[deepest];
+    this.center.y = points[deepest - SEPARATION + 1] - normal.y * points[deepest];
+    this.center.z = points[deepest - SEPARATION + 2] - normal.z * points[deepest];
     return isActive;
   }
 
