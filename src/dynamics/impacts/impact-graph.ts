@@ -128,7 +128,7 @@ export class ImpactGraph {
       slots.push(joint.index);
     }
     if (slots.count === 0) return;
-    if (!this.hasJoints) solver.constraints?.impacts?.open();
+    if (!this.hasJoints) solver.constraints?.impacts.open();
     this.hasJoints = true;
     slots.sort(this.isOlder);
     for (let i = 0; i < slots.count; i++) this.links[this.linkCount++] = this.joints.items[slots.items[i]];

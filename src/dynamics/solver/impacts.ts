@@ -44,11 +44,11 @@ function isSooner(a: number, b: number): boolean {
 }
 
 /** After the contacts and the joints have been prepared. */
-export function startImpacts(simulation: Simulation, _?: unknown): boolean {
+export function startImpacts(simulation: Simulation): void {
   loadImpactSettings(simulation);
   graph.patches.count = 0;
   findFastLanes(simulation);
-  if (fast.count === 0) return false;
+  if (fast.count === 0) return;
 
   graph.reset(simulation);
   cluster.reset();
@@ -64,7 +64,6 @@ export function startImpacts(simulation: Simulation, _?: unknown): boolean {
   const { bodies, patches } = graph;
   for (let i = 0; i < listed.count; i++) patches.items[listed.items[i]].measure(simulation);
   for (let i = 0; i < bodies.count; i++) if (bodies.items[i].struckRound > 0) bodies.items[i].store(simulation);
-  return false;
 }
 
 /** After the contacts have been stored. */
