@@ -55,12 +55,42 @@ function reduce(patch: Patch): number {
   if (count > weights.length) weights = new Float64Array(2 * count);
   for (let i = 0; i < count; i++) weights[i] = 1;
   const keptCount = choosePoints(patch, findFirst(patch, false), false);
-  if (!patch.isUneven || (keptCount > 2 && isPlanar(patch))) return keptCount;
+  if (!patch.isUneven) return keptCount;
+  if (keptCount > 2 && isPlanar(patch)) return keepBearingEdge(patch, keptCount);
   const level = Math.max(0, points[patch.findDeepest()]);
   for (let i = 0; i < count; i++) {
     weights[i] = HALF_WEIGHT_HEIGHT / (HALF_WEIGHT_HEIGHT + Math.max(0, points[STRIDE * i + SEPARATION] - level));
   }
   return choosePoints(patch, findFirst(patch, true), true);
+}
+
+/**
+ * A slanted face may stand on a short edge, whose second end adds little area. If no kept point that touches is as far
+ * from the first, that end joins them, or takes the place of the last if it is in the air. Returns the new count.
+ */
+function keepBearingEdge(patch: Patch, keptCount: number): number {
+  const { points, count } = patch;
+  const first = STRIDE * kept[0];
+  const touching = Math.max(0, points[first + SEPARATION]) + DEPTH_TIE;
+  if (keptCount === MAX_POINTS && points[STRIDE * kept[MAX_POINTS - 1] + SEPARATION] <= touching) return keptCount;
+  let end = -1;
+  let most = DEPTH_TIE * DEPTH_TIE;
+  // The kept points go first, and so win ties.
+  for (let i = -keptCount; i < count; i++) {
+    const at = STRIDE * (i < 0 ? kept[keptCount + i] : i);
+    if (points[at + SEPARATION] > touching) continue;
+    const dx = points[at] - points[first];
+    const dy = points[at + 1] - points[first + 1];
+    const dz = points[at + 2] - points[first + 2];
+    const squared = dx * dx + dy * dy + dz * dz;
+    if (squared <= most) continue;
+    most = squared * SPREAD_BIAS;
+    end = i;
+  }
+  if (end < 0) return keptCount;
+  const place = Math.min(keptCount, MAX_POINTS - 1);
+  kept[place] = end;
+  return place + 1;
 }
 
 /** Whether the separation changes evenly across the patch, as it does between the first three points kept. */
