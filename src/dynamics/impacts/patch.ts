@@ -18,7 +18,14 @@ import { Vec3 } from '../../math/vec3';
 import { LANES } from '../../memory/record';
 import { ContactRecord, ManifoldRecord, UNUSED_LEVEL } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
-import { CONTACT_LANE_WORDS, ContactBundle, MotionRecord, PointBundle, StepRecord } from '../solver/solver-memory';
+import {
+  CONTACT_LANE_WORDS,
+  ContactBundle,
+  MotionRecord,
+  PointBundle,
+  ResponseRecord,
+  StepRecord,
+} from '../solver/solver-memory';
 import { FAULT_SPEED, SLOP } from '../tolerances';
 import { WorldRecord } from '../world-record';
 import type { ImpactBody } from './impact-body';
@@ -34,6 +41,9 @@ const LEAST_IMPACT_SPEED = 0.01;
  * rest against each other as the step began, with no load between them, one goes on down to this share of it.
  */
 const WAVE_SHARE = 0.05;
+
+/** The sine of the steepest slope on which two bodies are side by side. On a steeper one, the upper will come to weigh on the lower. */
+const LEVEL_SINE = 0.15;
 
 /** m/s²: a force over the mass at its point. Balls that are racked to touch press on each other less, by rounding alone. */
 const LEAST_LOAD = 0.05;
@@ -148,7 +158,8 @@ export class Patch extends Link {
    * Works out each point's separation and speed for the paths that the bodies are now on, and starts the solver from that
    * separation. Returns whether any point closes fast enough to bounce.
    */
-  measure({ solver }: Simulation): boolean {
+  measure(simulation: Simulation): boolean {
+    const { solver } = simulation;
     const { f32 } = solver.contactBundles;
     const motions = solver.motions.f32;
     const { address, pointCount } = this;
@@ -195,7 +206,8 @@ export class Patch extends Link {
       if (closing > settings.threshold) isFast = true;
       else if (Math.abs(f32[at + LANES * PointBundle.speed]) < settings.waveThreshold) isInWave = true;
     }
-    this.isInWave = !isFast && isInWave && this.isBouncy && this.a.isDynamic && !this.isLoaded;
+    this.isInWave =
+      !isFast && isInWave && this.isBouncy && this.a.isDynamic && !this.isLoaded && this.isLevel(simulation);
     return isFast || this.isInWave;
   }
 
@@ -358,6 +370,13 @@ export class Patch extends Link {
     onA.y = onB.y = lever * normal.y;
     onA.z = onB.z = lever * normal.z;
     rows.add(simulation, this);
+  }
+
+  private isLevel(simulation: Simulation): boolean {
+    const { x, y, z } = simulation.solver.responses.vector(this.b.motion, ResponseRecord.acceleration, vector);
+    this.getNormal(simulation, vector);
+    const along = x * vector.x + y * vector.y + z * vector.z;
+    return along * along <= LEVEL_SINE * LEVEL_SINE * (x * x + y * y + z * z);
   }
 
   private getVelocity({ solver: { motions } }: Simulation, { motion }: ImpactBody, arm: Vec3): Vec3 {
