@@ -96,8 +96,6 @@ export class Simulation {
     this.bodies.int(a, BodyRecord.id) < this.bodies.int(b, BodyRecord.id);
   /** Set by the characters: the metres by which a collider floats above its feet. Triggers see the gap as filled. */
   clearanceOf: (collider: number) => number = () => 0;
-  /** Whether any awake body may have more than the world's substeps in this step. */
-  hasPromotedBodies = false;
   /** The bodies that moved further than the contact offset in this step. */
   readonly fastBodies = new IntList();
   readonly clearPaths = new ClearPaths();

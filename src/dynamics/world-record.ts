@@ -17,6 +17,10 @@ export const WorldRecord = defineRecord('world', {
   restSpans: doubles(3),
   substeps: int,
   canSleep: int,
+  /** See stiffness/watch.ts. */
+  looksOwed: int,
+  /** 1 if any awake body may have more than the world's substeps. */
+  hasLevels: int,
   /** The layer matrix: for each layer, a bit for every layer that it does not collide with. */
   separatedLayers: ints(LAYER_COUNT),
 });

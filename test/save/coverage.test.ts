@@ -13,8 +13,8 @@ import { createBusyWorld, readDescription } from './support';
  * src/save/parts, name it as described in src/save/caches/tables.ts, and add it to docs/save-format.md.
  */
 const CACHED = {
-  world: 'restSpans',
-  body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce inverseInertia inverseMass isDynamic jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove sleepTime stiffness substeps travel',
+  world: 'hasLevels looksOwed restSpans',
+  body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce inverseInertia inverseMass isDynamic jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief sleepTime stiffness substeps travel',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
   collider: 'boxCenter boxHalfExtents boxRotation coreReach flags reuseDistances rollingRadius rounding slack',
@@ -28,7 +28,7 @@ const CACHED = {
   motor: 'flags',
   water: 'high isRegionInPlay low',
   wind: 'high isRegionInPlay low',
-  island: 'heaviestMass isLoose survey',
+  island: 'isLoose survey',
   contact: 'cache colliderIds flags offset reach rotationA rotationB tolerance',
   manifold:
     'allowance bounciness color dynamicFriction features flags frictionForce frictionImpulse loads name needs normal normalForces normalImpulses pointCount points relativeVelocity rollingLever rollingTorque rounding separation staticFriction surfaceVelocity thickness twistTorque',

@@ -116,8 +116,10 @@ export const BodyRecord = defineRecord('body', {
   stiffness: int,
   /** Scratch for the searches that come before a solve. It is 0 between them. */
   mark: link,
-  /** Newtons: its weight and the forces added to it, in the last step. It is huge once a contact's load has gone. */
+  /** Newtons: its weight and the forces added to it, when last looked at. */
   formerForce: float,
+  /** m/s²: the loads that it has lost since the last solve, over its mass. See statics/unloading.ts. */
+  relief: float,
   /** Newtons: the greatest `drive` of its joints. */
   drive: float,
   /** How many of its joints lead to scenery or to the world. */

@@ -68,6 +68,9 @@ export enum Load {
   Lasting,
 }
 
+/** A manifold's load is steady once its preload has reached this share of it. */
+export const STEADY_SHARE = 0.6;
+
 /** The eagerness of a manifold that has been given its forces, and has yet to make them its preload. */
 export const UNLEARNT = -1;
 

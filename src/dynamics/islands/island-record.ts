@@ -1,4 +1,4 @@
-import { defineRecord, float, floats, int, link } from '../../memory/record';
+import { defineRecord, floats, int, link } from '../../memory/record';
 
 /** The parts of an island's `survey`. */
 export enum Survey {
@@ -10,6 +10,10 @@ export enum Survey {
   JoinedMass,
   /** Newtons: the most that its weights, forces, springs and motors could put on any one constraint. */
   MostForce,
+  /** What its count of assemblies makes of its joints' allowances. */
+  JointLeniency,
+  /** Kilograms. */
+  HeaviestMass,
 }
 
 /** Bodies that sleep and wake together. A kinematic body has an island to itself, and a static one has none. */
@@ -18,10 +22,8 @@ export const IslandRecord = defineRecord('island', {
   bodyCount: int,
   /** 1 if a link was lost since the island was last known to be connected. */
   isLoose: int,
-  /** As of the last solve. See `Survey`. */
-  survey: floats(4),
-  /** Kilograms, likewise. */
-  heaviestMass: float,
+  /** As when last looked at. See `Survey`. */
+  survey: floats(6),
   /** Scratch for the sleep stage. */
   mark: link,
 });

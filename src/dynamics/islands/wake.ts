@@ -12,6 +12,7 @@ import { EventKind } from '../event-queue';
 import type { Simulation } from '../simulation';
 import { NO_COLOR } from '../solver/colors';
 import { TRASH_MOTION } from '../solver/solver-memory';
+import { disturb } from '../stiffness/watch';
 import { firstInIsland, islandOf, nextInIsland } from './islands';
 import { forgetTrend } from './trend';
 
@@ -21,6 +22,7 @@ const velocity = new Vec3();
 export function wakeBody(simulation: Simulation, body: number): void {
   const island = islandOf(simulation, body);
   if (island === NONE) return;
+  disturb(simulation);
   simulation.bodies.setFloat(body, BodyRecord.sleepTime, 0);
   if (simulation.isAwake(body)) return;
   for (let each = firstInIsland(simulation, island); each !== NONE; each = nextInIsland(simulation, each)) {
@@ -58,6 +60,7 @@ export function setAwake(simulation: Simulation, body: number, isAwake: boolean)
   bodies.setBits(body, BodyRecord.flags, BodyFlag.Awake, isAwake);
   bodies.setFloat(body, BodyRecord.sleepTime, 0);
   simulation.awakeBodies.setMember(body, isAwake);
+  if (isAwake) disturb(simulation);
   if (!isAwake) {
     bodies.setInt(body, BodyRecord.motion, NONE);
     bodies.setInt(body, BodyRecord.motion + 1, TRASH_MOTION);

@@ -47,3 +47,9 @@ export function releaseColor(simulation: Simulation, a: number, b: number, color
   mark(simulation, a, color, false);
   mark(simulation, b, color, false);
 }
+
+/** True of every body that has two constraints with scenery, and of few others. */
+export function hasSecondSceneryColor({ bodies }: Simulation, body: number): boolean {
+  const colors = bodies.int(body, BodyRecord.colors) >> (COLOR_COUNT / 2);
+  return (colors & (colors - 1)) !== 0;
+}

@@ -70,7 +70,7 @@ export function dealGroups(simulation: Simulation): void {
   groups.count = 0;
   groups.areCoupled = false;
   const first = addGroup(base, base);
-  if (!simulation.hasPromotedBodies) {
+  if (!simulation.world.int(0, WorldRecord.hasLevels)) {
     first.bodies.copy(awakeBodies);
     first.manifolds.copy(awakeManifolds);
     first.constraints.copy(awakeConstraints);

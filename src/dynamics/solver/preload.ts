@@ -30,7 +30,7 @@ const LEARNING_RATE = 4;
 const FADING_RATE = 1;
 
 /** Eagerness is renewed in part where load and preload differ by more than the first share, and fully at the second. */
-const SURPRISE = { least: 0.4, full: 0.6 };
+const SURPRISE = { least: 0.2, full: 0.5 };
 
 /** A preload is never more than this many times the load, or it would lift a body that has been unloaded. */
 const MAX_EXCESS = 1.7;

@@ -16,6 +16,7 @@ import { addToField, getWorldInverseInertia } from '../bodies/forces';
 import { ContactPoints } from '../contacts/contact-points';
 import { ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
+import { hasSecondSceneryColor } from './colors';
 import { getNormalForce, listManifolds, scaleForces } from '../statics/contact-forces';
 
 /** Two contacts make a wedge if the cosine between their normals is below this. A wider one the passes solve well. */
@@ -38,8 +39,8 @@ export function relaxWedges(simulation: Simulation, kinematicBodies: IntList): v
   for (let i = 0; i < kinematicBodies.count; i++) {
     for (let end = contactEdges.first(kinematicBodies.items[i]); end !== NONE; end = contactEdges.next(end)) {
       const manifold = simulation.firstManifold(edgeOf(end));
-      if (manifold === NONE || !hasPushed(simulation, manifold)) continue;
       const body = contactEdges.across(end);
+      if (manifold === NONE || !hasSecondSceneryColor(simulation, body) || !hasPushed(simulation, manifold)) continue;
       if (isWedged(simulation, body, manifold)) squeezed.push(body);
     }
   }
@@ -61,9 +62,10 @@ function isWedged(simulation: Simulation, body: number, manifold: number): boole
   if (!simulation.isDynamic(body)) return false;
   manifolds.vector(manifold, ManifoldRecord.normal, normal);
   for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
+    if (simulation.isDynamic(contactEdges.across(end))) continue;
     for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
       if (manifolds.vector(each, ManifoldRecord.normal, vector).dot(normal) >= WEDGE_COSINE) continue;
-      if (!simulation.isDynamic(contactEdges.across(end)) && hasPushed(simulation, each)) return true;
+      if (hasPushed(simulation, each)) return true;
     }
   }
   return false;

@@ -11,17 +11,23 @@ import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
 import { BodyRecord } from '../bodies/body-record';
 import { getPush } from '../bodies/support';
-import { ManifoldRecord } from '../contacts/contact-record';
+import { Load, ManifoldRecord, STEADY_SHARE } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { endOf, getAppliedForce, getNormalForce, listManifolds, scaleForces } from './contact-forces';
 
 /** m/s². A stale force that would accelerate a body by less than this is left to the solver. */
-export const LEAST_RELIEF = 5;
+export const LEAST_RELIEF = 3;
+
+/** A body whose forces are out of balance by more than this many times its relief was not at rest, and is left alone. */
+const MAX_IMBALANCE = 1.5;
+
+/** m/s². The greatest whole number up to which single precision holds them all. */
+const MAX_RELIEF = 1 << 24;
 
 /** How many contacts deep a relief is handed on. */
 const MAX_ROUNDS = 256;
 
-/** The bodies that may have lost a load in this step. */
+/** The bodies that have lost a load in this step. */
 export const relievedBodies = new IntList();
 
 const due = new IntList();
@@ -30,24 +36,42 @@ const net = new Vec3();
 const force = new Vec3();
 const friction = new Vec3();
 
+/** Notes that a body has lost a force of so many newtons. Whole numbers add up to the same in any order. */
+function addRelief(simulation: Simulation, body: number, force: number): boolean {
+  const { bodies } = simulation;
+  const relief = Math.ceil(force / bodies.double(body, BodyRecord.mass));
+  if (!(relief > LEAST_RELIEF) || !simulation.isDynamic(body)) return false;
+  bodies.setFloat(body, BodyRecord.relief, Math.min(bodies.float(body, BodyRecord.relief) + relief, MAX_RELIEF));
+  return true;
+}
+
+/** The same, just before the solve. */
+export function relieveBody(simulation: Simulation, body: number, force: number): void {
+  if (addRelief(simulation, body, force)) relievedBodies.push(body);
+}
+
+/** Whether a manifold has borne its load for long enough to have learnt most of it. */
+function isSteady({ manifolds: { f32 } }: Simulation, manifold: number): boolean {
+  const at = manifold * ManifoldRecord.size + ManifoldRecord.loads;
+  return f32[at + Load.Preload] > STEADY_SHARE * f32[at + Load.Last];
+}
+
 /** Notes that a manifold's force is about to go. Its bodies see to that before the next solve. */
 export function dropLoad(simulation: Simulation, manifold: number): void {
-  const { bodies, manifolds, contactEdges } = simulation;
+  if (!isSteady(simulation, manifold)) return;
+  const contact = simulation.manifolds.int(manifold, ManifoldRecord.contact);
   const lost = getNormalForce(simulation, manifold);
-  if (lost === 0) return;
-  for (let side = 0; side < 2; side++) {
-    const body = contactEdges.across(2 * manifolds.int(manifold, ManifoldRecord.contact) + side);
-    if (!simulation.isDynamic(body) || lost <= LEAST_RELIEF * bodies.double(body, BodyRecord.mass)) continue;
-    bodies.setFloat(body, BodyRecord.formerForce, Number.MAX_SAFE_INTEGER);
-  }
+  addRelief(simulation, simulation.contactEdges.nodeA(contact), lost);
+  addRelief(simulation, simulation.contactEdges.nodeB(contact), lost);
 }
 
 /** For a loaded manifold whose bodies are flying apart. */
 export function releaseManifold(simulation: Simulation, manifold: number): void {
   const contact = simulation.manifolds.int(manifold, ManifoldRecord.contact);
+  const lost = getNormalForce(simulation, manifold);
   scaleForces(simulation, manifold, 0);
-  relievedBodies.push(simulation.contactEdges.nodeA(contact));
-  relievedBodies.push(simulation.contactEdges.nodeB(contact));
+  relieveBody(simulation, simulation.contactEdges.nodeA(contact), lost);
+  relieveBody(simulation, simulation.contactEdges.nodeB(contact), lost);
 }
 
 export function handOnRelief(simulation: Simulation): void {
@@ -58,27 +82,29 @@ export function handOnRelief(simulation: Simulation): void {
     for (let i = 0; i < due.count; i++)
       if (i === 0 || due.items[i] !== due.items[i - 1]) relieve(simulation, due.items[i]);
   }
-  relievedBodies.clear();
+  while (relievedBodies.count > 0) simulation.bodies.setFloat(relievedBodies.pop(), BodyRecord.relief, 0);
 }
 
 function relieve(simulation: Simulation, body: number): void {
   const { bodies, contactEdges } = simulation;
+  const relief = bodies.float(body, BodyRecord.relief);
+  bodies.setFloat(body, BodyRecord.relief, 0);
   // What a joint bears is not known here.
-  if (!simulation.isDynamic(body) || bodies.float(body, BodyRecord.jointCount) > 0) return;
+  if (bodies.float(body, BodyRecord.jointCount) > 0) return;
   const { items, count } = listManifolds(simulation, body, listed);
   getAppliedForce(simulation, body, net);
   for (let i = 0; i < count; i++) net.add(net, getForce(simulation, items[i], body));
   const excess = net.multiply(net, bodies.vector(body, BodyRecord.inverseMass, force)).length();
-  if (!(excess > LEAST_RELIEF)) return;
+  if (!(excess > LEAST_RELIEF && excess < MAX_IMBALANCE * relief + LEAST_RELIEF)) return;
 
   net.normalize(net);
   let pushing = 0;
   for (let i = 0; i < count; i++) pushing += Math.max(0, getForce(simulation, items[i], body).dot(net));
-  const kept = Math.max(0, 1 - (excess * bodies.double(body, BodyRecord.mass)) / pushing);
+  const kept = Math.max(0, 1 - (Math.min(excess, relief) * bodies.double(body, BodyRecord.mass)) / pushing);
   for (let i = 0; i < count; i++) {
     if (!(getForce(simulation, items[i], body).dot(net) > 0)) continue;
+    relieveBody(simulation, contactEdges.across(endOf(simulation, items[i], body)), (1 - kept) * force.length());
     scaleForces(simulation, items[i], kept);
-    relievedBodies.push(contactEdges.across(endOf(simulation, items[i], body)));
   }
 }
 

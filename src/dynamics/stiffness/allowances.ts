@@ -41,7 +41,10 @@ export const EASY_JOINED_RATIO = 3;
 /** Metres and radians that a joint may give where it carries far heavier bodies. Along a chain, the gaps add up. */
 export const JOINT_GIVE = 0.002;
 export const JOINT_TURN_GIVE = 0.02;
-export const JOINT_IMPACT_GIVE = 0.02;
+export const JOINT_IMPACT_GIVE = 0.015;
+
+/** In a pile of more than this many separate assemblies, those grow with the count, up to `most` times. */
+export const JOINT_LENIENCY = { assemblies: 2, most: 4 };
 
 /** Among equal masses, it may give this share of the body's bounding radius, up to `most` metres, and this many radians. */
 export const EQUAL_JOINT_GIVE = { ofRadius: 0.12, most: 0.04, turn: 0.1 };

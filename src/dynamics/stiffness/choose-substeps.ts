@@ -25,6 +25,7 @@ import { WorldRecord } from '../world-record';
 import { foreseeJointLoads, grantJointNeeds, measureJointNeeds } from './joint-needs';
 import { raise, raisedBodies, rungFor } from './levels';
 import { followLoad, forgetPaths } from './load-paths';
+import { isTimeToLook } from './watch';
 import { promotedBodies, surveyIslands } from './survey-islands';
 
 /** Levels fall only once in this many steps, so that they do not go back and forth. */
@@ -35,6 +36,7 @@ const formerLevels = new IntList();
 const push = new Vec3();
 
 export function chooseSubsteps(simulation: Simulation): void {
+  if (!isTimeToLook(simulation)) return;
   const heaviest = surveyIslands(simulation);
   const mayDemote = simulation.stepCount % DEMOTION_PERIOD === 0;
   measureJointNeeds(simulation);
@@ -46,7 +48,7 @@ export function chooseSubsteps(simulation: Simulation): void {
   forgetPaths(simulation);
   if (mayDemote) easeDemotion(simulation);
   grantRequests(simulation);
-  simulation.hasPromotedBodies = raisedBodies.count + promotedBodies.count > 0;
+  simulation.world.setInt(0, WorldRecord.hasLevels, +(raisedBodies.count + promotedBodies.count > 0));
   for (let i = 0; i < promotedBodies.count; i++) raisedBodies.push(promotedBodies.items[i]);
   while (raisedBodies.count > 0) raiseNeighbours(simulation, raisedBodies.pop());
 }

@@ -24,7 +24,7 @@ import {
 import { kernel, type Mask, region, variables, type Wide, whenAny } from '../../kernel/tracer';
 import { element, forEachInList, gathered, storeWide, uniform } from '../../kernel/views';
 import { BodyRecord } from '../bodies/body-record';
-import { ContactRecord, Load, ManifoldRecord, PARTING } from '../contacts/contact-record';
+import { ContactRecord, Load, ManifoldRecord, PARTING, STEADY_SHARE } from '../contacts/contact-record';
 import { IslandRecord, Survey } from '../islands/island-record';
 import { contactSplits } from '../solver/mass-splitting';
 import { StepRecord } from '../solver/solver-memory';
@@ -90,7 +90,7 @@ function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce
  * For what is about to be felt: the squared rates for the weight or the motors of the other body, and for its impact. `side` is 1 for B,
  * which the normal pushes, and −1 for A.
  */
-function foresee(manifold: Manifold, body: Body, other: Body, side: number, joinedMass: Wide): Wide[] {
+function foresee(manifold: Manifold, body: Body, other: Body, side: number, [joinedMass, jointLeniency]: Wide[]): Wide[] {
   const [mass, otherMass] = narrow([body.mass, other.mass]);
   const ratio = beyond(div(mul(otherMass, other.isDynamic, contactSplits(body)), mass), EASY_RATIO);
   const isJoined = less(0, body.jointCount);
@@ -118,18 +118,18 @@ function foresee(manifold: Manifold, body: Body, other: Body, side: number, join
     // Whatever stops a limb must stop, through its joints, all that follows it.
     const forImpact = max(
       toStop(ratio, speed, min(mul(allowance, IMPACT_GIVE / HEAVY_GIVE), IMPACT_GIVE), CONTACT_OMEGA),
-      toStop(joinedRatio, speed, wide(JOINT_IMPACT_GIVE), JOINT_OMEGA),
+      toStop(joinedRatio, speed, mul(jointLeniency, JOINT_IMPACT_GIVE), JOINT_OMEGA),
     );
     found.rates = select(isLight, [max(forWeight, forDrive), forImpact], 0);
   });
   return found.rates;
 }
 
-/** Whether a manifold bears a lasting load, though all its points are surely parting. */
+/** Whether a manifold bears a steady load, though all its points are surely parting. */
 function isParting(manifold: Manifold, a: Body, b: Body): Mask {
   const speed = sub(dot(sub(b.linearVelocity, a.linearVelocity), manifold.normal), PARTING_SPEED);
   const found = variables({ margin: wide(0) });
-  const mayPart = all(less(0, speed), less(0, manifold.loads[Load.Lasting]));
+  const mayPart = all(less(0, speed), less(mul(manifold.loads[Load.Last], STEADY_SHARE), manifold.loads[Load.Preload]));
   whenAny(mayPart, () => {
     const turning = add(...[a, b].map((body) => mul(length(body.angularVelocity), body.reach)));
     found.margin = select(mayPart, sub(speed, turning), 0);
@@ -143,8 +143,8 @@ export const measureContactNeeds = kernel('measureContactNeeds', (count) =>
     const manifold = gathered(ManifoldRecord, manifolds);
     const [a, b] = gathered(ContactRecord, manifold.contact).nodes.map((slots) => gathered(BodyRecord, slots));
     const { survey } = gathered(IslandRecord, b.island);
-    const joinedMass = survey[Survey.JoinedMass];
-    const [onA, onB] = [foresee(manifold, a, b, -1, joinedMass), foresee(manifold, b, a, 1, joinedMass)];
+    const joined = [survey[Survey.JoinedMass], survey[Survey.JointLeniency]];
+    const [onA, onB] = [foresee(manifold, a, b, -1, joined), foresee(manifold, b, a, 1, joined)];
     const isOnA = less(max(...onB), max(...onA));
     const squaredRates = [measureLoad(manifold, b, survey), ...select(isOnA, onA, onB)];
     const needs = mul(sqrt(squaredRates), uniform(StepRecord).nominalStep);

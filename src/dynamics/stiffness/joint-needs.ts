@@ -49,20 +49,21 @@ export function measureJointNeeds(simulation: Simulation): void {
       const at = constraints.i32[record + ConstraintRecord.nodes + side] * BodyRecord.size;
       if (f32[at + BodyRecord.isDynamic] === 0) continue;
       const mass = f64[(at + BodyRecord.mass) >> 1];
-      const island = i32[at + BodyRecord.island] * IslandRecord.size;
+      const survey = i32[at + BodyRecord.island] * IslandRecord.size + IslandRecord.survey;
+      const leniency = islands.f32[survey + Survey.JointLeniency];
       // From 1 among equal masses, toward 0 for a body far lighter than what it may have to carry.
-      const share = mass / islands.f32[island + IslandRecord.heaviestMass];
+      const share = mass / islands.f32[survey + Survey.HeaviestMass];
       const equality = share * share;
       const reach = f32[at + BodyRecord.reach];
-      const give = JOINT_GIVE + equality * Math.min(EQUAL_JOINT_GIVE.ofRadius * reach, EQUAL_JOINT_GIVE.most);
-      const mostForce = islands.f32[island + IslandRecord.survey + Survey.MostForce];
+      const give = leniency * JOINT_GIVE + equality * Math.min(EQUAL_JOINT_GIVE.ofRadius * reach, EQUAL_JOINT_GIVE.most);
+      const mostForce = islands.f32[survey + Survey.MostForce];
       // A joint has only its share of a hub's mass. See joints/solver/rows.ts.
       const other = constraints.i32[record + ConstraintRecord.nodes + 1 - side] * BodyRecord.size;
       const sharing = f32[at + (f32[other + BodyRecord.isDynamic] ? BodyRecord.jointCount : BodyRecord.anchorCount)];
       const splits = Math.max(1, sharing / 2);
       stretching += (Math.min(force, mostForce) * splits) / (mass * give);
       if (torque === 0) continue;
-      const turn = JOINT_TURN_GIVE + equality * EQUAL_JOINT_GIVE.turn;
+      const turn = leniency * JOINT_TURN_GIVE + equality * EQUAL_JOINT_GIVE.turn;
       const wrench =
         constraints.f32[record + ConstraintRecord.wrenches + side] * Math.min(1, (mostForce * reach) / torque);
       bending += wrench / turn;

@@ -1,21 +1,26 @@
 /** Notes in each awake island the few figures about the whole of it on which its constraints' needs depend. */
 
 import { IntList } from '../../math/int-list';
+import { clamp } from '../../math/scalar';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { ConstraintRecord } from '../constraint-record';
 import { IslandRecord, Survey } from '../islands/island-record';
 import type { Simulation } from '../simulation';
-import { LEAST_RELIEF, relievedBodies } from '../statics/unloading';
+import { LEAST_RELIEF, relieveBody, relievedBodies } from '../statics/unloading';
 import { WorldRecord } from '../world-record';
-import { MAX_LEVERAGE, NOMINAL_BODY_COUNT } from './allowances';
+import { disturb } from './watch';
+import { EASY_JOINED_RATIO, EASY_RATIO, JOINT_LENIENCY, MAX_LEVERAGE, NOMINAL_BODY_COUNT } from './allowances';
 
 /** However large the island, its allowances grow no more than this. */
 const MAX_LENIENCY = 1.5;
 
 /** m/s². Any body may be pushed about this hard, with or without gravity. */
 const LEAST_ACCELERATION = 10;
+
+/** A body with this many times as many partners is as many times lighter to each. See solver/mass-splitting.ts. */
+const HUB_PARTNERS = 4;
 
 const gravity = new Vec3();
 const down = new Vec3();
@@ -30,6 +35,7 @@ export function surveyIslands(simulation: Simulation): number {
   down.normalize(simulation.world.position(0, WorldRecord.gravity, gravity));
   promotedBodies.clear();
   let heaviest = 0;
+  let lightest = Infinity;
   for (let i = 0; i < awakeBodies.count; i++) {
     const first = awakeBodies.i32[i];
     if (i32[first * BodyRecord.size + BodyRecord.previousInIsland] !== NONE || !simulation.isDynamic(first)) continue;
@@ -39,6 +45,7 @@ export function surveyIslands(simulation: Simulation): number {
     let joinedMass = 0;
     let strongest = 0;
     let count = 0;
+    let jointEnds = 0;
     for (let body = first; body !== NONE; body = i32[body * BodyRecord.size + BodyRecord.nextInIsland], count++) {
       const at = body * BodyRecord.size;
       const center = (at + BodyRecord.center) >> 1;
@@ -49,7 +56,9 @@ export function surveyIslands(simulation: Simulation): number {
       const y = gravityMass * gravity.y + f32[at + BodyRecord.force + 1];
       const z = gravityMass * gravity.z + f32[at + BodyRecord.force + 2];
       const force = Math.sqrt(x * x + y * y + z * z);
-      if (f32[at + BodyRecord.formerForce] - force > LEAST_RELIEF * mass) relievedBodies.push(body);
+      const lost = f32[at + BodyRecord.formerForce] - force;
+      if (f32[at + BodyRecord.relief] > 0) relievedBodies.push(body);
+      if (lost > LEAST_RELIEF * mass) relieveBody(simulation, body, lost);
       f32[at + BodyRecord.formerForce] = force;
       f32[at + BodyRecord.drive] = 0;
       if (force > strongest) strongest = force;
@@ -57,22 +66,29 @@ export function surveyIslands(simulation: Simulation): number {
       if (depth < top) top = depth;
       if (depth > bottom) bottom = depth;
       if (mass > heaviestMass) heaviestMass = mass;
+      const borne = mass / Math.max(1, f32[at + BodyRecord.partnerCount] / HUB_PARTNERS);
+      if (borne < lightest) lightest = borne;
+      jointEnds += f32[at + BodyRecord.jointCount] - f32[at + BodyRecord.anchorCount];
       if (mass > joinedMass && f32[at + BodyRecord.jointCount] > 0) joinedMass = mass;
       if (i32[at + BodyRecord.substeps] + i32[at + BodyRecord.minSubsteps] > 0) promotedBodies.push(body);
     }
     const survey = i32[first * BodyRecord.size + BodyRecord.island] * IslandRecord.size + IslandRecord.survey;
     islands.f32[survey + Survey.Leniency] = Math.min(Math.sqrt(count / NOMINAL_BODY_COUNT), MAX_LENIENCY);
-    islands.f32[survey - IslandRecord.survey + IslandRecord.heaviestMass] = heaviestMass;
+    islands.f32[survey + Survey.HeaviestMass] = heaviestMass;
     if (heaviestMass > heaviest) heaviest = heaviestMass;
+    const assemblies = (count - jointEnds / 2) / JOINT_LENIENCY.assemblies;
+    islands.f32[survey + Survey.JointLeniency] = clamp(assemblies, 1, JOINT_LENIENCY.most);
     islands.f32[survey + Survey.Height] = bottom - top;
     islands.f32[survey + Survey.JoinedMass] = joinedMass;
     islands.f32[survey + Survey.MostForce] = MAX_LEVERAGE * count * strongest;
   }
   addDrives(simulation);
+  if (heaviest > (simulation.awakeConstraints.count > 0 ? EASY_JOINED_RATIO : EASY_RATIO) * lightest) disturb(simulation);
   return heaviest;
 }
 
-function addDrives({ awakeConstraints, constraints, constraintEdges, bodies, islands }: Simulation): void {
+function addDrives(simulation: Simulation): void {
+  const { awakeConstraints, constraints, constraintEdges, bodies, islands } = simulation;
   for (let i = 0; i < awakeConstraints.count; i++) {
     const joint = awakeConstraints.i32[i];
     const drive = constraints.float(joint, ConstraintRecord.drive);
@@ -82,6 +98,7 @@ function addDrives({ awakeConstraints, constraints, constraintEdges, bodies, isl
       const island = bodies.int(body, BodyRecord.island);
       const field = IslandRecord.survey + Survey.MostForce;
       islands.setFloat(island, field, Math.max(islands.float(island, field), MAX_LEVERAGE * drive));
+      disturb(simulation);
       bodies.setFloat(body, BodyRecord.drive, Math.max(bodies.float(body, BodyRecord.drive), drive));
     }
   }
