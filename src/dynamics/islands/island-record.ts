@@ -4,7 +4,7 @@ import { defineRecord, floats, int, link } from '../../memory/record';
 export enum Survey {
   /** What its count of bodies makes of its contacts' allowances. */
   Leniency,
-  /** Metres from its lowest centre of mass to its highest. */
+  /** Metres by which it stands free: from the highest body that scenery braces to the highest of all. */
   Height,
   /** Kilograms: the heaviest of its bodies that have joints. */
   JoinedMass,

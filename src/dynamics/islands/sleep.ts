@@ -7,6 +7,7 @@ import { BodyFlag, BodyRecord } from '../bodies/body-record';
 import { dropPendingInput } from '../bodies/pending-input';
 import { EventKind } from '../event-queue';
 import type { Simulation } from '../simulation';
+import { isRecovering } from '../stiffness/recovery';
 import { TIME_TO_SLEEP } from '../tolerances';
 import { WorldRecord } from '../world-record';
 import { IslandRecord } from './island-record';
@@ -38,6 +39,13 @@ export function updateSleep(simulation: Simulation): void {
     for (let i = 0; i < drowsy.count; i++) splitIsland(simulation, islandOf(simulation, drowsy.items[i]));
   }
   markIslands(simulation, restless, 1);
+  for (let i = 0; i < drowsy.count; i++) {
+    const body = drowsy.items[i];
+    const island = islandOf(simulation, body);
+    if (islands.int(island, IslandRecord.mark) || !isRecovering(simulation, body)) continue;
+    islands.setInt(island, IslandRecord.mark, 1);
+    restless.push(body);
+  }
   for (let i = 0; i < drowsy.count; i++) {
     const body = drowsy.items[i];
     if (simulation.isAwake(body) && !islands.int(islandOf(simulation, body), IslandRecord.mark))

@@ -25,15 +25,15 @@ const SHARE = 0.99;
 /** Metres of give that are left against scenery. A body that bears only itself gives less, and has nothing to learn. */
 const SCENERY_GIVE = 1e-4;
 
+/** Metres. The offset holds for a whole patch, and with more, its points that are well clear would bear too. */
+const MAX_OFFSET = 0.012;
+
 /** Per second: how fast an eager contact learns, and how fast its eagerness fades. Above 8, learning outruns damping. */
 const LEARNING_RATE = 4;
 const FADING_RATE = 1;
 
 /** Eagerness is renewed in part where load and preload differ by more than the first share, and fully at the second. */
-const SURPRISE = { least: 0.2, full: 0.5 };
-
-/** A preload is never more than this many times the load, or it would lift a body that has been unloaded. */
-const MAX_EXCESS = 1.7;
+const SURPRISE = { least: 0.3, full: 0.55 };
 
 /** Metres by which a manifold's springs act early. */
 export const restOffset = (manifold: Manifold): Wide =>
@@ -49,8 +49,9 @@ function measureLoad(contact: Contact, points: Point[]): Wide {
 }
 
 function preloadFor(contact: Contact, load: Wide): Wide {
-  const left = mul(sub(1, contact.isDynamicA), uniform(StepRecord).squaredRate, SCENERY_GIVE);
-  return max(sub(mul(load, SHARE), left), 0);
+  const { squaredRate } = uniform(StepRecord);
+  const left = mul(sub(1, contact.isDynamicA), squaredRate, SCENERY_GIVE);
+  return clamp(sub(mul(load, SHARE), left), 0, mul(squaredRate, MAX_OFFSET));
 }
 
 /** Makes the warm starts the preload at once, where they come from statics and need not be learnt. */
@@ -81,6 +82,6 @@ export function learnLoad(contact: Contact, points: Point[], manifold: Manifold)
   const renewed = clamp(mul(sub(surprise, SURPRISE.least), 1 / (SURPRISE.full - SURPRISE.least)), 0, 1);
   const eager = max(mul(eagerness, sub(1, mul(dt, FADING_RATE))), renewed);
   const learnt = add(preload, mul(sub(wanted, preload), min(mul(eager, dt, LEARNING_RATE), 0.25)));
-  manifold.loads = [min(learnt, mul(load, MAX_EXCESS)), eager, load, lastingLoad];
+  manifold.loads = [learnt, eager, load, lastingLoad];
   return add(strained, div(preload, squaredRate));
 }

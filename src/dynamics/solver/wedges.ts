@@ -16,8 +16,8 @@ import { addToField, getWorldInverseInertia } from '../bodies/forces';
 import { ContactPoints } from '../contacts/contact-points';
 import { ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
-import { hasSecondSceneryColor } from './colors';
 import { getNormalForce, listManifolds, scaleForces } from '../statics/contact-forces';
+import { hasSecondSceneryColor } from './colors';
 
 /** Two contacts make a wedge if the cosine between their normals is below this. A wider one the passes solve well. */
 const WEDGE_COSINE = -0.2;

@@ -55,10 +55,10 @@ export const SPAN_LEVERAGE = 6;
 
 /**
  * Soft contacts make a stack an elastic column, which buckles under its own weight (Greenhill, 1881). For N layers of
- * height H and width w, whose lowest gives by δ, what counts is δ·N·H / w². This is the most that it may be in an island
- * of the nominal count. A stack stands so far past Greenhill's limit because of `forgiveLean`.
+ * height H and width w, whose lowest gives by δ, what counts is δ·N·H / w². It buckles at about 2, and a lone
+ * tower is kept well under that. A large pile is braced by its width and by `forgiveLean`, and is allowed far more.
  */
-export const MAX_SWAY = 30;
+export const SWAY = { least: 0.5, nominal: 30 };
 
 /**
  * A constraint is stiffened for no more than this many times all the forces that act on its island. Anything beyond comes

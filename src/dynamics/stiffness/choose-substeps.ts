@@ -25,8 +25,8 @@ import { WorldRecord } from '../world-record';
 import { foreseeJointLoads, grantJointNeeds, measureJointNeeds } from './joint-needs';
 import { raise, raisedBodies, rungFor } from './levels';
 import { followLoad, forgetPaths } from './load-paths';
-import { isTimeToLook } from './watch';
 import { promotedBodies, surveyIslands } from './survey-islands';
+import { isTimeToLook } from './watch';
 
 /** Levels fall only once in this many steps, so that they do not go back and forth. */
 const DEMOTION_PERIOD = 32;

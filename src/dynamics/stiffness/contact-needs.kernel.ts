@@ -39,8 +39,8 @@ import {
   JOINT_IMPACT_GIVE,
   JOINT_OMEGA,
   LEAST_LENIENCY,
-  MAX_SWAY,
   SPAN_LEVERAGE,
+  SWAY,
 } from './allowances';
 
 type Body = ReturnType<typeof gathered<typeof BodyRecord.declaration.fields>>;
@@ -69,7 +69,7 @@ function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce
     manifold.loads = [select(less(mostForce, force), min(preload, lastingLoad), preload), eagerness, lastLoad, lasting];
   });
   const allowed = mul(allowance, max(leniency, LEAST_LENIENCY));
-  // The layers above are no more than the island's height can hold, nor than the load can account for.
+  // The layers above are no more than the island's height can hold, nor than the load on all its supports can account for.
   const { gravity } = uniform(StepRecord);
   const squaredGravity = dot(gravity, gravity);
   const weights = mul(
@@ -77,10 +77,11 @@ function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce
     abs(dot(manifold.normal, gravity)),
     inverseOrZero(mul(squaredGravity, single(b.mass))),
   );
-  const layers = min(div(height, thickness), weights);
+  const layers = min(div(height, thickness), mul(weights, max(mul(b.partnerCount, 0.5), 1)));
   const { reach } = b;
   // A cube's width squared is 4/3 of its bounding radius squared.
-  const sway = div(mul(layers, layers, thickness), mul(reach, reach, leniency, (4 / 3) * MAX_SWAY));
+  const allowedSway = max(mul(leniency, leniency, leniency, SWAY.nominal), SWAY.least);
+  const sway = div(mul(layers, layers, thickness), mul(reach, reach, 4 / 3, allowedSway));
   // Only a patch that lies flat holds its body upright.
   const bearing = add(...manifold.normalForces.map((each) => select(less(0, each), 1, 0)));
   return mul(lastingLoad, max(div(1, allowed), select(less(2, bearing), sway, 0)));
@@ -90,7 +91,13 @@ function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce
  * For what is about to be felt: the squared rates for the weight or the motors of the other body, and for its impact. `side` is 1 for B,
  * which the normal pushes, and −1 for A.
  */
-function foresee(manifold: Manifold, body: Body, other: Body, side: number, [joinedMass, jointLeniency]: Wide[]): Wide[] {
+function foresee(
+  manifold: Manifold,
+  body: Body,
+  other: Body,
+  side: number,
+  [joinedMass, jointLeniency]: Wide[],
+): Wide[] {
   const [mass, otherMass] = narrow([body.mass, other.mass]);
   const ratio = beyond(div(mul(otherMass, other.isDynamic, contactSplits(body)), mass), EASY_RATIO);
   const isJoined = less(0, body.jointCount);

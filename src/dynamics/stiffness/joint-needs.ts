@@ -55,7 +55,8 @@ export function measureJointNeeds(simulation: Simulation): void {
       const share = mass / islands.f32[survey + Survey.HeaviestMass];
       const equality = share * share;
       const reach = f32[at + BodyRecord.reach];
-      const give = leniency * JOINT_GIVE + equality * Math.min(EQUAL_JOINT_GIVE.ofRadius * reach, EQUAL_JOINT_GIVE.most);
+      const give =
+        leniency * JOINT_GIVE + equality * Math.min(EQUAL_JOINT_GIVE.ofRadius * reach, EQUAL_JOINT_GIVE.most);
       const mostForce = islands.f32[survey + Survey.MostForce];
       // A joint has only its share of a hub's mass. See joints/solver/rows.ts.
       const other = constraints.i32[record + ConstraintRecord.nodes + 1 - side] * BodyRecord.size;

@@ -3,15 +3,18 @@
 import { IntList } from '../../math/int-list';
 import { clamp } from '../../math/scalar';
 import { Vec3 } from '../../math/vec3';
+import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { ConstraintRecord } from '../constraint-record';
 import { IslandRecord, Survey } from '../islands/island-record';
 import type { Simulation } from '../simulation';
+import { hasSceneryColor } from '../solver/colors';
+import { getNormalForce } from '../statics/contact-forces';
 import { LEAST_RELIEF, relieveBody, relievedBodies } from '../statics/unloading';
 import { WorldRecord } from '../world-record';
-import { disturb } from './watch';
 import { EASY_JOINED_RATIO, EASY_RATIO, JOINT_LENIENCY, MAX_LEVERAGE, NOMINAL_BODY_COUNT } from './allowances';
+import { disturb } from './watch';
 
 /** However large the island, its allowances grow no more than this. */
 const MAX_LENIENCY = 1.5;
@@ -21,6 +24,8 @@ const LEAST_ACCELERATION = 10;
 
 /** A body with this many times as many partners is as many times lighter to each. See solver/mass-splitting.ts. */
 const HUB_PARTNERS = 4;
+
+const BRACING_SHARE = 0.25;
 
 const gravity = new Vec3();
 const down = new Vec3();
@@ -39,8 +44,10 @@ export function surveyIslands(simulation: Simulation): number {
   for (let i = 0; i < awakeBodies.count; i++) {
     const first = awakeBodies.i32[i];
     if (i32[first * BodyRecord.size + BodyRecord.previousInIsland] !== NONE || !simulation.isDynamic(first)) continue;
+    const isAlone = i32[first * BodyRecord.size + BodyRecord.nextInIsland] === NONE;
     let top = Infinity;
     let bottom = -Infinity;
+    let brace = Infinity;
     let heaviestMass = 0;
     let joinedMass = 0;
     let strongest = 0;
@@ -64,6 +71,7 @@ export function surveyIslands(simulation: Simulation): number {
       if (force > strongest) strongest = force;
       if (mass * LEAST_ACCELERATION > strongest) strongest = mass * LEAST_ACCELERATION;
       if (depth < top) top = depth;
+      if (!isAlone && depth < brace && hasSceneryColor(simulation, body) && isBraced(simulation, body)) brace = depth;
       if (depth > bottom) bottom = depth;
       if (mass > heaviestMass) heaviestMass = mass;
       const borne = mass / Math.max(1, f32[at + BodyRecord.partnerCount] / HUB_PARTNERS);
@@ -78,13 +86,27 @@ export function surveyIslands(simulation: Simulation): number {
     if (heaviestMass > heaviest) heaviest = heaviestMass;
     const assemblies = (count - jointEnds / 2) / JOINT_LENIENCY.assemblies;
     islands.f32[survey + Survey.JointLeniency] = clamp(assemblies, 1, JOINT_LENIENCY.most);
-    islands.f32[survey + Survey.Height] = bottom - top;
+    islands.f32[survey + Survey.Height] = Math.min(bottom, brace) - top;
     islands.f32[survey + Survey.JoinedMass] = joinedMass;
     islands.f32[survey + Survey.MostForce] = MAX_LEVERAGE * count * strongest;
   }
   addDrives(simulation);
-  if (heaviest > (simulation.awakeConstraints.count > 0 ? EASY_JOINED_RATIO : EASY_RATIO) * lightest) disturb(simulation);
+  if (heaviest > (simulation.awakeConstraints.count > 0 ? EASY_JOINED_RATIO : EASY_RATIO) * lightest)
+    disturb(simulation);
   return heaviest;
+}
+
+/** Whether scenery bears a good part of a body's weight, or pushes it as hard. */
+function isBraced(simulation: Simulation, body: number): boolean {
+  const { contactEdges } = simulation;
+  const least = BRACING_SHARE * simulation.bodies.float(body, BodyRecord.formerForce);
+  for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
+    if (simulation.isDynamic(contactEdges.across(end))) continue;
+    for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
+      if (getNormalForce(simulation, each) > least) return true;
+    }
+  }
+  return false;
 }
 
 function addDrives(simulation: Simulation): void {
