@@ -1,6 +1,6 @@
 /**
  * Drops every pair of shapes at every size, many times over. `npm run soak:shapes -- [drops for each pair and size]`
- * The default of 50 takes minutes, and 6 takes about 20 s.
+ * The default of 50 takes minutes, and 3 takes about 12 s.
  */
 
 import { drop, PAIRS, SIZES } from './drop';
