@@ -82,6 +82,8 @@ export const BodyRecord = defineRecord('body', {
   inverseInertia: symmetricMatrix,
   /** 1 for a dynamic body, else 0. */
   isDynamic: float,
+  /** How many constraints it has with other dynamic bodies. */
+  partnerCount: float,
   /** 1 unless the body is steered. */
   followsSolver: float,
   /** Turns the principal axes of inertia into the body's. */
@@ -108,8 +110,6 @@ export const BodyRecord = defineRecord('body', {
   minSubsteps: int,
   /** How many joints the solver has on it. It is a float so that kernels can work with it. */
   jointCount: float,
-  /** How many constraints it has with other dynamic bodies, likewise. */
-  partnerCount: float,
   /** How many substeps it takes, or 0 for the world's number. */
   substeps: int,
   /** Its constraints are as stiff as this many substeps allow: no more than `substeps`, and 0 for the world's number. */

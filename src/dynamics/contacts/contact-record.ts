@@ -49,8 +49,8 @@ export const ContactRecord = defineRecord('contact', {
 });
 
 export enum ManifoldFlag {
-  /** The normal is that of a flat face of A. */
-  OnFaceOfA = 1 << 0,
+  /** Only while the solver's groups are dealt: a fine one has it. */
+  Claimed = 1 << 0,
   /** It lies on an edge that neighbouring scenery hides. */
   InnerEdge = 1 << 1,
   /** A contact modifier, or a system, turned it off. */

@@ -10,7 +10,7 @@ import type { Simulation } from '../simulation';
 import { NO_COLOR } from '../solver/colors';
 import { CONTACT_GIVE } from '../stiffness/allowances';
 import { SLOP } from '../tolerances';
-import { ContactRecord, LEVEL, ManifoldFlag, ManifoldRecord, POINT_WORDS, UNUSED_LEVEL } from './contact-record';
+import { ContactRecord, LEVEL, ManifoldRecord, POINT_WORDS, UNUSED_LEVEL } from './contact-record';
 import { destroyManifold, forgetWarmStart } from './contacts';
 import { nameManifold } from './manifold-order';
 import { mixMaterials } from './materials';
@@ -181,5 +181,5 @@ export function storePoints(simulation: Simulation, manifold: number, bodyB: num
   manifolds.setVector(manifold, ManifoldRecord.normal, patch.normal);
   manifolds.setFloat(manifold, ManifoldRecord.separation, least);
   manifolds.setInt(manifold, ManifoldRecord.pointCount, pointCount);
-  manifolds.setInt(manifold, ManifoldRecord.flags, patch.isOnFaceOfA ? ManifoldFlag.OnFaceOfA : 0);
+  manifolds.setInt(manifold, ManifoldRecord.flags, 0);
 }

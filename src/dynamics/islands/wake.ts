@@ -20,9 +20,13 @@ const velocity = new Vec3();
 
 /** Wakes a body's island, and restarts the body's wait for sleep. It does nothing to a static or disabled body. */
 export function wakeBody(simulation: Simulation, body: number): void {
+  if (islandOf(simulation, body) !== NONE) disturb(simulation);
+  keepAwake(simulation, body);
+}
+
+function keepAwake(simulation: Simulation, body: number): void {
   const island = islandOf(simulation, body);
   if (island === NONE) return;
-  disturb(simulation);
   simulation.bodies.setFloat(body, BodyRecord.sleepTime, 0);
   if (simulation.isAwake(body)) return;
   for (let each = firstInIsland(simulation, island); each !== NONE; each = nextInIsland(simulation, each)) {
@@ -45,10 +49,10 @@ export function wakeByKinematicBodies(simulation: Simulation): void {
     const speed = bodies.vector(body, BodyRecord.linearVelocity, velocity).lengthSquared();
     if (speed + bodies.vector(body, BodyRecord.angularVelocity, velocity).lengthSquared() === 0) continue;
     for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
-      if (simulation.firstManifold(edgeOf(end)) !== NONE) wakeBody(simulation, contactEdges.across(end));
+      if (simulation.firstManifold(edgeOf(end)) !== NONE) keepAwake(simulation, contactEdges.across(end));
     }
     for (let end = constraintEdges.first(body); end !== NONE; end = constraintEdges.next(end)) {
-      if (constraints.int(edgeOf(end), ConstraintRecord.isActive)) wakeBody(simulation, constraintEdges.across(end));
+      if (constraints.int(edgeOf(end), ConstraintRecord.isActive)) keepAwake(simulation, constraintEdges.across(end));
     }
   }
 }

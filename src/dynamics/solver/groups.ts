@@ -4,8 +4,10 @@
  */
 
 import { IntList } from '../../math/int-list';
+import { edgeOf } from '../../memory/edges';
+import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
-import { ManifoldRecord } from '../contacts/contact-record';
+import { ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
 
@@ -63,9 +65,26 @@ function groupBetween(simulation: Simulation, a: number, b: number): Group {
   return groups.items[0];
 }
 
+function claimManifolds(simulation: Simulation, group: Group): void {
+  const { contactEdges, manifolds, awakeManifolds } = simulation;
+  for (let i = 0; i < group.bodies.count; i++) {
+    const body = group.bodies.items[i];
+    for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
+      const first = simulation.firstManifold(edgeOf(end));
+      // Each contact is taken from its end at B.
+      if (first === NONE || groupBetween(simulation, contactEdges.across(end), body) !== group || !(end & 1)) continue;
+      for (let each = first; each !== NONE; each = simulation.nextManifold(each)) {
+        if (!awakeManifolds.has(each)) continue;
+        manifolds.setBits(each, ManifoldRecord.flags, ManifoldFlag.Claimed, true);
+        group.manifolds.push(each);
+      }
+    }
+  }
+}
+
 /** Sorts everything that is awake into `groups`. */
 export function dealGroups(simulation: Simulation): void {
-  const { awakeBodies, awakeManifolds, awakeConstraints, manifolds, contactEdges, constraintEdges } = simulation;
+  const { awakeBodies, awakeManifolds, awakeConstraints, manifolds, constraintEdges } = simulation;
   const base = simulation.world.int(0, WorldRecord.substeps);
   groups.count = 0;
   groups.areCoupled = false;
@@ -77,10 +96,12 @@ export function dealGroups(simulation: Simulation): void {
     return;
   }
   for (let i = 0; i < awakeBodies.count; i++) groupOf(simulation, awakeBodies.i32[i]).bodies.push(awakeBodies.i32[i]);
+  // Most manifolds are usually the first group's, so only the others are looked for.
+  for (let i = 1; i < groups.count; i++) claimManifolds(simulation, groups.items[i]);
   for (let i = 0; i < awakeManifolds.count; i++) {
     const manifold = awakeManifolds.i32[i];
-    const contact = manifolds.int(manifold, ManifoldRecord.contact);
-    groupBetween(simulation, contactEdges.nodeA(contact), contactEdges.nodeB(contact)).manifolds.push(manifold);
+    if (!manifolds.hasBits(manifold, ManifoldRecord.flags, ManifoldFlag.Claimed)) first.manifolds.push(manifold);
+    else manifolds.setBits(manifold, ManifoldRecord.flags, ManifoldFlag.Claimed, false);
   }
   for (let i = 0; i < awakeConstraints.count; i++) {
     const joint = awakeConstraints.i32[i];

@@ -10,6 +10,8 @@
 
 import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
+import { edgeOf } from '../../memory/edges';
+import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { addToField } from '../bodies/forces';
 import { getPush } from '../bodies/support';
@@ -86,8 +88,12 @@ function addSupports(simulation: Simulation, body: number): void {
 
 /** Whether nothing holds a body up yet. */
 function isCold(simulation: Simulation, body: number): boolean {
-  const { items, count } = listManifolds(simulation, body, listed);
-  for (let i = 0; i < count; i++) if (getNormalForce(simulation, items[i]) > 0) return false;
+  const { contactEdges } = simulation;
+  for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
+    for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
+      if (getNormalForce(simulation, each) > 0) return false;
+    }
+  }
   return true;
 }
 
@@ -115,7 +121,12 @@ function shareOutWeights(simulation: Simulation, gravity: number): number[] {
   const { bodies, islands, contactEdges } = simulation;
   const burdens = new Float64Array(BURDEN_SIZE * (found.count + 1));
   const shares: number[] = [];
-  found.sort((a, b) => (heightOf(simulation, b) - heightOf(simulation, a) || +!simulation.isBodyOlder(a, b) - 0.5) < 0);
+  const heights = new Float64Array(found.count + 1);
+  for (let i = 0; i < found.count; i++) heights[i + 1] = heightOf(simulation, found.items[i]);
+  found.sort((a, b) => {
+    const rise = heights[bodies.int(a, BodyRecord.mark)] - heights[bodies.int(b, BodyRecord.mark)];
+    return rise === 0 ? simulation.isBodyOlder(a, b) : rise > 0;
+  });
   for (const body of found.items.subarray(0, found.count)) {
     const at = BURDEN_SIZE * bodies.int(body, BodyRecord.mark);
     const ownWeight = gravity * bodies.double(body, BodyRecord.mass) * bodies.double(body, BodyRecord.gravityScale);

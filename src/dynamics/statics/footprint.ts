@@ -19,6 +19,9 @@ export class Footprint {
   /** For each point, its share of the weight. */
   readonly shares: number[] = [];
   private readonly coordinates: number[] = [];
+  /** Where each point lies across the line of the weight. */
+  private readonly xs: number[] = [];
+  private readonly ys: number[] = [];
 
   clear(): void {
     this.shares.length = this.coordinates.length = 0;
@@ -36,34 +39,59 @@ export class Footprint {
 
   /** Sets the shares for a weight that acts down through `center`. Returns false if it lies outside the footprint. */
   balance(center: Vec3, up: Vec3): boolean {
-    const { shares } = this;
+    const { shares, xs, ys } = this;
     second.cross(up, first.perpendicular(up));
-    const xs = shares.map((_, i) => this.getPoint(i, offset).sub(offset, center).dot(first));
-    const ys = shares.map((_, i) => this.getPoint(i, offset).sub(offset, center).dot(second));
-    let bearing = shares.map((_, i) => i);
-    while (bearing.length > 0) {
-      const mean = (read: (i: number) => number) => bearing.reduce((sum, i) => sum + read(i), 0) / bearing.length;
-      const x = mean((i) => xs[i]);
-      const y = mean((i) => ys[i]);
-      let xx = mean((i) => (xs[i] - x) * (xs[i] - x));
-      let yy = mean((i) => (ys[i] - y) * (ys[i] - y));
-      const xy = mean((i) => (xs[i] - x) * (ys[i] - y));
-      const padding = PADDING_SHARE * (xx + yy) + PADDING_SHARE * SLOP * SLOP;
-      xx += padding;
-      yy += padding;
-      const determinant = xx * yy - xy * xy;
-      const slopeX = (xy * y - yy * x) / determinant;
-      const slopeY = (xy * x - xx * y) / determinant;
-      shares.fill(0);
-      for (const i of bearing) shares[i] = (1 + slopeX * (xs[i] - x) + slopeY * (ys[i] - y)) / bearing.length;
-      const pushing = bearing.filter((i) => shares[i] >= 0);
-      if (pushing.length === bearing.length) {
-        const miss = (offsets: number[]) => Math.abs(mean((i) => shares[i] * offsets[i]) * bearing.length);
-        return miss(xs) + miss(ys) < SLOP;
-      }
-      bearing = pushing;
+    for (let i = 0; i < shares.length; i++) {
+      xs[i] = this.getPoint(i, offset).sub(offset, center).dot(first);
+      ys[i] = offset.dot(second);
     }
-    shares.fill(0);
-    return false;
+    let pulling = 1;
+    while (pulling > 0) pulling = this.fitPlane();
+    let total = 0;
+    let x = 0;
+    let y = 0;
+    for (let i = 0; i < shares.length; i++) {
+      total += shares[i];
+      x += shares[i] * xs[i];
+      y += shares[i] * ys[i];
+    }
+    return total > 0 && Math.abs(x) + Math.abs(y) < SLOP;
+  }
+
+  /** Shares the weight among the points that have a share. Returns how many would have to pull, and takes theirs away. */
+  private fitPlane(): number {
+    const { shares, xs, ys } = this;
+    let count = 0;
+    let x = 0;
+    let y = 0;
+    for (let i = 0; i < shares.length; i++) {
+      if (shares[i] === 0) continue;
+      count++;
+      x += (xs[i] - x) / count;
+      y += (ys[i] - y) / count;
+    }
+    // The second moments about the mean point.
+    let xx = 0;
+    let yy = 0;
+    let xy = 0;
+    for (let i = 0; i < shares.length; i++) {
+      if (shares[i] === 0) continue;
+      xx += (xs[i] - x) * (xs[i] - x);
+      yy += (ys[i] - y) * (ys[i] - y);
+      xy += (xs[i] - x) * (ys[i] - y);
+    }
+    const padding = PADDING_SHARE * (xx + yy + SLOP * SLOP);
+    xx += padding;
+    yy += padding;
+    const slopeX = (xy * y - yy * x) / (xx * yy - xy * xy);
+    const slopeY = (xy * x - xx * y) / (xx * yy - xy * xy);
+    let pulling = 0;
+    for (let i = 0; i < shares.length; i++) {
+      if (shares[i] === 0) continue;
+      const share = 1 / count + slopeX * (xs[i] - x) + slopeY * (ys[i] - y);
+      shares[i] = share > 0 ? share : 0;
+      if (shares[i] === 0) pulling++;
+    }
+    return pulling;
   }
 }

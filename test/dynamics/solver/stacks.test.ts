@@ -1,30 +1,20 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../../examples/scenes/random';
+import { addColumn, addPyramid } from '../../support/stacks';
 import { cube, expectNear, heightOf, run, withFloor } from '../../support/worlds';
-
-function column(world, count, seed) {
-  const random = new Random(seed);
-  const jitter = () => random.between(-0.01, 0.01);
-  return Array.from({ length: count }, (_, i) =>
-    world.createBody({ shape: cube(), position: [jitter(), i + 0.5, jitter()] }),
-  );
-}
 
 test('a pyramid of 990 boxes stands for 60 s', () => {
   const { world } = withFloor({ canSleep: false });
-  const shape = cube();
-  for (let row = 0; row < 44; row++) {
-    for (let i = 0; i < 44 - row; i++) world.createBody({ shape, position: [i - (43 - row) / 2, row + 0.5, 0] });
-  }
+  addPyramid(world, 44);
   run(world, 60);
   const [x, y, z] = world.bodies.at(-1).getPosition();
-  expect(43.5 - y).toBeLessThan(0.14);
+  expect(43.5 - y).toBeLessThan(0.02);
   expect(Math.hypot(x, z)).toBeLessThan(0.02);
 });
 
 test.each([1, 2, 3, 4])('a column of 50 boxes stands for 20 s (seed %i)', (seed) => {
   const { world } = withFloor({ canSleep: seed === 1 });
-  const top = column(world, 50, seed).at(-1);
+  const top = addColumn(world, 50, { seed }).at(-1);
   run(world, 20);
   expectNear(top.getPosition(), [0, 49.5, 0], 0.5);
 });
@@ -40,7 +30,7 @@ test('a column that overhangs its support topples', () => {
 
 test('a stack stays still while the step varies', () => {
   const { world } = withFloor({ canSleep: false });
-  const top = column(world, 8, 1).at(-1);
+  const top = addColumn(world, 8).at(-1);
   run(world, 2);
   const rest = top.getPosition();
   const random = new Random(3);

@@ -1,0 +1,64 @@
+/** A body that bears many others, through contacts or through joints. */
+
+import { box, World } from 'ballast-physics';
+import { expect, test } from 'vitest';
+import { Random } from '../../../examples/scenes/random';
+import { cube, G, heightOf, run, speedOf, withFloor } from '../../support/worlds';
+
+/** Cubes of 1 kg on a loose plate. Returns them and the height at which they rest. */
+function loadPlate(world, count, { mass = 1, scale = 1, drop = 0 }) {
+  const across = Math.ceil(Math.sqrt(count));
+  const side = scale * (0.35 * across + 0.1);
+  world.createBody({ shape: box({ size: [side, 0.15 * scale, side] }), mass, position: [0, 0.075 * scale, 0] });
+  const shape = cube(0.3 * scale);
+  const place = (cell) => 0.35 * scale * (cell - (across - 1) / 2);
+  const cubes = Array.from({ length: count }, (_, i) =>
+    world.createBody({ shape, position: [place(i % across), 0.3 * scale + drop, place(Math.floor(i / across))] }),
+  );
+  return { cubes, rest: 0.3 * scale };
+}
+
+test.each([
+  ...[4, 8, 9, 12, 20, 29, 32, 60, 100, 400].map((count) => [count, {}]),
+  [100, { mass: 0.1 }],
+  [100, { mass: 30 }],
+  [64, { scale: 0.1 }],
+  [64, { scale: 10 }],
+  [12, { drop: 0.05 }],
+  [100, { drop: 0.05 }],
+])('%i cubes on one plate never hop by 5 mm, and sleep: %j', (count, options) => {
+  const { world } = withFloor();
+  const { cubes, rest } = loadPlate(world, count, options);
+  run(world, options.drop ? 0.12 : 0);
+  run(world, 4, () => expect(Math.max(...cubes.map(heightOf))).toBeLessThan(rest + 0.005));
+  expect(world.stats.awakeBodies).toBe(0);
+  expect(Math.min(...cubes.map(heightOf))).toBeGreaterThan(rest - 0.005);
+});
+
+test.each([12, 100])('%i cubes on a plate stay still when they are kept awake', (count) => {
+  const { world } = withFloor({ canSleep: false });
+  const { cubes } = loadPlate(world, count, {});
+  run(world, 6);
+  expect(Math.max(...cubes.map(speedOf))).toBeLessThan(0.002);
+});
+
+test.each([
+  [5, 'fixed'],
+  [30, 'fixed'],
+  [100, 'fixed'],
+  [30, 'ball'],
+  [100, 'ball'],
+])('a rack with %i weights, held by a %s joint, neither sags nor gains energy', (count, type) => {
+  const world = new World();
+  const random = new Random(count);
+  const rack = world.createBody({ shape: box({ size: [2, 0.2, 2] }) });
+  const hook = world.createJoint({ type, body: rack, anchor: [0, type === 'ball' ? 2 : 0, 0] });
+  for (let i = 0; i < count; i++) {
+    const body = world.createBody({ position: [random.between(-1, 1), -0.5, random.between(-1, 1)] });
+    world.createJoint({ type: 'ball', body, connectedBody: rack, anchor: [0, 0.4, 0] });
+  }
+  const energy = () => world.bodies.reduce((sum, body) => sum + G * heightOf(body) + speedOf(body) ** 2 / 2, 0);
+  const start = energy();
+  run(world, 3, () => expect(energy() - start).toBeLessThan(0.001 * count * G));
+  expect(hook.distance).toBeLessThan(0.01);
+});
