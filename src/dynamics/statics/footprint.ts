@@ -89,7 +89,7 @@ export class Footprint {
     for (let i = 0; i < shares.length; i++) {
       if (shares[i] === 0) continue;
       const share = 1 / count + slopeX * (xs[i] - x) + slopeY * (ys[i] - y);
-      shares[i] = share > 0 ? share : 0;
+      shares[i] = Math.max(share, 0);
       if (shares[i] === 0) pulling++;
     }
     return pulling;
