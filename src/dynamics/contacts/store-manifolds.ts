@@ -20,6 +20,7 @@ const SAME_PATCH_COSINE = 0.8;
 
 const oldManifolds = new Int32Array(MAX_MANIFOLDS);
 const oldForces = new Float64Array(MAX_POINTS);
+const shares = new Float64Array(MAX_POINTS);
 const oldFeatures = new Int32Array(MAX_POINTS);
 /** Between the normals of a patch and its best match. As a result by itself, V8 would box it. */
 const match = { cosine: 0.5 };
@@ -111,7 +112,10 @@ function setAllowance(simulation: Simulation, manifold: number, a: number, b: nu
   manifolds.setFloat(manifold, ManifoldRecord.thickness, 2 * innerRadius);
 }
 
-/** A point that was there before keeps its force. That of one which has gone passes to the nearest new one that touches. */
+/**
+ * A point that was there before keeps its force. That of one which has gone is shared among those that touch, in
+ * inverse proportion to their distances from it: between two of them, that is the law of the lever.
+ */
 function handOnForces({ manifolds, bodies }: Simulation, manifold: number, bodyB: number, patch: Manifold): void {
   const { f32, i32 } = manifolds;
   const forces = manifold * ManifoldRecord.size + ManifoldRecord.normalForces;
@@ -132,25 +136,23 @@ function handOnForces({ manifolds, bodies }: Simulation, manifold: number, bodyB
     if (k < oldCount) {
       f32[forces + i] = oldForces[k];
       oldForces[k] = 0;
-    } else if (patch.separations[i] < SLOP) heirs |= 1 << i;
+    }
+    if (patch.separations[i] < SLOP) heirs |= 1 << i;
   }
   if (heirs === 0) return;
-  bodies.position(bodyB, BodyRecord.center, center);
   for (let k = 0; k < oldCount; k++) {
     if (oldForces[k] === 0) continue;
+    bodies.position(bodyB, BodyRecord.center, center);
     const old = manifold * ManifoldRecord.size + ManifoldRecord.points + k * POINT_WORDS;
-    let nearest = 0;
-    let least = Infinity;
+    let total = 0;
     for (let i = 0; i < patch.pointCount; i++) {
       const x = patch.points[3 * i] - center.x - f32[old];
       const y = patch.points[3 * i + 1] - center.y - f32[old + 1];
       const z = patch.points[3 * i + 2] - center.z - f32[old + 2];
-      const squared = x * x + y * y + z * z;
-      if ((heirs & (1 << i)) === 0 || squared >= least) continue;
-      least = squared;
-      nearest = i;
+      shares[i] = heirs & (1 << i) ? 1 / Math.max(Math.sqrt(x * x + y * y + z * z), SLOP) : 0;
+      total += shares[i];
     }
-    f32[forces + nearest] += oldForces[k];
+    for (let i = 0; i < patch.pointCount; i++) f32[forces + i] += (oldForces[k] * shares[i]) / total;
   }
 }
 
