@@ -274,6 +274,30 @@ describe('what would still move does not sleep', () => {
     run(world, 5);
     expectNear(roller.getPosition()[0], 2.1, 0.01);
   });
+
+  test.each([
+    [1, 10],
+    [3, 3],
+    [6, 1],
+  ])('a ball rolls slowly over a block of boxes %s wide and %s high while that settles', (side, height) => {
+    for (const mass of [0.1, 10]) {
+      const { world } = withFloor();
+      for (let i = 0; i < side * side * height; i++) {
+        const position = [i % side, 0.5 + Math.floor(i / side / side), Math.floor(i / side) % side];
+        world.createBody({ shape: cube(), mass: 1, position });
+      }
+      const motion = { linearVelocity: [0.02, 0, 0], angularVelocity: [0, 0, -0.1] };
+      world.createBody({ shape: ball(0.2), mass, position: [0, height + 0.2, 0], ...motion });
+      expect(timeToSleep(world, 4)).toBe(Infinity);
+    }
+  });
+
+  test.each([0.1, 1, 10])('a weighted ball of %s m rocks on from 10°', (radius) => {
+    const world = onPlane();
+    const rocker = { shape: ball(radius), centerOfMass: [0, -radius / 2, 0], angularDamping: 0 };
+    world.createBody({ ...rocker, position: [0, radius, 0], rotation: about(Z, 10 * DEGREE) });
+    expect(timeToSleep(world, 10)).toBe(Infinity);
+  });
 });
 
 describe('what is at rest sleeps', () => {
@@ -308,6 +332,17 @@ describe('what is at rest sleeps', () => {
     const position = [(-size / 2) * Math.sin(0.3), (size / 2) * Math.cos(0.3), 0];
     world.createBody({ shape: cube(size), position, rotation });
     expect(timeToSleep(world, 1)).toBeLessThan(1);
+  });
+
+  test('a ball that crawls ever more slowly sleeps, and one that a slight slope speeds up does not', () => {
+    const [level, downhill] = [0, -1e-5].map((angle) => {
+      const world = onPlane({ rotation: about(Z, angle) });
+      const motion = { linearVelocity: [0.001, 0, 0], angularVelocity: [0, 0, -0.002] };
+      world.createBody({ shape: ball(), position: [0, 0.5, 0], ...motion });
+      return timeToSleep(world, 10);
+    });
+    expect(level).toBeLessThan(4);
+    expect(downhill).toBe(Infinity);
   });
 
   test('a ball that only spins slowly on the spot does not keep its pile awake', () => {

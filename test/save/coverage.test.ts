@@ -14,7 +14,7 @@ import { createBusyWorld, readDescription } from './support';
  */
 const CACHED = {
   world: 'hasLevels looksOwed restSpans',
-  body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce inverseInertia inverseMass isDynamic jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief sleepTime stiffness substeps travel',
+  body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
   collider: 'boxCenter boxHalfExtents boxRotation coreReach flags reuseDistances rollingRadius rounding slack',

@@ -152,6 +152,16 @@ export const BodyRecord = defineRecord('body', {
   recentMove: floats(6),
   /** Its mean linear and angular velocity over each of the two spans before that, the later first. */
   pastVelocities: floats(12),
+  /** The shift and the turn since its watch began. See islands/staying.ts. */
+  watchedMove: floats(6),
+  /** Metres: the furthest that it has strayed in the watch, and the length of its path. */
+  watchedExtent: float,
+  watchedPath: float,
+  watchedTime: float,
+  /** 1 if it stayed in place for all of the last watch, and has since. */
+  hasStayed: int,
+  /** m/s. The speed that its jitter in that watch accounts for. */
+  jitterSpeed: float,
 });
 
 /** A body's pose before the last step, in the body's own slot. It serves rendering, and sweeps within a step. */

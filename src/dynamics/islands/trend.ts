@@ -12,19 +12,18 @@
  * begun, as a pole that leaves its balance has, so it cannot end its wait until it stops doing so.
  */
 
-import { MAX_POINTS } from '../../collision/narrowphase/manifold';
 import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
-import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { BodyFlag, BodyRecord } from '../bodies/body-record';
-import { ManifoldRecord } from '../contacts/contact-record';
+import { isGripped } from '../contacts/grip';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
 import { TIME_TO_SLEEP } from '../tolerances';
 import { WorldRecord } from '../world-record';
 import { IslandRecord } from './island-record';
 import { islandOf } from './islands';
+import { forgetStay, watchStay } from './staying';
 
 /** Seconds between looks. Five fit into the wait for sleep, so one knock, which spoils three, cannot hide a drift. */
 const SPAN = 0.1;
@@ -47,6 +46,12 @@ const CREEP = { perGravity: 1e-4, perReach: 1e-5 };
 /** A body that accelerates at more than this share of its gravity is not being held up. */
 const FALLING_SHARE = 0.5;
 
+/**
+ * A body whose speed changes by less than `change` of itself in each span, and is over `least` of the sleep threshold, is
+ * travelling. No jitter or sway of its neighbours explains that, so it is judged as if it were alone.
+ */
+const STEADY = { change: 0.02, least: 0.15 };
+
 /** Three of shift and three of turn. */
 const PARTS = 6;
 
@@ -56,6 +61,8 @@ enum Trend {
   Acceleration,
   /** The speed that it has gained, if each span was faster than the last. Infinity if it is falling. */
   Gain,
+  /** Its own jerk if it is travelling steadily, and else -1. */
+  SteadyJerk,
   Size,
 }
 
@@ -72,7 +79,9 @@ let trends = new Float64Array(0);
 /** By island: the greatest jerk of its slow bodies. One body's jitter shakes the others, and is their noise too. */
 let jerks = new Float64Array(0);
 
-export function forgetTrend({ bodies }: Simulation, body: number): void {
+export function forgetTrend(simulation: Simulation, body: number): void {
+  const { bodies } = simulation;
+  forgetStay(simulation, body);
   for (let i = 0; i < PARTS; i++) bodies.setFloat(body, BodyRecord.recentMove + i, 0);
   for (let i = 0; i < 2 * PARTS; i++) bodies.setFloat(body, BodyRecord.pastVelocities + i, 0);
 }
@@ -87,6 +96,7 @@ export function watchTrends(simulation: Simulation): void {
   slowBodies.clear();
   for (let i = 0; i < awakeBodies.count; i++) {
     const body = awakeBodies.i32[i];
+    watchStay(simulation, body);
     const isWaiting = bodies.float(body, BodyRecord.sleepTime) > 0 && simulation.hasFlag(body, BodyFlag.CanSleep);
     if (isWaiting) measureTrend(simulation, body);
     shiftSpans(simulation, body);
@@ -129,19 +139,6 @@ function shiftSpans({ bodies: { f32 } }: Simulation, body: number): void {
   }
 }
 
-/** Whether some contact presses on the body, with friction. */
-function isGripped(simulation: Simulation, body: number): boolean {
-  const { contactEdges, manifolds } = simulation;
-  for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
-    for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
-      if (manifolds.float(each, ManifoldRecord.staticFriction) === 0) continue;
-      for (let i = 0; i < MAX_POINTS; i++)
-        if (manifolds.float(each, ManifoldRecord.normalImpulses + i) > 0) return true;
-    }
-  }
-  return false;
-}
-
 /** Lists the body with its trend, unless it was asleep or fast in the spans, which then say nothing of how it will end. */
 function measureTrend(simulation: Simulation, body: number): void {
   const { bodies, world } = simulation;
@@ -175,10 +172,13 @@ function measureTrend(simulation: Simulation, body: number): void {
   }
   const threshold = world.double(0, WorldRecord.sleepThreshold);
   if (second === 0 || Math.max(first, second, third) > threshold * threshold) return;
+  if (bodies.float(body, BodyRecord.jitterSpeed) > threshold) return;
 
   const weight = Math.sqrt(gravity.lengthSquared()) * Math.abs(bodies.double(body, BodyRecord.gravityScale));
   const creep = threshold * (CREEP.perGravity * weight + CREEP.perReach * reach);
-  const isMoving = third > creep * creep;
+  // Nothing but damping may be slowing a ball, and that takes minutes. The least real rolling resistance ends such a crawl.
+  const isSpent = third < second && second < first && bodies.int(body, BodyRecord.hasStayed) !== 0;
+  const isMoving = third > creep * creep && !isSpent;
   // Under the faintest gravity, the top of a throw lasts longer than the wait for sleep.
   const isFalling = weight > 0 && acceleration > FALLING_SHARE * weight * (FALLING_SHARE * weight);
   const isGaining = isMoving && first < second && second < third;
@@ -189,7 +189,11 @@ function measureTrend(simulation: Simulation, body: number): void {
   trends[at + Trend.Gain] = isFalling ? Infinity : isGaining ? Math.sqrt(third) - Math.sqrt(first) : 0;
   const island = islandOf(simulation, body);
   // Only jerk along the motion can end it. A box that settles on ice slides no less far for that.
-  jerks[island] = Math.max(jerks[island], Math.abs(jerkAlongVelocity) / Math.sqrt(second));
+  const jerk = Math.abs(jerkAlongVelocity) / Math.sqrt(second);
+  jerks[island] = Math.max(jerks[island], jerk);
+  // A square changes by twice the share that its root does.
+  const isEven = Math.max(Math.abs(second - first), Math.abs(third - second)) < 2 * STEADY.change * second;
+  trends[at + Trend.SteadyJerk] = isEven && Math.sqrt(second) > STEADY.least * threshold ? jerk : -1;
 }
 
 function hasFarToGo(simulation: Simulation, index: number): boolean {
@@ -199,7 +203,8 @@ function hasFarToGo(simulation: Simulation, index: number): boolean {
   const at = Trend.Size * index;
   const speed = trends[at + Trend.Speed];
   const acceleration = trends[at + Trend.Acceleration];
-  const jerk = jerks[island];
+  const isSteady = trends[at + Trend.SteadyJerk] >= 0;
+  const jerk = isSteady ? trends[at + Trend.SteadyJerk] : jerks[island];
   if (speed + acceleration === 0) return false;
   if (jerk === 0) return true;
   // At the end of a swing v and j both vanish. The speed of a span later keeps τ from seeming short there.
@@ -209,6 +214,7 @@ function hasFarToGo(simulation: Simulation, index: number): boolean {
   const reach = simulation.firstCollider(body) === NONE ? Infinity : bodies.float(body, BodyRecord.reach);
   const leeway = Math.min(LEEWAY.time * world.double(0, WorldRecord.sleepThreshold), LEEWAY.share * reach);
   if (way <= leeway) return false;
+  if (isSteady) return true;
   // In a pile, a body sways with the give of all the contacts under it. It may have all their leeway, up to its own size.
   return way > Math.min(islands.int(island, IslandRecord.bodyCount) * leeway, reach) || !isGripped(simulation, body);
 }

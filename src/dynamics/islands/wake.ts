@@ -14,13 +14,16 @@ import { NO_COLOR } from '../solver/colors';
 import { TRASH_MOTION } from '../solver/solver-memory';
 import { disturb } from '../stiffness/watch';
 import { firstInIsland, islandOf, nextInIsland } from './islands';
+import { forgetStay } from './staying';
 import { forgetTrend } from './trend';
 
 const velocity = new Vec3();
 
 /** Wakes a body's island, and restarts the body's wait for sleep. It does nothing to a static or disabled body. */
 export function wakeBody(simulation: Simulation, body: number): void {
-  if (islandOf(simulation, body) !== NONE) disturb(simulation);
+  if (islandOf(simulation, body) === NONE) return;
+  disturb(simulation);
+  forgetStay(simulation, body);
   keepAwake(simulation, body);
 }
 
