@@ -18,6 +18,7 @@ import { clipFaces, reachesClosely, reachesDistance } from './clip-faces';
 import { clipToPolygon } from './clip-polygon';
 import { EdgePair } from './edge-pair';
 import { Face, findFaceAround } from './face';
+import { addFlanks } from './flanks';
 import type { Patch } from './patch';
 import { ARC_STRIDE, PolytopeSide } from './polytope-side';
 import { addShoulders } from './shoulders';
@@ -225,6 +226,7 @@ function meetAtFace(isFaceOfA: boolean, bInA: Pose, patch: Patch): void {
   patch.cache = nameAxis(isFaceOfA ? Axis.FaceOfA : Axis.FaceOfB, own.face, 0);
   clipToPolygon(reference, incident, isFaceOfA, patch);
   addShoulders(faceA, faceB, patch);
+  addFlanks(sideA.polytope, faceA, sideB.polytope, faceB, bInA, patch);
 }
 
 function meetAtEdges(bInA: Pose, patch: Patch): boolean {
@@ -240,6 +242,7 @@ function meetAtEdges(bInA: Pose, patch: Patch): boolean {
     point.load(sideB.polytope.planes, 4 * besideB).dot(direction) > NEARLY_FLUSH
   ) {
     clipFaces(faceA.setPolygon(sideA.polytope, besideA), faceB.setPolygon(sideB.polytope, besideB).place(bInA), patch);
+    addFlanks(sideA.polytope, faceA, sideB.polytope, faceB, bInA, patch);
     patch.raiseToDistance();
     if (reachesDistance(patch)) return true;
   }
