@@ -7,14 +7,17 @@
  */
 
 import type { Pose } from '../../math/pose';
-import type { Polytope } from '../shapes/polytope';
 import { clipToPolygon } from './clip-polygon';
 import { Face } from './face';
 import { type Patch, STRIDE } from './patch';
+import type { PolytopeSide } from './polytope-side';
 import { LEAST_FACING } from './tolerances';
 
 /** The cosine of the greatest angle between a face and its flank, about 6°. */
 const FLANK_COSINE = 0.995;
+
+/** The angle shrinks to nothing at this roundness. A stout hull is slow to tip, and a round one has many flanks to pay for. */
+const ROUND_ENOUGH = 0.3;
 
 /** Only so many are used. */
 const MAX_FLANKS = 8;
@@ -26,14 +29,17 @@ const flanks = new Int32Array(MAX_FLANKS);
 const flank = new Face();
 
 /** The faces are those that `patch` was clipped from, in A's space. */
-export function addFlanks(a: Polytope, faceA: Face, b: Polytope, faceB: Face, bInA: Pose, patch: Patch): void {
+export function addFlanks(a: PolytopeSide, faceA: Face, b: PolytopeSide, faceB: Face, bInA: Pose, patch: Patch): void {
   const countA = faceA.shoulderCount > 0 ? listFlanks(a, faceA.id) : 0;
-  for (let i = 0; i < countA; i++) addOverlap(flank.setPolygon(a, flanks[i]), faceB, true, patch);
+  for (let i = 0; i < countA; i++) addOverlap(flank.setPolygon(a.polytope, flanks[i]), faceB, true, patch);
   const countB = faceB.shoulderCount > 0 ? listFlanks(b, faceB.id) : 0;
-  for (let i = 0; i < countB; i++) addOverlap(flank.setPolygon(b, flanks[i]).place(bInA), faceA, false, patch);
+  for (let i = 0; i < countB; i++) addOverlap(flank.setPolygon(b.polytope, flanks[i]).place(bInA), faceA, false, patch);
 }
 
-function listFlanks({ planes, faceStarts, faceVertices, vertexFaces }: Polytope, face: number): number {
+function listFlanks({ polytope, roundness }: PolytopeSide, face: number): number {
+  const least = FLANK_COSINE + ((1 - FLANK_COSINE) * roundness) / ROUND_ENOUGH;
+  if (least >= 1) return 0;
+  const { planes, faceStarts, faceVertices, vertexFaces } = polytope;
   const x = planes[4 * face];
   const y = planes[4 * face + 1];
   const z = planes[4 * face + 2];
@@ -43,7 +49,7 @@ function listFlanks({ planes, faceStarts, faceVertices, vertexFaces }: Polytope,
     for (let i = vertexFaces[vertex]; i < vertexFaces[vertex + 1] && count < MAX_FLANKS; i++) {
       const other = vertexFaces[i];
       const cosine = planes[4 * other] * x + planes[4 * other + 1] * y + planes[4 * other + 2] * z;
-      if (other === face || cosine < FLANK_COSINE) continue;
+      if (other === face || cosine < least) continue;
       let place = 0;
       while (place < count && flanks[place] !== other) place++;
       if (place === count) flanks[count++] = other;

@@ -37,6 +37,8 @@ const edgeNormal = new Vec3();
 export function collidePolytopes(a: ConvexShape, b: ConvexShape, bInA: Pose, patch: Patch): boolean {
   sideA.polytope = a.polytope as Polytope;
   sideB.polytope = b.polytope as Polytope;
+  sideA.roundness = a.innerRadius / a.coreRadius;
+  sideB.roundness = b.innerRadius / b.coreRadius;
   sideA.otherBasis.setRotation(bInA.rotation);
   sideA.otherOrigin.copy(bInA.position);
   sideB.otherBasis.setInverse(sideA.otherBasis).rotate(point.negate(bInA.position), sideB.otherOrigin);
@@ -226,7 +228,7 @@ function meetAtFace(isFaceOfA: boolean, bInA: Pose, patch: Patch): void {
   patch.cache = nameAxis(isFaceOfA ? Axis.FaceOfA : Axis.FaceOfB, own.face, 0);
   clipToPolygon(reference, incident, isFaceOfA, patch);
   addShoulders(faceA, faceB, patch);
-  addFlanks(sideA.polytope, faceA, sideB.polytope, faceB, bInA, patch);
+  addFlanks(sideA, faceA, sideB, faceB, bInA, patch);
 }
 
 function meetAtEdges(bInA: Pose, patch: Patch): boolean {
@@ -242,7 +244,7 @@ function meetAtEdges(bInA: Pose, patch: Patch): boolean {
     point.load(sideB.polytope.planes, 4 * besideB).dot(direction) > NEARLY_FLUSH
   ) {
     clipFaces(faceA.setPolygon(sideA.polytope, besideA), faceB.setPolygon(sideB.polytope, besideB).place(bInA), patch);
-    addFlanks(sideA.polytope, faceA, sideB.polytope, faceB, bInA, patch);
+    addFlanks(sideA, faceA, sideB, faceB, bInA, patch);
     patch.raiseToDistance();
     if (reachesDistance(patch)) return true;
   }

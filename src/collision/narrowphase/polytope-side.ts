@@ -10,6 +10,8 @@ import { AXIS_BIAS, DEPTH_TIE } from './tolerances';
 export const ARC_STRIDE = 12;
 
 export class PolytopeSide {
+  /** The shape's inner radius over its outer one. */
+  roundness = 0.5;
   declare polytope: Polytope;
   /** The other polytope's pose. */
   readonly otherBasis = new Basis();
