@@ -15,7 +15,7 @@ it.each(Object.keys(SIZES))('every pair of shapes comes to rest and sleeps: %s',
   expect(PAIRS.map((pair, seed) => drop(pair, SIZES[size], seed)).filter(Boolean)).toEqual([]);
 });
 
-it.each([3015, 7029, 32017, 49045])('plates that rock in place come to rest: seed %i', (seed) => {
+it.each([3015, 7029, 32017, 49045, 71020])('plates that rock in place come to rest: seed %i', (seed) => {
   expect(drop(PAIRS[seed % 1000], SIZES['plates and rods'], seed)).toBeNull();
 });
 
@@ -34,6 +34,21 @@ it.each([
   });
   while (world.time < 6) world.step();
   expect(slivers.filter((sliver) => !sliver.isSleeping).length).toBe(0);
+});
+
+it('flat hulls that lie across a smaller block stop rocking within three seconds, nine times in ten', () => {
+  const random = new RandomGeometry(1);
+  const world = new World();
+  world.createBody(FLOOR);
+  const slabs = Array.from({ length: 200 }, (_, i) => {
+    const [x, z] = [4 * (i % 20), 4 * Math.floor(i / 20)];
+    const size = [random.between(0.3, 0.8), 0.05, random.between(0.15, 0.4)];
+    world.createBody({ shape: box({ size }), mass: 1, position: [x, 0.025, z] });
+    const points = Array.from({ length: 14 }, () => [2, 0.03, 0.9].map((side) => side * random.between(-0.5, 0.5)));
+    return world.createBody({ shape: convexHull({ points }), mass: 5, position: [x, 0.1, z] });
+  });
+  while (world.time < 3) world.step();
+  expect(slabs.filter((slab) => !slab.isSleeping).length).toBeLessThan(20);
 });
 
 describe('a body sleeps without sinking', () => {
