@@ -17,9 +17,9 @@ const WATCH_TIME = 3;
 
 /**
  * How far a body that stays may stray: what the sleep threshold covers in this many seconds, and no more than this share
- * of its reach. By default that is 2 cm, the distance within which contact points come and go.
+ * of its reach. By default the first is 2 cm, within which contact points come and go. The second is what a contact may give.
  */
-const ROOM = { time: 0.4, share: 0.05 };
+const ROOM = { time: 0.4, share: 0.15 };
 
 /** Jitter covers its own extent at least this many times a second. A drift or a slow swing does not. */
 const LEAST_CROSSINGS = 4;
