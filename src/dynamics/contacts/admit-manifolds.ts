@@ -1,9 +1,13 @@
 import { IntList } from '../../math/int-list';
+import { BodyType } from '../bodies/body-record';
 import { linkIslands } from '../islands/islands';
 import { fileContact, wakeBody } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { claimColor } from '../solver/colors';
 import { ContactFlag, ContactRecord, ManifoldRecord } from './contact-record';
+
+/** A kinematic body pushes more gently than a static one, so that a press sinks into a body and not the body into the floor. */
+const KINEMATIC_PUSH_OUT_SHARE = 0.25;
 
 const sorted = new IntList();
 
@@ -25,6 +29,8 @@ export function admitManifolds(simulation: Simulation): void {
       contacts.setBits(contact, ContactRecord.flags, ContactFlag.JoinsIslands, true);
       linkIslands(simulation, a, b);
     }
+    const isKinematic = simulation.typeOf(a) === BodyType.Kinematic;
+    manifolds.setFloat(manifold, ManifoldRecord.pushOutShare, isKinematic ? KINEMATIC_PUSH_OUT_SHARE : 1);
     manifolds.setInt(manifold, ManifoldRecord.color, claimColor(simulation, a, b));
   }
   // In the order of their making, which keeps neighbours together for the solver's cache.

@@ -114,6 +114,8 @@ export const ManifoldRecord = defineRecord('manifold', {
   /** Metres that it may give, and the thickness of the thinner shape that can move. See stiffness/allowances.ts. */
   allowance: float,
   thickness: float,
+  /** The share of the usual speed at which it may push out of an overlap. */
+  pushOutShare: float,
   /** See `Need`. */
   needs: floats(4),
   normal: vector,

@@ -29,7 +29,7 @@ const SCENERY_GIVE = 1e-4;
 const MAX_OFFSET = 0.012;
 
 /** Per second: how fast an eager contact learns, and how fast its eagerness fades. Above 8, learning outruns damping. */
-const LEARNING_RATE = 4;
+const LEARNING_RATE = 5;
 const FADING_RATE = 1;
 
 /** Eagerness is renewed in part where load and preload differ by more than the first share, and fully at the second. */

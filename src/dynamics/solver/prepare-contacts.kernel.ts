@@ -284,7 +284,7 @@ export const prepareContacts = hotKernel('prepareContacts', (laneCount) => {
       const areDynamic = less(0, a.isDynamic);
       const capB = b.maxDepenetrationVelocity;
       [contact.biasRate, contact.massScale] = select(areDynamic, step.dynamicSoftness, step.staticSoftness);
-      contact.leastBias = neg(select(areDynamic, min(a.maxDepenetrationVelocity, capB), capB));
+      contact.leastBias = neg(select(areDynamic, min(a.maxDepenetrationVelocity, capB), mul(capB, manifold.pushOutShare)));
 
       placePatch(contact, points, manifold, drift);
       weighPatch(contact, points, manifold, drift);

@@ -49,6 +49,9 @@ type Manifold = ReturnType<typeof gathered<typeof ManifoldRecord.declaration.fie
 /** m/s. The solver's own errors do not part a loaded contact this fast. */
 const PARTING_SPEED = 0.1;
 
+/** A body split more than this is a wide hub. A load near its rim tilts it, and so gives this many times more again. */
+const HUB = { splits: 4, tilting: 4 };
+
 const beyond = (ratio: Wide, easy: number) => max(sub(ratio, easy), 0);
 
 /** The squared rate at which a spring gives by `give` under an acceleration of its own mass. */
@@ -99,7 +102,9 @@ function foresee(
   [joinedMass, jointLeniency]: Wide[],
 ): Wide[] {
   const [mass, otherMass] = narrow([body.mass, other.mass]);
-  const ratio = beyond(div(mul(otherMass, other.isDynamic, contactSplits(body)), mass), EASY_RATIO);
+  const splits = contactSplits(body);
+  const lightness = add(splits, mul(beyond(splits, HUB.splits), HUB.tilting));
+  const ratio = beyond(div(mul(otherMass, other.isDynamic, lightness), mass), EASY_RATIO);
   const isJoined = less(0, body.jointCount);
   const joinedRatio = select(isJoined, beyond(div(joinedMass, mass), EASY_JOINED_RATIO), 0);
   const drive = mul(other.drive, other.isDynamic);

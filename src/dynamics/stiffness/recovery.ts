@@ -8,12 +8,12 @@ import { IslandRecord, Survey } from '../islands/island-record';
 import type { Simulation } from '../simulation';
 import { getNormalForce } from '../statics/contact-forces';
 
-/** A contact has recovered once it is less deep than this share of its allowance: 0.4 mm between cubes of a metre. */
-const RECOVERED_SHARE = 0.003;
+/** A contact has recovered once it is less deep than this share of its allowance: 0.7 mm between cubes of a metre. */
+const RECOVERED_SHARE = 0.005;
 
 /** Nor is there much left to recover where the preload is this share of the load, or the eagerness is below this. */
 const LEARNT_SHARE = 0.97;
-const LEAST_EAGERNESS = 0.2;
+const LEAST_EAGERNESS = 0.45;
 
 /** Whether a contact between this body and another dynamic one is still learning its preload. */
 export function isRecovering(simulation: Simulation, body: number): boolean {

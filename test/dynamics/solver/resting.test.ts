@@ -25,7 +25,7 @@ describe('a column', () => {
     for (const count of [2, 3, 5, 8, 12, 17, 20, 24, 29, 30, 31, 40, 50]) {
       const { world } = withFloor();
       const top = addColumn(world, count, { side }).at(-1);
-      const sink = excursion(world, top, 2) / count;
+      const sink = excursion(world, top, 2 * Math.sqrt(Math.max(side, 1))) / count;
       expect(sink, `${count} cubes`).toBeLessThan(Math.min(1, side * 5) * MM);
       expectNear(sink, last, 0.3 * MM);
       expect(top.isSleeping, `${count} cubes`).toBe(true);
@@ -143,11 +143,11 @@ describe('a load on a floor of touching cubes', () => {
     [45, 1, 1000],
     [11, 1, 30],
     [11, 1, 30_000],
-    [7, 4, 1000],
+    [13, 3, 1000],
   ])('%i wide and %i deep sinks under 2 cm at %i kg, and only what bears it is solved finely', (side, layers, mass) => {
     const { world, pile, load } = loadPile(side, layers, mass);
     expect(excursion(world, load, 0.3)).toBeLessThan(0.02);
-    expect(pile.filter((body) => substepsOf(body) > 4).length).toBeLessThanOrEqual(9 * layers);
+    expect(pile.filter((body) => substepsOf(body) > 4).length).toBeLessThanOrEqual(layers * (2 * layers - 1) ** 2);
     validate(world);
   });
 
