@@ -7,6 +7,12 @@ import { BodyRecord, HistoryRecord } from './bodies/body-record';
 import { EventKind } from './event-queue';
 import type { Simulation } from './simulation';
 
+/**
+ * A body is fast if it goes further in a step than the contact offset, or than this share of its reach. By then a small
+ * one may have turned onto corners that its contacts left out, and sunk past its centre into a one-sided surface.
+ */
+const FAST_SHARE = 0.5;
+
 const faulted = new IntList();
 const vector = new Vec3();
 const rotation = new Quat();
@@ -26,7 +32,7 @@ export function surveyBodies(simulation: Simulation): void {
     const travel = bodies.float(body, BodyRecord.travel);
     if (travel === 0 && isStill(simulation, body)) continue;
     movedBodies.add(body);
-    if (travel <= contactOffset) continue;
+    if (travel <= Math.min(contactOffset, FAST_SHARE * bodies.float(body, BodyRecord.reach))) continue;
     const { x, y, z } = bodies.position(body, BodyRecord.center, vector);
     const isSound = travel < Infinity && Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= MAX_COORDINATE;
     (isSound ? fastBodies : faulted).push(body);

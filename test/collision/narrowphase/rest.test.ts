@@ -36,6 +36,10 @@ it.each([
   expect(slivers.filter((sliver) => !sliver.isSleeping).length).toBe(0);
 });
 
+it('a chip that rolls over within a step stays above a heightfield', () => {
+  expect(drop(['heightfield', 'convexHull'], SIZES['tiny on huge'], 17045)).toBeNull();
+});
+
 it('flat hulls that lie across a smaller block stop rocking within three seconds, nine times in ten', () => {
   const random = new RandomGeometry(1);
   const world = new World();
