@@ -19,6 +19,12 @@ export const ConstraintRecord = defineRecord('constraint', {
   torque: float,
   /** rad/s²: how hard that torque would turn each body, or the joint's share of it. */
   wrenches: floats(2),
+  /** λ·K·λ for that force and torque. A joint whose spring has the frequency ω stores this over 2ω², in joules. */
+  burden: float,
+  /** (rad/s)²: the squared frequency at which that force pulls the arms into line. See joints/solver/overload.ts. */
+  straightening: float,
+  /** Metres by which its locks were left open. */
+  gap: float,
   /** Newtons with which its own springs and motors push. A torque counts at the lesser radius of its bodies. */
   drive: float,
   /** The substeps that its load asks for. See stiffness/allowances.ts. */

@@ -14,3 +14,9 @@ export const FAULT_SPEED = 1e12;
 
 /** The most substeps that a world or a body may ask for. */
 export const MAX_SUBSTEPS = 256;
+
+/**
+ * A jointed body is a *slender link* if its least moment is under this share of the sum of the three: a rod 7 times as long
+ * as it is wide. A stouter one has little to leak from a spin into a tumble, and is spared the cost of a start frame.
+ */
+export const SLENDER_MOMENT_SHARE = 0.02;

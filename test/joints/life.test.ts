@@ -192,7 +192,10 @@ test('a net holds a heavy ball', () => {
     if (i >= 8) world.createJoint({ type: 'ball', body, connectedBody: knots[i - 8], anchor: [0, 0, -0.15] });
   }
   const load = world.createBody({ shape: ball(), mass: 100, position: [1.05, 1, 1.05] });
-  run(world, 12);
+  run(world, 3);
+  expectNear(heightOf(load), 0.5, 0.1);
+  expect(speedOf(load)).toBeLessThan(0.05);
+  run(world, 9);
   expectNear(heightOf(load), 0.5, 0.1);
   expect(load.isSleeping).toBe(true);
 });

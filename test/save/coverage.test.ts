@@ -20,7 +20,7 @@ const CACHED = {
   collider: 'boxCenter boxHalfExtents boxRotation coreReach flags reuseDistances rollingRadius rounding slack',
   proxy: 'high low moved',
   overlap: 'lastStep',
-  constraint: 'color drive force need torque wrenches',
+  constraint: 'burden color drive force gap need straightening torque wrenches',
   joint: 'countsTurns isBusy lockForces nearTwist targetRotation',
   jointAxis: 'forces target',
   mover: 'bearingSpeed expectedCarry flags knownCenter knownVelocity position resistance sag walkable',

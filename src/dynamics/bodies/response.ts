@@ -14,8 +14,8 @@ import { BodyFlag, BodyRecord, FIRST_ROTATION_LOCK } from './body-record';
 const LEAST_MOMENT_SHARE = 7e-7;
 
 /**
- * The same for a body that has joints, or may turn about just two axes; a rod reaches it at 27 times its width. Such a
- * body is not solved in its start frame, so the spin that a contact gave a thinner one would leak into a tumble.
+ * The same for a body that has joints, or may turn about just two axes; a rod reaches it at 27 times its width. Joints
+ * and locks act outside the start frame, so the spin that they gave a thinner one would leak into a tumble.
  */
 const LEAST_HELD_MOMENT_SHARE = 1e-3;
 

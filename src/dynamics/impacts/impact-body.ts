@@ -12,6 +12,7 @@ import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
 import { BodyBundle } from '../solver/body-bundle';
 import { FIRST_MOTION, MotionRecord, ResponseRecord } from '../solver/solver-memory';
+import { SLENDER_MOMENT_SHARE } from '../tolerances';
 import { laneAddress, writeLaneVector } from './lanes';
 
 const vector = new Vec3();
@@ -72,9 +73,9 @@ export class ImpactBody {
     const { motions } = solver;
     turned.setRotationVector(motions.vector(motion, MotionRecord.turn, vector));
     motions.vector(motion, MotionRecord.angular, angular);
-    // Turned under the same angular velocity, a jointed body would have another energy. Any other is in its start frame.
-    if (bodies.float(this.slot, BodyRecord.jointCount) > 0) {
-      bodies.vector(this.slot, BodyRecord.momentRoots, other);
+    // Turned under the same angular velocity, a stout jointed body would have another energy. Any other is in its start frame.
+    bodies.vector(this.slot, BodyRecord.momentRoots, other);
+    if (bodies.float(this.slot, BodyRecord.jointCount) > 0 && other.x * other.x >= SLENDER_MOMENT_SHARE) {
       bodies.rotation(this.slot, BodyRecord.rotation, rotation);
       rotation.multiply(rotation, bodies.rotation(this.slot, BodyRecord.principalAxes, axes));
       const before = vector.unrotate(rotation, angular).multiply(vector, other).length();

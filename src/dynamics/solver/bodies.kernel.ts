@@ -3,6 +3,7 @@
 import {
   add,
   all,
+  any,
   atMost,
   buildMatrix,
   displace,
@@ -23,6 +24,7 @@ import {
   sub,
   transform,
   type WideMatrix,
+  type WideQuat,
   type WideVector,
   wide,
   zeros,
@@ -32,7 +34,7 @@ import { timeRest } from '../islands/rest';
 import { FAULT_SPEED } from '../tolerances';
 import { type BodyViews, bodyKernel } from './body-views';
 import { halfTangent, precess } from './gyroscopic';
-import { foreseePrecession, StartFrame, trueSpin, tumble } from './start-frame';
+import { foreseePrecession, isSlenderLink, StartFrame, startSpin, trueSpin, tumble } from './start-frame';
 
 /** rad/s. Gyroscopic torque grows with the square of the spin, and below this it is left out. */
 const LEAST_GYROSCOPIC_SPIN = 0.05;
@@ -57,6 +59,17 @@ const isSpinning = (angular: WideVector) => less(LEAST_GYROSCOPIC_SPIN * LEAST_G
 /** Whether a body's moments differ, and no joint or lock holds it. Contacts see its spin in its start frame. */
 const isTumbler = ({ momentRoots, jointCount }: BodyViews['bundle']) =>
   all(less(0, momentRoots[0]), atMost(jointCount, 0));
+
+/** Takes the spins of slender links into their start frames or out of them, and leaves those of other bodies alone. */
+function convertLinks(bundle: BodyViews['bundle'], convert: typeof trueSpin, spins: WideVector[], rotation: WideQuat) {
+  const result = spins.map((spin) => variables({ spin }));
+  const isLink = isSlenderLink(bundle);
+  whenAny(isLink, () => {
+    const frame = new StartFrame(bundle);
+    for (const [i, spin] of spins.entries()) result[i].spin = select(isLink, convert(frame, spin, rotation), spin);
+  });
+  return result.map(({ spin }) => spin);
+}
 
 export const loadBodies = bodyKernel('loadBodies', ({ body, motion, response, bundle, step }) => {
   const { rotation, inverseMass, angularFreedom, isDynamic } = body;
@@ -120,9 +133,12 @@ export const integrateVelocities = bodyKernel('integrateVelocities', ({ motion, 
   const precesses = all(less(0, momentRoots[0]), isSpinning(spin));
   const isJointed = all(precesses, less(0, jointCount));
   whenAny(isJointed, () => {
-    const next = precess(spin, multiplyQuats(response.rotation, bundle.startAxes), momentRoots, step.substep);
-    free.angular = select(isJointed, next.angular, spin);
-    bundle.gyroscopicLead = select(isJointed, sub(next.angular, next.mean), 0);
+    const { rotation } = response;
+    const [actual] = convertLinks(bundle, trueSpin, [spin], rotation);
+    const next = precess(actual, multiplyQuats(rotation, bundle.startAxes), momentRoots, step.substep);
+    const [ended, lead] = convertLinks(bundle, startSpin, [next.angular, sub(next.angular, next.mean)], rotation);
+    free.angular = select(isJointed, ended, spin);
+    bundle.gyroscopicLead = select(isJointed, lead, 0);
   });
   const tumbles = all(precesses, atMost(jointCount, 0));
   whenAny(tumbles, () => {
@@ -152,11 +168,21 @@ export const integratePositions = bodyKernel('integratePositions', ({ motion, re
   const angular = add(seen, bundle.gyroscopicLead);
   const before = response.rotation;
   const next = variables({ angular, rotation: multiplyQuats([...halfTangent(turn), wide(1)], before) });
+  const isLink = isSlenderLink(bundle);
+  whenAny(isLink, () => {
+    const frame = new StartFrame(bundle);
+    const trueTurn = mul(substep, trueSpin(frame, seen, before));
+    const rotation = multiplyQuats([...halfTangent(trueTurn), wide(1)], before);
+    const ended = select(isLink, startSpin(frame, trueSpin(frame, angular, before), normalize(rotation)), angular);
+    next.angular = ended;
+    next.rotation = select(isLink, rotation, next.rotation);
+    bundle.freeAngular = add(bundle.freeAngular, sub(ended, angular));
+  });
   const tumbles = all(isTumbler(bundle), isSpinning(angular));
   whenAny(tumbles, () => {
     const { change, rotation } = tumble(new StartFrame(bundle), angular, before, substep);
     const gained = select(tumbles, change, 0);
-    next.angular = add(angular, gained);
+    next.angular = add(next.angular, gained);
     next.rotation = select(tumbles, rotation, next.rotation);
     // This is no constraint's doing, so warm starting must not repeat it.
     bundle.freeAngular = add(bundle.freeAngular, gained);
@@ -183,9 +209,9 @@ export const storeBodies = bodyKernel('storeBodies', (views) => {
   body.rotation = select(less(0, angle), normalize(multiplyQuats(response.rotation, rotation)), rotation);
   body.linearVelocity = limitLength(linear, bundle.maxLinear);
   const ended = variables({ angular });
-  const tumbles = all(isTumbler(bundle), less(0, angle));
-  whenAny(tumbles, () => {
-    ended.angular = select(tumbles, trueSpin(new StartFrame(bundle), angular, response.rotation), angular);
+  const hasTurned = all(any(isTumbler(bundle), isSlenderLink(bundle)), less(0, angle));
+  whenAny(hasTurned, () => {
+    ended.angular = select(hasTurned, trueSpin(new StartFrame(bundle), angular, response.rotation), angular);
   });
   body.angularVelocity = limitLength(ended.angular, bundle.maxAngular);
   body.force = zeros(3);

@@ -17,11 +17,13 @@
 
 import {
   add,
+  all,
   combine,
   conjugate,
   cross,
   div,
   dot,
+  less,
   min,
   mul,
   multiplyQuats,
@@ -35,7 +37,8 @@ import {
   type WideVector,
   wide,
 } from '../../kernel/arithmetic';
-import type { Wide } from '../../kernel/tracer';
+import type { Mask, Wide } from '../../kernel/tracer';
+import { SLENDER_MOMENT_SHARE } from '../tolerances';
 import { rotateFreely } from './free-rotation';
 
 /** The axes that `q` turns to. If rounding has left it off unit length, they are off in length only, and not in direction. */
@@ -83,6 +86,16 @@ export function trueSpin(frame: StartFrame, angular: WideVector, rotation: WideQ
   const change = swing(conjugate(frame.carry(frame.turnFromWorld(rotation))), frame.scaleSpin(angular));
   return rotate(rotation, add(angular, frame.unscaleSpin(change)));
 }
+
+/** The other way: the angular velocity in the start frame, from the true one. */
+export function startSpin(frame: StartFrame, angular: WideVector, rotation: WideQuat): WideVector {
+  const unturned = unrotate(rotation, angular);
+  const change = swing(frame.carry(frame.turnFromWorld(rotation)), frame.scaleSpin(unturned));
+  return add(unturned, frame.unscaleSpin(change));
+}
+
+export const isSlenderLink = ({ momentRoots, jointCount }: { momentRoots: WideVector; jointCount: Wide }): Mask =>
+  all(less(0, jointCount), less(0, momentRoots[0]), less(momentRoots[0], Math.sqrt(SLENDER_MOMENT_SHARE)));
 
 /** Lets a body turn freely for a substep. Returns its new rotation, not normalised, and the change in `angular`. */
 export function tumble(frame: StartFrame, angular: WideVector, rotation: WideQuat, substep: Wide) {

@@ -49,6 +49,27 @@ export const JOINT_LENIENCY = { assemblies: 2, most: 4 };
 /** Among equal masses, it may give this share of the body's bounding radius, up to `most` metres, and this many radians. */
 export const EQUAL_JOINT_GIVE = { ofRadius: 0.12, most: 0.04, turn: 0.1 };
 
+/**
+ * A joint gives back what its spring has stored, and more if it is stiffened meanwhile. So it may store only what would
+ * lift its island by `least` metres. Substeps for many bodies are dear, so that grows to `cubic` times their count cubed.
+ */
+export const JOINT_LIFT = { least: 0.002, cubic: 1e-5 };
+
+/**
+ * A light link may be jerked by this many times the weight of the heaviest jointed body. Its present load shows on what
+ * lever that would act, but is trusted only up to `mostGrowth` times its size.
+ */
+export const JERK = { weights: 10, mostGrowth: 100 };
+
+/**
+ * Metres. A slender link that is held off its axis passes on a push only slowly, by spinning, so its joints open under next to
+ * no force. They may open this far at the world's own substeps, and the gap falls with the square of the count.
+ */
+export const SLENDER_GAP = 0.005;
+
+/** The strain of joints/solver/overload.ts that substeps keep a joint under. Warm starts are cut from 4, or less in a spin. */
+export const EASY_STRAIN = 1;
+
 /** How many times over a weight is expected to load the joints, if it swings from them or stands on a span of them. */
 export const SWING_LEVERAGE = 2;
 export const SPAN_LEVERAGE = 6;

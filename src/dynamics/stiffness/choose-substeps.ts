@@ -22,7 +22,7 @@ import { firstInIsland, islandOf, nextInIsland } from '../islands/islands';
 import type { Simulation } from '../simulation';
 import { releaseManifold } from '../statics/unloading';
 import { WorldRecord } from '../world-record';
-import { foreseeJointLoads, grantJointNeeds, measureJointNeeds } from './joint-needs';
+import { bindsLevels, foreseeJointLoads, grantJointNeeds, measureJointNeeds } from './joint-needs';
 import { raise, raisedBodies, rungFor } from './levels';
 import { followLoad, forgetPaths } from './load-paths';
 import { promotedBodies, surveyIslands } from './survey-islands';
@@ -160,8 +160,9 @@ function raiseNeighbours(simulation: Simulation, body: number): void {
     }
   }
   for (let end = constraintEdges.first(body); end !== NONE; end = constraintEdges.next(end)) {
-    if (!(constraints.float(edgeOf(end), ConstraintRecord.need) > least)) continue;
-    if (simulation.awakeConstraints.has(edgeOf(end)))
+    const joint = edgeOf(end);
+    if (!simulation.awakeConstraints.has(joint)) continue;
+    if (constraints.float(joint, ConstraintRecord.need) > least || bindsLevels(simulation, joint))
       raise(simulation, constraintEdges.across(end), substeps, stiffness);
   }
 }

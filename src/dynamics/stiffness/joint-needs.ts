@@ -8,14 +8,20 @@ import { ConstraintRecord } from '../constraint-record';
 import { IslandRecord, Survey } from '../islands/island-record';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
+import { SLENDER_MOMENT_SHARE } from '../tolerances';
 import { WorldRecord } from '../world-record';
 import {
   EASY_JOINED_RATIO,
   EASY_RATIO,
+  EASY_STRAIN,
   EQUAL_JOINT_GIVE,
+  JERK,
   JOINT_GIVE,
+  JOINT_LIFT,
   JOINT_OMEGA,
   JOINT_TURN_GIVE,
+  MAX_LEVERAGE,
+  SLENDER_GAP,
   SPAN_LEVERAGE,
   SWING_LEVERAGE,
 } from './allowances';
@@ -25,11 +31,20 @@ import { followLoad } from './load-paths';
 /** A measured force doubles a joint's stiffness at most once in this many steps. One that has stretched would toss its load. */
 const STIFFENING_PERIOD = 8;
 
+/** m/s². A mass is reckoned to weigh this much, with or without gravity. */
+const NOMINAL_GRAVITY = 10;
+
 /** Each entry is a body, and the substeps and the stiffness that one of its joints wants for it. */
 const wanted = new IntList();
 const gravity = new Vec3();
 const toBody = new Vec3();
 const center = new Vec3();
+
+/** For the body whose record is at `at`. */
+function isSlender(f32: Float32Array, at: number): boolean {
+  const root = f32[at + BodyRecord.momentRoots];
+  return root > 0 && root * root < SLENDER_MOMENT_SHARE;
+}
 
 /** Sets each joint's need from its load. No level changes until `grantJointNeeds`. */
 export function measureJointNeeds(simulation: Simulation): void {
@@ -45,6 +60,11 @@ export function measureJointNeeds(simulation: Simulation): void {
     // Each is the ω² that it takes. The two bodies' gives add up.
     let stretching = 0;
     let bending = 0;
+    let storing = 0;
+    let straightening = 0;
+    // How many times its present force the joint may suddenly have to bear.
+    let growth = 0;
+    let closing = 0;
     for (let side = 0; side < 2; side++) {
       const at = constraints.i32[record + ConstraintRecord.nodes + side] * BodyRecord.size;
       if (f32[at + BodyRecord.isDynamic] === 0) continue;
@@ -63,13 +83,30 @@ export function measureJointNeeds(simulation: Simulation): void {
       const sharing = f32[at + (f32[other + BodyRecord.isDynamic] ? BodyRecord.jointCount : BodyRecord.anchorCount)];
       const splits = Math.max(1, sharing / 2);
       stretching += (Math.min(force, mostForce) * splits) / (mass * give);
+
+      const forceShare = force > mostForce ? mostForce / force : 1;
+      const torqueShare = torque > mostForce * reach ? (mostForce * reach) / torque : 1;
+      const loadShare = Math.min(forceShare, torqueShare);
+      const weight = mostForce / MAX_LEVERAGE;
+      const count = weight / (NOMINAL_GRAVITY * islands.f32[survey + Survey.HeaviestMass]);
+      const energy = leniency * weight * Math.max(JOINT_LIFT.least, JOINT_LIFT.cubic * count * count * count);
+      const burden = constraints.f32[record + ConstraintRecord.burden] * loadShare * loadShare;
+      storing = Math.max(storing, burden / (2 * energy));
+      straightening = (constraints.f32[record + ConstraintRecord.straightening] * forceShare) / EASY_STRAIN;
+      const excess = islands.f32[survey + Survey.JoinedMass] - EASY_JOINED_RATIO * mass;
+      if (excess > 0 && f32[at + BodyRecord.jointCount] > 1) {
+        growth = Math.max(growth, Math.min((JERK.weights * NOMINAL_GRAVITY * excess) / force, JERK.mostGrowth));
+      }
+      if (isSlender(f32, at)) closing = base * Math.sqrt(constraints.f32[record + ConstraintRecord.gap] / SLENDER_GAP);
+
       if (torque === 0) continue;
       const turn = leniency * JOINT_TURN_GIVE + equality * EQUAL_JOINT_GIVE.turn;
-      const wrench =
-        constraints.f32[record + ConstraintRecord.wrenches + side] * Math.min(1, (mostForce * reach) / torque);
-      bending += wrench / turn;
+      bending += (constraints.f32[record + ConstraintRecord.wrenches + side] * torqueShare) / turn;
     }
-    const need = Math.sqrt(Math.max(stretching, bending)) * perRoot;
+    const felt = Math.sqrt(Math.max(stretching, bending, storing)) * perRoot;
+    // A jerk is stiffened for at once, while there is no stretch to give back. The other two take only substeps.
+    const foreseen = Math.sqrt(storing) * growth * perRoot;
+    const need = Math.max(felt, foreseen, closing, Math.sqrt(straightening) * JOINT_OMEGA * perRoot);
     constraints.f32[record + ConstraintRecord.need] = need;
     if (!(need > base)) continue;
     for (let side = 0; side < 2; side++) {
@@ -77,9 +114,24 @@ export function measureJointNeeds(simulation: Simulation): void {
       const most = Math.max(base, i32[body * BodyRecord.size + BodyRecord.stiffness]) * (mayStiffen ? 2 : 1);
       wanted.push(body);
       wanted.push(rungFor(simulation, need));
-      wanted.push(rungFor(simulation, Math.min(need, most)));
+      wanted.push(rungFor(simulation, Math.max(foreseen, Math.min(felt, most))));
     }
   }
+}
+
+/**
+ * Whether a joint must have both its bodies on one level, whatever its load. Between two levels it is solved at the
+ * world's rate, and cannot hold a slender link. In a pile of many assemblies, stouter ones are left to that.
+ */
+export function bindsLevels({ bodies, islands, constraintEdges }: Simulation, joint: number): boolean {
+  for (let side = 0; side < 2; side++) {
+    const body = constraintEdges.across(2 * joint + side);
+    if (bodies.float(body, BodyRecord.isDynamic) === 0) return false;
+    if (isSlender(bodies.f32, body * BodyRecord.size)) return true;
+    if (islands.float(bodies.int(body, BodyRecord.island), IslandRecord.survey + Survey.JointLeniency) <= 1)
+      return true;
+  }
+  return false;
 }
 
 export function grantJointNeeds(simulation: Simulation): void {

@@ -16,11 +16,17 @@ import { AxisBundle, JointBundle, Pass, PassRecord } from './joint-memory';
 /** Joints share a bundle only if they have one form and as many axes. */
 const bundler = new Bundler(FORM_COUNT * (MAX_AXES + 1));
 
+/** The end of the bodies that a group's joints may hold. Those of the first group may span two levels. */
+const endOfReach = (group: Group): number =>
+  (group === groups.items[0] && groups.areCoupled ? groups.items[groups.count - 1] : group).endBody;
+
 /** Runs the joint kernels for one group at a time. */
 export class JointSolver implements ConstraintSolver {
   /** Set when some joint turns out to be busy or overloaded. Whoever looks into it clears this, within the step. */
   hasNews = false;
   readonly impacts: JointImpacts;
+  /** Of the step in hand. See link-spins.kernel.ts. */
+  private hasSlenderLinks = false;
   private readonly lanes: List;
   private readonly passes: Table;
   private readonly bundles: Region;
@@ -59,6 +65,7 @@ export class JointSolver implements ConstraintSolver {
     const { joints, lanes } = this;
     const { constraints } = this.simulation;
     lanes.reset();
+    this.hasSlenderLinks = false;
     for (let index = 0; index < groups.count; index++) {
       const group = groups.items[index];
       const { items, count } = group.constraints;
@@ -80,24 +87,32 @@ export class JointSolver implements ConstraintSolver {
     const { passes } = this;
     passes.setFloat(Pass.Relax, PassRecord.softness + 1, 1);
     passes.setFloat(Pass.Solve, PassRecord.looksAhead, 1);
-    this.simulation.memory.kernels.prepareJoints(group.endJointLane);
+    const { kernels } = this.simulation.memory;
+    kernels.prepareJoints(group.endJointLane);
+    if (kernels.findSlenderLinks(endOfReach(group))) this.hasSlenderLinks = true;
     this.aim(group);
   }
 
   warmStart(group: Group): void {
+    this.beginPass(group);
     this.simulation.memory.kernels.warmStartJoints(group.endJointLane);
+    this.endPass(group);
   }
 
   solve(group: Group): void {
     const { simulation, passes } = this;
     const spring = group === groups.items[0] ? JOINT_SPRING : PROMOTED_JOINT_SPRING;
     writeSoftness(simulation, group, spring, passes, Pass.Solve, PassRecord.softness);
+    this.beginPass(group);
     simulation.memory.kernels.solveJoints(group.endJointLane, Pass.Solve);
+    this.endPass(group);
   }
 
   relax(group: Group): void {
+    this.beginPass(group);
     this.aim(group);
     this.simulation.memory.kernels.solveJoints(group.endJointLane, Pass.Relax);
+    this.endPass(group);
   }
 
   finish(group: Group): void {
@@ -106,6 +121,14 @@ export class JointSolver implements ConstraintSolver {
     this.joints.zero(NONE);
     this.axes.zero(NONE);
     this.simulation.constraints.zero(NONE);
+  }
+
+  private beginPass(group: Group): void {
+    if (this.hasSlenderLinks) this.simulation.memory.kernels.leaveStartFrames(endOfReach(group));
+  }
+
+  private endPass(group: Group): void {
+    if (this.hasSlenderLinks) this.simulation.memory.kernels.enterStartFrames(endOfReach(group));
   }
 
   private aim(group: Group): void {

@@ -10,6 +10,7 @@ import {
   all,
   any,
   clamp,
+  cross,
   difference,
   div,
   dot,
@@ -164,6 +165,16 @@ function measureDrive({ slots }: Bundle, axis: Axis): Wide {
   return div(add(spring, select(less(axis.maxImpulse, MAX_FORCE), motor, 0)), select(isLinear, 1, min(...radii)));
 }
 
+/** λ·K·λ, with K as in rows.ts. */
+function measureBurden({ joint }: Bundle, force: Wide[], torque: Wide[]): Wide {
+  const inertias = [joint.inverseInertiaA, joint.inverseInertiaB];
+  const turning = [joint.armA, joint.armB].map((arm, side) => {
+    const moment = add(cross(arm, force), torque);
+    return mul(dot(moment, transform(inertias[side], moment)), joint.splits[side]);
+  });
+  return add(dot(force, mul(force, joint.assumedInverseMass)), ...turning);
+}
+
 /** Returns 1 if any joint is busy, or is loaded past its breaking point. */
 export const storeJoints = kernel('storeJoints', (laneCount) => {
   const found = variables({ any: integer(0) });
@@ -191,7 +202,12 @@ export const storeJoints = kernel('storeJoints', (laneCount) => {
     const wrenches = [joint.inverseInertiaA, joint.inverseInertiaB].map((inverseInertia, side) =>
       rowCount > LINEAR_ROWS ? mul(length(transform(inverseInertia, torque)), joint.splits[side]) : wide(0),
     );
-    Object.assign(gathered(ConstraintRecord, bundle.slots), load, { wrenches: toForces(wrenches, wide(1)) });
+    Object.assign(gathered(ConstraintRecord, bundle.slots), load, {
+      wrenches: toForces(wrenches, wide(1)),
+      gap: toForces([length(mul(joint.errors.slice(0, LINEAR_ROWS), joint.locks.slice(0, LINEAR_ROWS)))], wide(1))[0],
+      burden: toForces([measureBurden(bundle, force, torque)], wide(1))[0],
+      straightening: toForces([mul(load.force, joint.strains[0])], inverseSubstep)[0],
+    });
     const breaks = any(less(single(record.breakForce), load.force), less(single(record.breakTorque), load.torque));
     record.isBroken = select(breaks, 1, 0);
     whenAny(any(breaks, less(0, isBusy)), () => {
