@@ -48,11 +48,11 @@ export function releaseColor(simulation: Simulation, a: number, b: number, color
   mark(simulation, b, color, false);
 }
 
-/** True of every body that has a constraint with scenery, and of few others. */
+/** True of nearly every body that has a constraint with scenery, and of few others. */
 export const hasSceneryColor = ({ bodies }: Simulation, body: number): boolean =>
   bodies.int(body, BodyRecord.colors) >> (COLOR_COUNT / 2) !== 0;
 
-/** True of every body that has two constraints with scenery, and of few others. */
+/** True of nearly every body that has two constraints with scenery, and of few others. */
 export function hasSecondSceneryColor({ bodies }: Simulation, body: number): boolean {
   const colors = bodies.int(body, BodyRecord.colors) >> (COLOR_COUNT / 2);
   return (colors & (colors - 1)) !== 0;

@@ -10,6 +10,7 @@ import { BodyRecord } from '../bodies/body-record';
 import { ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
+import { StepRecord } from './solver-memory';
 
 export class Group {
   /** A multiple of the world's own. */
@@ -65,6 +66,16 @@ function groupBetween(simulation: Simulation, a: number, b: number): Group {
   return groups.items[0];
 }
 
+/** Leaves the force of a pressed spring as it was, if its group is stiffer than its last. See preload.ts. */
+function addSlack({ manifolds: { f32 }, solver }: Simulation, manifold: number, group: Group): void {
+  const at = manifold * ManifoldRecord.size;
+  const rate = group.stiffness / solver.step.f32[StepRecord.nominalStep];
+  const former = f32[at + ManifoldRecord.squaredRate];
+  const felt = -f32[at + ManifoldRecord.separation] - f32[at + ManifoldRecord.slack];
+  if (former > 0 && former < rate * rate && felt > 0)
+    f32[at + ManifoldRecord.slack] += felt * (1 - former / (rate * rate));
+}
+
 function claimManifolds(simulation: Simulation, group: Group): void {
   const { contactEdges, manifolds, awakeManifolds } = simulation;
   for (let i = 0; i < group.bodies.count; i++) {
@@ -77,6 +88,7 @@ function claimManifolds(simulation: Simulation, group: Group): void {
         if (!awakeManifolds.has(each)) continue;
         manifolds.setBits(each, ManifoldRecord.flags, ManifoldFlag.Claimed, true);
         group.manifolds.push(each);
+        addSlack(simulation, each, group);
       }
     }
   }

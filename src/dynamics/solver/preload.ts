@@ -7,6 +7,9 @@
  * Learning is integral control, which feeds any sway that is slower than the learning is. So a contact is *eager* to learn
  * only for a while after its load has changed by a large part. Once it is no longer, it is a plain passive spring again.
  *
+ * The reverse of a preload is *slack*. To stiffen a spring while it is pressed would do work on it, and throw its load up.
+ * So the overlap that it has then is hidden from it, and is shown to it again only gradually.
+ *
  * A *load* here is the give times the square of the rate, in m/s². It stays the same when the stiffness changes.
  */
 
@@ -28,6 +31,9 @@ const SCENERY_GIVE = 1e-4;
 /** Metres. The offset holds for a whole patch, and with more, its points that are well clear would bear too. */
 const MAX_OFFSET = 0.012;
 
+/** Metres. Slack shrinks by this much more in a step, so that it comes to an end. */
+const LEAST_SLACK = 1e-6;
+
 /** Per second: how fast an eager contact learns, and how fast its eagerness fades. Above 8, learning outruns damping. */
 const LEARNING_RATE = 5;
 const FADING_RATE = 1;
@@ -37,7 +43,7 @@ const SURPRISE = { least: 0.3, full: 0.55 };
 
 /** Metres by which a manifold's springs act early. */
 export const restOffset = (manifold: Manifold): Wide =>
-  div(manifold.loads[Load.Preload], uniform(StepRecord).squaredRate);
+  sub(div(manifold.loads[Load.Preload], uniform(StepRecord).squaredRate), manifold.slack);
 
 /** The load that the points' present impulses stand for. */
 function measureLoad(contact: Contact, points: Point[]): Wide {
@@ -83,5 +89,9 @@ export function learnLoad(contact: Contact, points: Point[], manifold: Manifold)
   const eager = max(mul(eagerness, sub(1, mul(dt, FADING_RATE))), renewed);
   const learnt = add(preload, mul(sub(wanted, preload), min(mul(eager, dt, LEARNING_RATE), 0.25)));
   manifold.loads = [learnt, eager, load, lastingLoad];
-  return add(strained, div(preload, squaredRate));
+  const { slack } = manifold;
+  const separation = sub(add(strained, div(preload, squaredRate)), slack);
+  manifold.slack = clamp(sub(0, separation), 0, max(sub(mul(slack, sub(1, mul(dt, LEARNING_RATE))), LEAST_SLACK), 0));
+  manifold.squaredRate = squaredRate;
+  return separation;
 }

@@ -186,10 +186,8 @@ function weighPatch(contact: Contact, points: Point[], manifold: Manifold, { a, 
   }
 
   // Each point is a spring made for its own mass. Where the patch is small beside its bodies, each of those is nearly the
-  // whole mass, and together they would be stiffer than the passes can keep stable. So they share the stiffness of two
-  // springs, or of one on a hub, where the passes are weaker.
-  const springs = add(1, div(1, max(splitsA, splitsB)));
-  const excess = max(div(mul(add(...points.map((point) => point.mass)), fromPush[0]), springs), 1);
+  // whole mass, and together they would be stiffer than the passes can keep stable. So they share one spring's stiffness.
+  const excess = max(mul(add(...points.map((point) => point.mass)), fromPush[0]), 1);
   const { massScale } = contact;
   contact.massScale = div(massScale, add(massScale, mul(excess, sub(1, massScale))));
 }
@@ -284,7 +282,9 @@ export const prepareContacts = hotKernel('prepareContacts', (laneCount) => {
       const areDynamic = less(0, a.isDynamic);
       const capB = b.maxDepenetrationVelocity;
       [contact.biasRate, contact.massScale] = select(areDynamic, step.dynamicSoftness, step.staticSoftness);
-      contact.leastBias = neg(select(areDynamic, min(a.maxDepenetrationVelocity, capB), mul(capB, manifold.pushOutShare)));
+      contact.leastBias = neg(
+        select(areDynamic, min(a.maxDepenetrationVelocity, capB), mul(capB, manifold.pushOutShare)),
+      );
 
       placePatch(contact, points, manifold, drift);
       weighPatch(contact, points, manifold, drift);

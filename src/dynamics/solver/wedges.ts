@@ -17,7 +17,9 @@ import { ContactPoints } from '../contacts/contact-points';
 import { ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { getNormalForce, listManifolds, scaleForces } from '../statics/contact-forces';
+import { WorldRecord } from '../world-record';
 import { hasSecondSceneryColor } from './colors';
+import { StepRecord } from './solver-memory';
 
 /** Two contacts make a wedge if the cosine between their normals is below this. A wider one the passes solve well. */
 const WEDGE_COSINE = -0.2;
@@ -103,8 +105,14 @@ function takeBackWork(simulation: Simulation, body: number): void {
   if (!(work > 0)) return;
 
   const spin = getWorldInverseInertia(simulation, body, inverseInertia).transform(angular, arm);
-  const velocity = vector.multiply(bodies.vector(body, BodyRecord.inverseMass, vector), linear);
-  const share = Math.min(1, work / (velocity.dot(linear) + spin.dot(angular)));
+  // The change is taken back along the way that the body went, so that what only held up its weight stays.
+  const dt = simulation.solver.step.float(0, StepRecord.dt);
+  const weight = bodies.double(body, BodyRecord.mass) * bodies.double(body, BodyRecord.gravityScale);
+  normal.addScaled(linear, simulation.world.position(0, WorldRecord.gravity, normal), weight * dt);
+  const velocity = vector.multiply(bodies.vector(body, BodyRecord.inverseMass, vector), normal);
+  const fullWork = velocity.dot(linear) + spin.dot(angular);
+  if (!(fullWork > 0)) return;
+  const share = Math.min(1, work / fullWork);
   addToField(bodies, body, BodyRecord.linearVelocity, velocity.scale(velocity, -share));
   addToField(bodies, body, BodyRecord.angularVelocity, spin.scale(spin, -share));
   for (let i = 0; i < listed.count; i++) scaleForces(simulation, items[i], 1 - share);

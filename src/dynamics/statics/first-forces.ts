@@ -14,6 +14,7 @@ import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { addToField } from '../bodies/forces';
+import { freedomOf } from '../bodies/response';
 import { getPush } from '../bodies/support';
 import { ContactPoints } from '../contacts/contact-points';
 import { Load, ManifoldRecord, UNLEARNT } from '../contacts/contact-record';
@@ -22,11 +23,14 @@ import { islandOf } from '../islands/islands';
 import type { Simulation } from '../simulation';
 import { SLOP } from '../tolerances';
 import { WorldRecord } from '../world-record';
-import { endOf, getNormalForce, listManifolds } from './contact-forces';
+import { endOf, getAppliedForce, getNormalForce, listManifolds } from './contact-forces';
 import { Footprint } from './footprint';
 
 /** m/s. Bodies that move against each other more slowly than this are at rest. */
 const RESTING_SPEED = 0.05;
+
+/** Newtons on each kilogram of a body. No count of substeps bears more, and such a force would only throw it. */
+const MAX_BURDEN = 2e6;
 
 /** For each body: the weight that it hands down, and where that acts, as the weight times an offset from its centre. */
 const BURDEN_SIZE = 4;
@@ -63,7 +67,7 @@ export function guessFirstForces(simulation: Simulation): boolean {
   if (found.count === 0) return false;
 
   for (let i = 0; i < found.count; i++) addSupports(simulation, found.items[i]);
-  const shares = shareOutWeights(simulation, gravity);
+  const shares = shareOutWeights(simulation);
   for (let i = 0; i < shares.length; i += SHARE_SIZE) addForce(simulation, shares[i], shares[i + 1], shares[i + 2]);
   for (let i = 0; i < found.count; i++) {
     bodies.setInt(found.items[i], BodyRecord.mark, 0);
@@ -116,9 +120,13 @@ function isSupport(simulation: Simulation, manifold: number, body: number): bool
   return !simulation.isDynamic(other) || heightOf(simulation, other) < heightOf(simulation, body);
 }
 
+function giveUp(simulation: Simulation, body: number): void {
+  simulation.islands.setInt(islandOf(simulation, body), IslandRecord.mark, 1);
+}
+
 /** Returns the forces to add. It marks the islands that cannot be balanced. */
-function shareOutWeights(simulation: Simulation, gravity: number): number[] {
-  const { bodies, islands, contactEdges } = simulation;
+function shareOutWeights(simulation: Simulation): number[] {
+  const { bodies, contactEdges } = simulation;
   const burdens = new Float64Array(BURDEN_SIZE * (found.count + 1));
   const shares: number[] = [];
   const heights = new Float64Array(found.count + 1);
@@ -129,19 +137,26 @@ function shareOutWeights(simulation: Simulation, gravity: number): number[] {
   });
   for (const body of found.items.subarray(0, found.count)) {
     const at = BURDEN_SIZE * bodies.int(body, BodyRecord.mark);
-    const ownWeight = gravity * bodies.double(body, BodyRecord.mass) * bodies.double(body, BodyRecord.gravityScale);
+    const ownWeight = -getAppliedForce(simulation, body, vector).dot(up);
     const weight = burdens[at] + (isCold(simulation, body) ? ownWeight : 0);
+    if (weight < 0) giveUp(simulation, body);
     if (!(weight > 0)) continue;
     const first = shares.length;
     listFootprint(simulation, body, shares);
     bodies.position(body, BodyRecord.center, center).addScaled(center, vector.load(burdens, at + 1), 1 / weight);
-    if (!footprint.balance(center, up)) islands.setInt(islandOf(simulation, body), IslandRecord.mark, 1);
+    const isBearable = weight < MAX_BURDEN * bodies.double(body, BodyRecord.mass);
+    if (!isBearable || !footprint.balance(center, up)) giveUp(simulation, body);
+    const isHeld =
+      bodies.float(body, BodyRecord.jointCount) > 0 ||
+      freedomOf(bodies.int(body, BodyRecord.locks), vector).multiply(vector, up).dot(up) < 1 - SLOP;
 
     for (let i = 0, share = first; share < shares.length; i++, share += SHARE_SIZE) {
       const force = weight * footprint.shares[i];
       const other = contactEdges.across(endOf(simulation, shares[share], body));
       shares[share + 2] = force;
       if (!simulation.isDynamic(other)) continue;
+      // A joint or a lock may bear it all, and then a false load would clamp whatever lies beneath.
+      if (isHeld) giveUp(simulation, body);
       const below = BURDEN_SIZE * bodies.int(other, BodyRecord.mark);
       footprint.getPoint(i, push).sub(push, bodies.position(other, BodyRecord.center, center));
       burdens[below] += force;

@@ -56,7 +56,7 @@ function isSteady({ manifolds: { f32 } }: Simulation, manifold: number): boolean
   return f32[at + Load.Preload] > STEADY_SHARE * f32[at + Load.Last];
 }
 
-/** Notes that a manifold's force is about to go. Its bodies see to that before the next solve. */
+/** Notes that a manifold's force is about to go. Its bodies see to that when needs are next measured. */
 export function dropLoad(simulation: Simulation, manifold: number): void {
   if (!isSteady(simulation, manifold)) return;
   const contact = simulation.manifolds.int(manifold, ManifoldRecord.contact);

@@ -19,13 +19,16 @@ const LEAST_EAGERNESS = 0.45;
 export function isRecovering(simulation: Simulation, body: number): boolean {
   const { bodies, islands, manifolds, contactEdges } = simulation;
   const { f32 } = manifolds;
-  const mostForce = islands.float(bodies.int(body, BodyRecord.island), IslandRecord.survey + Survey.MostForce);
+  // An island that has just been split off has yet to be surveyed.
+  const mostForce =
+    islands.float(bodies.int(body, BodyRecord.island), IslandRecord.survey + Survey.MostForce) || Infinity;
   for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
     if (!simulation.isDynamic(contactEdges.across(end))) continue;
     for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
       const at = each * ManifoldRecord.size;
       const loads = at + ManifoldRecord.loads;
       if (-f32[at + ManifoldRecord.separation] <= RECOVERED_SHARE * f32[at + ManifoldRecord.allowance]) continue;
+      if (f32[at + ManifoldRecord.slack] > RECOVERED_SHARE * f32[at + ManifoldRecord.allowance]) return true;
       if (f32[loads + Load.Eagerness] < LEAST_EAGERNESS) continue;
       // A squeeze is never recovered from.
       if (

@@ -1,6 +1,6 @@
 /** A body that bears many others, through contacts or through joints. */
 
-import { box, World } from 'ballast-physics';
+import { box, cylinder, World } from 'ballast-physics';
 import { expect, test } from 'vitest';
 import { Random } from '../../../examples/scenes/random';
 import { cube, G, heightOf, run, speedOf, withFloor } from '../../support/worlds';
@@ -24,15 +24,42 @@ test.each([
   [100, { mass: 30 }],
   [64, { scale: 0.1 }],
   [64, { scale: 10 }],
-  [12, { drop: 0.05 }],
-  [100, { drop: 0.05 }],
 ])('%i cubes on one plate never hop by 5 mm, and sleep: %j', (count, options) => {
   const { world } = withFloor();
   const { cubes, rest } = loadPlate(world, count, options);
-  run(world, options.drop ? 0.12 : 0);
   run(world, 4, () => expect(Math.max(...cubes.map(heightOf))).toBeLessThan(rest + 0.005));
   expect(world.stats.awakeBodies).toBe(0);
   expect(Math.min(...cubes.map(heightOf))).toBeGreaterThan(rest - 0.005);
+});
+
+test.each([12, 100])(
+  '%i cubes that are dropped on a plate never get back to their height, and sleep on it',
+  (count) => {
+    const { world } = withFloor();
+    const { cubes, rest } = loadPlate(world, count, { drop: 0.05 });
+    run(world, 5, () => expect(Math.max(...cubes.map(heightOf))).toBeLessThan(rest + 0.05));
+    expect(world.stats.awakeBodies).toBe(0);
+    expect(Math.min(...cubes.map(heightOf))).toBeGreaterThan(rest - 0.005);
+  },
+);
+
+test.each([
+  [2, 200],
+  [4, 40],
+  [4, 90],
+  [4, 120],
+])('%i pallets, each with four drums of %i kg, stand on each other and sleep', (tiers, mass) => {
+  const { world } = withFloor();
+  const shape = cylinder({ radius: 0.24, height: 0.8 });
+  for (let tier = 0; tier < tiers; tier++) {
+    world.createBody({ shape: box({ size: [1.2, 0.14, 1] }), mass: 20, position: [0, 0.94 * tier + 0.07, 0] });
+    for (const x of [-0.3, 0.3]) {
+      for (const z of [-0.25, 0.25]) world.createBody({ shape, mass, position: [x, 0.94 * tier + 0.54, z] });
+    }
+  }
+  run(world, 3);
+  expect(world.stats.awakeBodies).toBe(0);
+  expect(heightOf(world.bodies.at(-1))).toBeGreaterThan(0.94 * tiers - 0.405);
 });
 
 test.each([12, 100])('%i cubes on a plate stay still when they are kept awake', (count) => {

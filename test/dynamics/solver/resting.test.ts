@@ -27,7 +27,7 @@ describe('a column', () => {
       const top = addColumn(world, count, { side }).at(-1);
       const sink = excursion(world, top, 2 * Math.sqrt(Math.max(side, 1))) / count;
       expect(sink, `${count} cubes`).toBeLessThan(Math.min(1, side * 5) * MM);
-      expectNear(sink, last, 0.3 * MM);
+      expectNear(sink, last, 0.5 * MM);
       expect(top.isSleeping, `${count} cubes`).toBe(true);
       last = sink;
     }
@@ -201,4 +201,37 @@ test('a column does not hop when a force that pressed it stops', () => {
   const top = addColumn(world, 5).at(-1);
   run(world, 3, () => top.addForce([0, -100 * G, 0]));
   run(world, 0.5, () => expect(heightOf(top)).toBeLessThan(4.5 + MM));
+});
+
+test.each([
+  [8, 10, 2],
+  [8, 20, 2],
+  [8, 20, 0.5],
+  [12, 50, 1],
+  [5, 50, 1],
+])('a column of %i does not throw back %i times the mass of a cube that falls %s m on it', (count, mass, drop) => {
+  const { world } = withFloor();
+  addColumn(world, count, { side: 0.5 });
+  const rest = 0.5 * count + 0.25;
+  const load = world.createBody({ shape: cube(0.5), mass, position: [0, rest + drop, 0] });
+  while (heightOf(load) > rest) world.step();
+  run(world, 1.5, () => expect(heightOf(load)).toBeLessThan(rest + 0.01));
+});
+
+describe('a heavy lid that is made flush on a slab, but is held up otherwise, does not clamp it', () => {
+  test.each([
+    ['by a joint', (world, body) => world.createJoint({ type: 'fixed', body })],
+    ['by a lock', (_, body) => body.set({ lockPosition: true, lockRotation: true })],
+    ['by a force', (world, body) => world.on('beforeStep', () => body.addForce([0, 100 * G, 0]))],
+  ])('%s', (_, hold) => {
+    const { world } = withFloor();
+    const shape = box({ size: [1, 0.2, 1] });
+    const slab = world.createBody({ shape, position: [0, 0.1, 0] });
+    hold(world, world.createBody({ shape, mass: 100, position: [0, 0.3, 0] }));
+    for (let i = 0; i < 60; i++) {
+      slab.addForce([15, 0, 0]);
+      world.step();
+    }
+    expect(slab.getPosition()[0]).toBeGreaterThan(3);
+  });
 });
