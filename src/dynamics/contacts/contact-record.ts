@@ -64,7 +64,7 @@ export enum Load {
   Preload,
   Eagerness,
   Last,
-  /** The lesser of the last two steps' loads. */
+  /** That load without any sudden rise. */
   Lasting,
 }
 
@@ -116,9 +116,9 @@ export const ManifoldRecord = defineRecord('manifold', {
   thickness: float,
   /** The share of the usual speed at which it may push out of an overlap. */
   pushOutShare: float,
-  /** Metres of overlap that its springs do not feel, and the squared rate of its last solve. See solver/preload.ts. */
+  /** Metres of overlap that its springs do not feel, and the stiffness of its last solve. See solver/preload.ts. */
   slack: float,
-  squaredRate: float,
+  stiffness: float,
   /** See `Need`. */
   needs: floats(4),
   normal: vector,

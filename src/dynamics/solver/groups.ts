@@ -10,7 +10,6 @@ import { BodyRecord } from '../bodies/body-record';
 import { ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
-import { StepRecord } from './solver-memory';
 
 export class Group {
   /** A multiple of the world's own. */
@@ -67,13 +66,11 @@ function groupBetween(simulation: Simulation, a: number, b: number): Group {
 }
 
 /** Leaves the force of a pressed spring as it was, if its group is stiffer than its last. See preload.ts. */
-function addSlack({ manifolds: { f32 }, solver }: Simulation, manifold: number, group: Group): void {
+function addSlack({ manifolds: { f32 } }: Simulation, manifold: number, group: Group): void {
   const at = manifold * ManifoldRecord.size;
-  const rate = group.stiffness / solver.step.f32[StepRecord.nominalStep];
-  const former = f32[at + ManifoldRecord.squaredRate];
+  const former = f32[at + ManifoldRecord.stiffness] / group.stiffness;
   const felt = -f32[at + ManifoldRecord.separation] - f32[at + ManifoldRecord.slack];
-  if (former > 0 && former < rate * rate && felt > 0)
-    f32[at + ManifoldRecord.slack] += felt * (1 - former / (rate * rate));
+  if (former > 0 && former < 1 && felt > 0) f32[at + ManifoldRecord.slack] += felt * (1 - former * former);
 }
 
 function claimManifolds(simulation: Simulation, group: Group): void {

@@ -23,7 +23,10 @@ import { StepRecord } from './solver-memory';
 type Manifold = ReturnType<typeof gathered<typeof ManifoldRecord.declaration.fields>>;
 
 /** The share of the give that is taken back. The rest keeps the surfaces in touch. */
-const SHARE = 0.99;
+const SHARE = 0.997;
+
+/** A load that is more than this many times the last step's has yet to show that it lasts. */
+const SUDDEN_RISE = 1.2;
 
 /** Metres of give that are left against scenery. A body that bears only itself gives less, and has nothing to learn. */
 const SCENERY_GIVE = 1e-4;
@@ -42,8 +45,11 @@ const FADING_RATE = 1;
 const SURPRISE = { least: 0.3, full: 0.55 };
 
 /** Metres by which a manifold's springs act early. */
-export const restOffset = (manifold: Manifold): Wide =>
-  sub(div(manifold.loads[Load.Preload], uniform(StepRecord).squaredRate), manifold.slack);
+export function restOffset(manifold: Manifold): Wide {
+  const { squaredRate, softening } = uniform(StepRecord);
+  // A long step softens the springs, and the offset must keep up or the stack would bob.
+  return sub(min(div(manifold.loads[Load.Preload], squaredRate), mul(softening, MAX_OFFSET)), manifold.slack);
+}
 
 /** The load that the points' present impulses stand for. */
 function measureLoad(contact: Contact, points: Point[]): Wide {
@@ -57,7 +63,7 @@ function measureLoad(contact: Contact, points: Point[]): Wide {
 function preloadFor(contact: Contact, load: Wide): Wide {
   const { squaredRate } = uniform(StepRecord);
   const left = mul(sub(1, contact.isDynamicA), squaredRate, SCENERY_GIVE);
-  return clamp(sub(mul(load, SHARE), left), 0, mul(squaredRate, MAX_OFFSET));
+  return max(sub(mul(load, SHARE), left), 0);
 }
 
 /** Makes the warm starts the preload at once, where they come from statics and need not be learnt. */
@@ -79,9 +85,10 @@ export function learnLoad(contact: Contact, points: Point[], manifold: Manifold)
   const { dt, squaredRate } = uniform(StepRecord);
   const [preload, eagerness, lastLoad] = manifold.loads;
   const strained = min(...points.map((point) => point.separation));
+  const offset = restOffset(manifold);
   const load = measureLoad(contact, points);
   // The force of an impact is gone by the next step.
-  const lastingLoad = min(load, lastLoad);
+  const lastingLoad = min(load, mul(lastLoad, SUDDEN_RISE));
 
   const wanted = min(preloadFor(contact, lastingLoad), mul(max(sub(0, strained), 0), squaredRate));
   const surprise = mul(abs(sub(wanted, preload)), inverseOrZero(max(wanted, preload)));
@@ -90,8 +97,8 @@ export function learnLoad(contact: Contact, points: Point[], manifold: Manifold)
   const learnt = add(preload, mul(sub(wanted, preload), min(mul(eager, dt, LEARNING_RATE), 0.25)));
   manifold.loads = [learnt, eager, load, lastingLoad];
   const { slack } = manifold;
-  const separation = sub(add(strained, div(preload, squaredRate)), slack);
+  const separation = add(strained, offset);
   manifold.slack = clamp(sub(0, separation), 0, max(sub(mul(slack, sub(1, mul(dt, LEARNING_RATE))), LEAST_SLACK), 0));
-  manifold.squaredRate = squaredRate;
+  manifold.stiffness = uniform(StepRecord).stiffness;
   return separation;
 }

@@ -7,6 +7,7 @@
  * Heavily loaded bodies take several fine substeps within each of the world's own (multirate integration).
  */
 
+import { clamp } from '../../math/scalar';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { ManifoldRecord } from '../contacts/contact-record';
@@ -33,6 +34,8 @@ export function loadSettings(simulation: Simulation, dt: number): void {
   solver.step.setFloat(0, StepRecord.dt, dt);
   // A short step does not stiffen the springs, or a stack would bob whenever `dt` varied.
   solver.step.setFloat(0, StepRecord.nominalStep, Math.max(dt, world.double(0, WorldRecord.fixedStep)));
+  const stretch = clamp(dt / world.double(0, WorldRecord.fixedStep), 1, 2);
+  solver.step.setFloat(0, StepRecord.softening, stretch * stretch);
   solver.step.setFloat(0, StepRecord.bounceThreshold, world.double(0, WorldRecord.bounceThreshold));
   solver.step.setFloat(0, StepRecord.sleepThreshold, world.double(0, WorldRecord.sleepThreshold));
 }
@@ -170,6 +173,7 @@ function select({ solver }: Simulation, group: Group): Group {
   f32[StepRecord.substep] = f32[StepRecord.dt] / group.substeps;
   f32[StepRecord.inverseSubstep] = group.substeps / f32[StepRecord.dt];
   f32[StepRecord.substepShare] = base / group.substeps;
+  f32[StepRecord.stiffness] = group.stiffness;
   f32[StepRecord.squaredRate] = rate * rate;
   // A joint's Jacobian turns from one substep to the next, so its reaction cannot simply be repeated.
   f32[StepRecord.repeatsReaction] = group.constraints.count > 0 ? 0 : 1;

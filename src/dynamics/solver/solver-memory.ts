@@ -25,6 +25,8 @@ export const StepRecord = defineRecord('step', {
   dt: float,
   /** The step from which the springs take their stiffness: `dt`, or `fixedStep` if that is longer. */
   nominalStep: float,
+  /** How many times softer that makes them than `fixedStep` would, up to 4. */
+  softening: float,
 
   // Of the group in hand.
   firstBody: link,
@@ -34,8 +36,9 @@ export const StepRecord = defineRecord('step', {
   inverseSubstep: float,
   /** Its substep over the world's own. */
   substepShare: float,
-  /** The square of the substeps a second for which its springs are made. */
+  /** The square of the substeps a second for which its springs are made, and those substeps in a step. */
   squaredRate: float,
+  stiffness: float,
   /** 1 if bodies repeat the last substep's reaction by themselves, and 0 if constraints warm start on every substep. */
   repeatsReaction: float,
   /** The bias rate and the mass scale of contacts between dynamic bodies, and of the rest. See softness.ts. */
