@@ -67,9 +67,15 @@ function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce
   const force = add(...manifold.normalForces);
   const [preload, eagerness, lastLoad, lasting] = manifold.loads;
   const explained = select(less(mostForce, force), div(mostForce, force), 1);
-  const lastingLoad = mul(lasting, explained);
+  // The loads of a landing heap come and go, so a load counts only as fast as it is learnt.
+  const lastingLoad = mul(min(lasting, mul(preload, 1 / STEADY_SHARE)), explained);
   whenAny(less(mostForce, force), () => {
-    manifold.loads = [select(less(mostForce, force), min(preload, lastingLoad), preload), eagerness, lastLoad, lasting];
+    manifold.loads = [
+      select(less(mostForce, force), min(preload, mul(lasting, explained)), preload),
+      eagerness,
+      lastLoad,
+      lasting,
+    ];
   });
   const allowed = mul(allowance, max(leniency, LEAST_LENIENCY));
   // The layers above are no more than the island's height can hold, nor than the load on all its supports can account for.
