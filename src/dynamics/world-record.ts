@@ -21,6 +21,8 @@ export const WorldRecord = defineRecord('world', {
   looksOwed: int,
   /** 1 if any awake body may have more than the world's substeps. */
   hasLevels: int,
+  /** 1 if a body may have lost a load since the last solve. */
+  hasRelief: int,
   /** The layer matrix: for each layer, a bit for every layer that it does not collide with. */
   separatedLayers: ints(LAYER_COUNT),
 });

@@ -13,7 +13,7 @@ import { createBusyWorld, readDescription } from './support';
  * src/save/parts, name it as described in src/save/caches/tables.ts, and add it to docs/save-format.md.
  */
 const CACHED = {
-  world: 'hasLevels looksOwed restSpans',
+  world: 'hasLevels hasRelief looksOwed restSpans',
   body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',

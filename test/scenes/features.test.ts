@@ -62,3 +62,20 @@ test.each(['car', 'hovercraft'])('the %s drives half a lap on the road, the righ
   });
   expect(player.vehicle.getPosition()[2]).toBeLessThan(0);
 });
+
+test('the plate lies still, the column stands true, and the gripper lifts its cube without crushing it', () => {
+  const { world, sanity } = play('loads', 3);
+  const [hop, sink, squeeze] = sanity()
+    .match(/[\d.]+/g)
+    .map(Number);
+  expect(hop).toBeLessThan(5);
+  // A millimetre for each cube of the column.
+  expect(sink).toBeLessThan(14);
+  expect(squeeze).toBeLessThan(2);
+  const gripped = world.bodies.findLast(({ type, mass }) => type === 'dynamic' && mass === 1);
+  expect(gripped.getPosition()[1]).toBeGreaterThan(2.3);
+});
+
+test('only the last cube of the row leaves, and rods of every thickness roll abreast', () => {
+  expect(play('rods-and-cubes', 1.1).sanity()).toBe('cubes at 0.0, 0.0, 0.0, 0.0, 3.0 m/s; rods at 0.7, 0.7, 0.7 m/s');
+});

@@ -4,6 +4,7 @@ import { linkIslands } from '../islands/islands';
 import { fileContact, wakeBody } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { claimColor } from '../solver/colors';
+import { disturbByPair } from '../stiffness/watch';
 import { ContactFlag, ContactRecord, ManifoldRecord } from './contact-record';
 
 /** A kinematic body pushes more gently than a static one, so that a press sinks into a body and not the body into the floor. */
@@ -28,6 +29,7 @@ export function admitManifolds(simulation: Simulation): void {
       if (simulation.isAwake(a) !== simulation.isAwake(b)) wakeBody(simulation, simulation.isAwake(a) ? b : a);
       contacts.setBits(contact, ContactRecord.flags, ContactFlag.JoinsIslands, true);
       linkIslands(simulation, a, b);
+      disturbByPair(simulation, a, b);
     }
     const isKinematic = simulation.typeOf(a) === BodyType.Kinematic;
     manifolds.setFloat(manifold, ManifoldRecord.pushOutShare, isKinematic ? KINEMATIC_PUSH_OUT_SHARE : 1);

@@ -6,10 +6,11 @@ import { BodyFlag, BodyRecord, Detection } from '../bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../bodies/collider-record';
 import { EventKind } from '../event-queue';
 import { loosenIsland } from '../islands/islands';
-import { fileContact, wakeBody } from '../islands/wake';
+import { fileContact, wakeNeighbour } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { releaseColor } from '../solver/colors';
 import { dropLoad } from '../statics/unloading';
+import { disturb } from '../stiffness/watch';
 import { ContactFlag, ContactRecord, type ManifoldFlag, ManifoldRecord, OUTDATED } from './contact-record';
 import { limitPairs } from './crowds';
 import { canTouch } from './filter';
@@ -99,13 +100,14 @@ export function outdateContact(simulation: Simulation, contact: number): void {
   configureContact(simulation, contact);
   fileContact(simulation, contact);
   wakeAcross(simulation, contact);
+  disturb(simulation);
 }
 
 /** Wakes both bodies if the contact has any points. */
 export function wakeAcross(simulation: Simulation, contact: number): void {
   if (simulation.firstManifold(contact) === NONE) return;
-  wakeBody(simulation, simulation.contactEdges.nodeA(contact));
-  wakeBody(simulation, simulation.contactEdges.nodeB(contact));
+  wakeNeighbour(simulation, simulation.contactEdges.nodeA(contact));
+  wakeNeighbour(simulation, simulation.contactEdges.nodeB(contact));
 }
 
 export function destroyContact(simulation: Simulation, contact: number): void {

@@ -12,7 +12,7 @@ import { EventKind } from '../event-queue';
 import type { Simulation } from '../simulation';
 import { NO_COLOR } from '../solver/colors';
 import { TRASH_MOTION } from '../solver/solver-memory';
-import { disturb } from '../stiffness/watch';
+import { disturbBy } from '../stiffness/watch';
 import { firstInIsland, islandOf, nextInIsland } from './islands';
 import { forgetStay } from './staying';
 import { forgetTrend } from './trend';
@@ -21,8 +21,13 @@ const velocity = new Vec3();
 
 /** Wakes a body's island, and restarts the body's wait for sleep. It does nothing to a static or disabled body. */
 export function wakeBody(simulation: Simulation, body: number): void {
+  if (islandOf(simulation, body) !== NONE) disturbBy(simulation, body);
+  wakeNeighbour(simulation, body);
+}
+
+/** The same, for a body whose neighbour has changed. A load that it lost with that is noted by statics/unloading.ts. */
+export function wakeNeighbour(simulation: Simulation, body: number): void {
   if (islandOf(simulation, body) === NONE) return;
-  disturb(simulation);
   forgetStay(simulation, body);
   keepAwake(simulation, body);
 }
@@ -67,7 +72,7 @@ export function setAwake(simulation: Simulation, body: number, isAwake: boolean)
   bodies.setBits(body, BodyRecord.flags, BodyFlag.Awake, isAwake);
   bodies.setFloat(body, BodyRecord.sleepTime, 0);
   simulation.awakeBodies.setMember(body, isAwake);
-  if (isAwake) disturb(simulation);
+  if (isAwake) disturbBy(simulation, body);
   if (!isAwake) {
     bodies.setInt(body, BodyRecord.motion, NONE);
     bodies.setInt(body, BodyRecord.motion + 1, TRASH_MOTION);

@@ -14,6 +14,7 @@ import { ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { guessFirstForces } from '../statics/first-forces';
 import { handOnRelief } from '../statics/unloading';
+import { disturb } from '../stiffness/watch';
 import { WorldRecord } from '../world-record';
 import { dealGroups, type Group, groups } from './groups';
 import { finishImpacts, startImpacts } from './impacts';
@@ -52,7 +53,10 @@ export function solve(simulation: Simulation, dt: number): void {
   const share = dt / (SHORT_STEP_SHARE * simulation.world.double(0, WorldRecord.fixedStep));
   if (share < 1) forEachGroup(simulation, keepWarmStarts);
   const isBouncy = prepare(simulation);
-  if (hasGuesses) forEachGroup(simulation, adoptLoads);
+  if (hasGuesses) {
+    forEachGroup(simulation, adoptLoads);
+    disturb(simulation);
+  }
   if (isBouncy) startImpacts(simulation);
 
   for (let substep = 0; substep < coarse.substeps; substep++) {

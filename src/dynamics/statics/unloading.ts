@@ -13,6 +13,7 @@ import { BodyRecord } from '../bodies/body-record';
 import { getPush } from '../bodies/support';
 import { Load, ManifoldRecord, STEADY_SHARE } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
+import { WorldRecord } from '../world-record';
 import { endOf, getAppliedForce, getNormalForce, listManifolds, scaleForces } from './contact-forces';
 
 /** m/s². A stale force that would accelerate a body by less than this is left to the solver. */
@@ -28,7 +29,7 @@ const MAX_RELIEF = 1 << 24;
 const MAX_ROUNDS = 256;
 
 /** The bodies that have lost a load in this step. */
-export const relievedBodies = new IntList();
+const relievedBodies = new IntList();
 
 const due = new IntList();
 const listed = new IntList();
@@ -56,11 +57,12 @@ function isSteady({ manifolds: { f32 } }: Simulation, manifold: number): boolean
   return f32[at + Load.Preload] > STEADY_SHARE * f32[at + Load.Last];
 }
 
-/** Notes that a manifold's force is about to go. Its bodies see to that when needs are next measured. */
+/** Notes that a manifold's force is about to go. Its bodies see to that before the next solve. */
 export function dropLoad(simulation: Simulation, manifold: number): void {
   if (!isSteady(simulation, manifold)) return;
   const contact = simulation.manifolds.int(manifold, ManifoldRecord.contact);
   const lost = getNormalForce(simulation, manifold);
+  simulation.world.setInt(0, WorldRecord.hasRelief, 1);
   addRelief(simulation, simulation.contactEdges.nodeA(contact), lost);
   addRelief(simulation, simulation.contactEdges.nodeB(contact), lost);
 }
@@ -75,6 +77,12 @@ export function releaseManifold(simulation: Simulation, manifold: number): void 
 }
 
 export function handOnRelief(simulation: Simulation): void {
+  const { world, bodies, awakeBodies } = simulation;
+  const count = world.int(0, WorldRecord.hasRelief) ? awakeBodies.count : 0;
+  for (let i = 0; i < count; i++) {
+    if (bodies.float(awakeBodies.i32[i], BodyRecord.relief) > 0) relievedBodies.push(awakeBodies.i32[i]);
+  }
+  world.setInt(0, WorldRecord.hasRelief, 0);
   for (let round = 0; round < MAX_ROUNDS && relievedBodies.count > 0; round++) {
     due.clear();
     while (relievedBodies.count > 0) due.push(relievedBodies.pop());

@@ -30,7 +30,7 @@ export const LEAST_LENIENCY = 0.5;
 /** Metres that a light body may give under a heavy one, at rest and in an impact, but only this share of its allowance. */
 export const HEAVY_SHARE = 0.25;
 export const HEAVY_GIVE = 0.01;
-export const IMPACT_GIVE = 0.05;
+export const IMPACT_GIVE = 0.035;
 
 /** A body bears or stops this many times its own mass within the world's substeps. Only what is beyond is foreseen. */
 export const EASY_RATIO = 10;

@@ -11,7 +11,7 @@ import { IslandRecord, Survey } from '../islands/island-record';
 import type { Simulation } from '../simulation';
 import { hasSceneryColor } from '../solver/colors';
 import { getNormalForce } from '../statics/contact-forces';
-import { LEAST_RELIEF, relieveBody, relievedBodies } from '../statics/unloading';
+import { LEAST_RELIEF, relieveBody } from '../statics/unloading';
 import { WorldRecord } from '../world-record';
 import { EASY_JOINED_RATIO, EASY_RATIO, JOINT_LENIENCY, MAX_LEVERAGE, NOMINAL_BODY_COUNT } from './allowances';
 import { disturb } from './watch';
@@ -64,7 +64,6 @@ export function surveyIslands(simulation: Simulation): number {
       const z = gravityMass * gravity.z + f32[at + BodyRecord.force + 2];
       const force = Math.sqrt(x * x + y * y + z * z);
       const lost = f32[at + BodyRecord.formerForce] - force;
-      if (f32[at + BodyRecord.relief] > 0) relievedBodies.push(body);
       if (lost > LEAST_RELIEF * mass) relieveBody(simulation, body, lost);
       f32[at + BodyRecord.formerForce] = force;
       f32[at + BodyRecord.drive] = 0;

@@ -3,8 +3,10 @@
  * enough. After an edit, and wherever something heavy or driven may be about to strike, it must be every step.
  */
 
+import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
+import { EASY_RATIO } from './allowances';
 
 /** Steps between looks while all is quiet. */
 const QUIET_PERIOD = 4;
@@ -12,6 +14,20 @@ const QUIET_PERIOD = 4;
 /** Has the next two solves look. The second sees what has stopped, such as a force that is no longer added. */
 export function disturb({ world }: Simulation): void {
   world.setInt(0, WorldRecord.looksOwed, 2);
+}
+
+/** For a body that was edited or woken. One that is near nothing and asks for nothing can wait. */
+export function disturbBy(simulation: Simulation, body: number): void {
+  const { i32 } = simulation.bodies;
+  const at = body * BodyRecord.size;
+  const ties = i32[at + BodyRecord.firstContact] | i32[at + BodyRecord.firstConstraint];
+  if (ties | i32[at + BodyRecord.minSubsteps] | i32[at + BodyRecord.substeps]) disturb(simulation);
+}
+
+/** For two dynamic bodies that have come to touch. */
+export function disturbByPair(simulation: Simulation, a: number, b: number): void {
+  const ratio = simulation.bodies.double(a, BodyRecord.mass) / simulation.bodies.double(b, BodyRecord.mass);
+  if (ratio > EASY_RATIO || ratio < 1 / EASY_RATIO) disturb(simulation);
 }
 
 /** Call it once a step. */
