@@ -114,7 +114,7 @@ export const ManifoldRecord = defineRecord('manifold', {
   /** Metres that it may give, and the thickness of the thinner shape that can move. See stiffness/allowances.ts. */
   allowance: float,
   thickness: float,
-  /** The share of the usual speed at which it may push out of an overlap. */
+  /** The share of the usual speed at which it may push out of an overlap while it is squeezed. */
   pushOutShare: float,
   /** Metres of overlap that its springs do not feel, and the stiffness of its last solve. See solver/preload.ts. */
   slack: float,

@@ -32,7 +32,7 @@ const SUDDEN_RISE = 1.2;
 const SCENERY_GIVE = 1e-4;
 
 /** Metres. The offset holds for a whole patch, and with more, its points that are well clear would bear too. */
-const MAX_OFFSET = 0.012;
+export const MAX_OFFSET = 0.012;
 
 /** Metres. Slack shrinks by this much more in a step, so that it comes to an end. */
 const LEAST_SLACK = 1e-6;

@@ -31,7 +31,7 @@ import {
 import { integer } from '../../kernel/integers';
 import { hotKernel, region, variables, type Wide, whenAny } from '../../kernel/tracer';
 import { element, gathered, loadInt, uniform } from '../../kernel/views';
-import { LEVEL, ManifoldRecord, POINT_WORDS, UNUSED_LEVEL } from '../contacts/contact-record';
+import { LEVEL, Load, ManifoldRecord, POINT_WORDS, UNUSED_LEVEL } from '../contacts/contact-record';
 import { measureDrift } from '../contacts/drift';
 import {
   atPoint,
@@ -64,6 +64,9 @@ const SQUARE_SHARE = 1e-7;
 
 /** m/s. The push-out of a point that is only just jammed, which moves the body at 30 times this. */
 const JAMMED_PUSH_OUT = 0.1;
+
+/** Metres. A contact whose force amounts to this much give has something pushing back. */
+const SQUEEZED_GIVE = 0.005;
 
 type Manifold = ReturnType<typeof gathered<typeof ManifoldRecord.declaration.fields>>;
 type Drift = ReturnType<typeof measureDrift>;
@@ -282,9 +285,9 @@ export const prepareContacts = hotKernel('prepareContacts', (laneCount) => {
       const areDynamic = less(0, a.isDynamic);
       const capB = b.maxDepenetrationVelocity;
       [contact.biasRate, contact.massScale] = select(areDynamic, step.dynamicSoftness, step.staticSoftness);
-      contact.leastBias = neg(
-        select(areDynamic, min(a.maxDepenetrationVelocity, capB), mul(capB, manifold.pushOutShare)),
-      );
+      const isSqueezed = less(mul(step.squaredRate, SQUEEZED_GIVE), manifold.loads[Load.Last]);
+      const share = select(isSqueezed, manifold.pushOutShare, 1);
+      contact.leastBias = neg(select(areDynamic, min(a.maxDepenetrationVelocity, capB), mul(capB, share)));
 
       placePatch(contact, points, manifold, drift);
       weighPatch(contact, points, manifold, drift);

@@ -24,6 +24,9 @@ export const CONTACT_GIVE = { ofRadius: 0.16, ofThickness: 1, least: 1e-4 };
  */
 export const NOMINAL_BODY_COUNT = 1000;
 
+/** Up to this many bodies, a contact gives no more than its preload can take back. Beyond, that limit grows with the count. */
+export const FEW_BODIES = 20;
+
 /** However small the island, its count takes an allowance no lower than this share of itself. */
 export const LEAST_LENIENCY = 0.5;
 

@@ -27,11 +27,13 @@ import { BodyRecord } from '../bodies/body-record';
 import { ContactRecord, Load, ManifoldRecord, PARTING, STEADY_SHARE } from '../contacts/contact-record';
 import { IslandRecord, Survey } from '../islands/island-record';
 import { contactSplits } from '../solver/mass-splitting';
+import { MAX_OFFSET } from '../solver/preload';
 import { StepRecord } from '../solver/solver-memory';
 import {
   CONTACT_OMEGA,
   EASY_JOINED_RATIO,
   EASY_RATIO,
+  FEW_BODIES,
   HEAVY_GIVE,
   HEAVY_SHARE,
   IMPACT_GIVE,
@@ -39,6 +41,7 @@ import {
   JOINT_IMPACT_GIVE,
   JOINT_OMEGA,
   LEAST_LENIENCY,
+  NOMINAL_BODY_COUNT,
   SPAN_LEVERAGE,
   SWAY,
 } from './allowances';
@@ -77,7 +80,8 @@ function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce
       lasting,
     ];
   });
-  const allowed = mul(allowance, max(leniency, LEAST_LENIENCY));
+  const recoverable = mul(max(mul(leniency, leniency, NOMINAL_BODY_COUNT / FEW_BODIES), 1), MAX_OFFSET);
+  const allowed = min(mul(allowance, max(leniency, LEAST_LENIENCY)), recoverable);
   // The layers above are no more than the island's height can hold, nor than the load on all its supports can account for.
   const { gravity } = uniform(StepRecord);
   const squaredGravity = dot(gravity, gravity);
