@@ -64,7 +64,7 @@ export enum Load {
   Preload,
   Eagerness,
   Last,
-  /** That load without any sudden rise. */
+  /** The lesser of the last two steps' loads. */
   Lasting,
 }
 

@@ -23,10 +23,7 @@ import { StepRecord } from './solver-memory';
 type Manifold = ReturnType<typeof gathered<typeof ManifoldRecord.declaration.fields>>;
 
 /** The share of the give that is taken back. The rest keeps the surfaces in touch. */
-const SHARE = 0.997;
-
-/** A load that is more than this many times the last step's has yet to show that it lasts. */
-const SUDDEN_RISE = 1.2;
+const SHARE = 0.993;
 
 /** Metres of give that are left against scenery. A body that bears only itself gives less, and has nothing to learn. */
 const SCENERY_GIVE = 1e-4;
@@ -88,7 +85,7 @@ export function learnLoad(contact: Contact, points: Point[], manifold: Manifold)
   const offset = restOffset(manifold);
   const load = measureLoad(contact, points);
   // The force of an impact is gone by the next step.
-  const lastingLoad = min(load, mul(lastLoad, SUDDEN_RISE));
+  const lastingLoad = min(load, lastLoad);
 
   const wanted = min(preloadFor(contact, lastingLoad), mul(max(sub(0, strained), 0), squaredRate));
   const surprise = mul(abs(sub(wanted, preload)), inverseOrZero(max(wanted, preload)));

@@ -189,8 +189,12 @@ function weighPatch(contact: Contact, points: Point[], manifold: Manifold, { a, 
   }
 
   // Each point is a spring made for its own mass. Where the patch is small beside its bodies, each of those is nearly the
-  // whole mass, and together they would be stiffer than the passes can keep stable. So they share one spring's stiffness.
-  const excess = max(mul(add(...points.map((point) => point.mass)), fromPush[0]), 1);
+  // whole mass, and together they would be stiffer than the passes can keep stable. So they share one spring's stiffness,
+  // or that of two against scenery, which one pass solves exactly.
+  const excess = max(
+    mul(add(...points.map((point) => point.mass)), fromPush[0], select(less(0, contact.isDynamicA), 1, 0.5)),
+    1,
+  );
   const { massScale } = contact;
   contact.massScale = div(massScale, add(massScale, mul(excess, sub(1, massScale))));
 }
