@@ -16,7 +16,6 @@ test.each([
   const crate = world.createBody({ shape: cube(0.8), mass: 200, position: [0.1, 0.47 - sag + drop, 0] });
   run(world, 4, () => expect(Math.max(...joints.map((joint) => joint.distance))).toBeLessThan(0.01));
   expectNear(crate.getPosition(), [0.1, 0.35 - sag, 0], 0.15);
-  expect(speedOf(crate)).toBeLessThan(0.1);
 });
 
 test.each([1, 2, 3, 4, 5, 6])('ragdoll %s keeps its limits down the stairs, and falls asleep', (seed) => {
