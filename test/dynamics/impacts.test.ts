@@ -385,3 +385,18 @@ it('an impact on a clump of boxes makes no energy or momentum, with any mixture 
     world.dispose();
   }
 });
+
+it.each([4, 121, 144])('%i balls that land together on a tray rebound as from the floor under it', (count) => {
+  const { world } = withFloor();
+  const material = { bounciness: 0.6 };
+  const across = Math.sqrt(count);
+  world.createBody({ shape: box({ size: [across, 0.2, across] }), mass: count, position: [0, 0.1, 0], material });
+  run(world, 0.2);
+  const place = (cell) => cell - (across - 1) / 2;
+  const balls = Array.from({ length: count }, (_, i) => {
+    const position = [place(i % across), 0.41, place(Math.floor(i / across))];
+    return world.createBody({ shape: ball(0.2), position, linearVelocity: [0, -5, 0], material });
+  });
+  run(world, 0.05);
+  for (const each of balls) expectNear(each.getLinearVelocity()[1], 3 - 0.05 * G, 0.2);
+});

@@ -51,6 +51,8 @@ export class Cluster {
   bodyCount = 0;
   private readonly links: Link[] = [];
   private linkCount = 0;
+  /** How many of the links were taken in to hold, and not because they were struck. */
+  private holdingCount = 0;
   /** Links that would hold, but have not been disturbed. */
   private readonly waiting: Link[] = [];
   private waitingCount = 0;
@@ -64,11 +66,11 @@ export class Cluster {
     this.id = this.rows.work = 0;
   }
 
-  /** Finds the impulses, in about `allowance` visits to rows at most, and applies them. Returns false if there are none. */
-  strike(simulation: Simulation, first: Patch, round: number, allowance: number): boolean {
+  /** Finds the impulses, in about `share` visits to rows for each patch that is struck, and applies them. Returns false if there are none. */
+  strike(simulation: Simulation, first: Patch, round: number, share: number): boolean {
     const { rows, links, bodies } = this;
     this.id++;
-    this.bodyCount = this.linkCount = this.waitingCount = this.searched = 0;
+    this.bodyCount = this.linkCount = this.holdingCount = this.waitingCount = this.searched = 0;
     rows.clear();
     rows.time = first.time;
     first.cluster = this.id;
@@ -78,6 +80,7 @@ export class Cluster {
     this.takeIn(first);
     this.search(simulation, first, round);
 
+    const allowance = share * this.linkCount;
     const end = rows.work + allowance;
     rows.speed = first.speed;
     const loss = 1 - first.restitution;
@@ -158,7 +161,7 @@ export class Cluster {
   /** Takes in the links that the impulses so far disturb. Returns whether there were any. */
   private grow(simulation: Simulation, first: Patch, round: number): boolean {
     const { rows, waiting, waitingCount, linkCount } = this;
-    if (this.linkCount >= MAX_LINKS) return false;
+    if (this.holdingCount >= MAX_LINKS) return false;
     this.waitingCount = 0;
     for (let i = 0; i < waitingCount; i++) {
       rows.measureError(waiting[i]);
@@ -168,6 +171,7 @@ export class Cluster {
         this.takeIn(link);
     }
     if (this.linkCount === linkCount) return false;
+    this.holdingCount += this.linkCount - linkCount;
     this.search(simulation, first, round);
     return true;
   }

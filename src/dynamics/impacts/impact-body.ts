@@ -39,6 +39,8 @@ export class ImpactBody {
   /** The last round in which it was struck, in which it was struck or had to wait, and the last cluster that it was in. */
   struckRound = 0;
   busyRound = 0;
+  /** The last round in which its dead contacts were looked at. */
+  scannedRound = 0;
   cluster = 0;
 
   constructor(readonly index: number) {}
@@ -50,7 +52,7 @@ export class ImpactBody {
     this.isJointed = false;
     if (!this.isDynamic) this.acceleration.set(0, 0, 0);
     this.firstLink = this.endLink = -1;
-    this.struckRound = this.busyRound = this.cluster = 0;
+    this.struckRound = this.busyRound = this.scannedRound = this.cluster = 0;
     return this;
   }
 

@@ -16,6 +16,8 @@ import { Patch } from './patch';
 import { Pool } from './pool';
 
 const slots = new IntList();
+/** By manifold, while a body's patches are sorted. */
+const laneOf = new IntList();
 const force = new Vec3();
 const total = new Vec3();
 
@@ -97,16 +99,14 @@ export class ImpactGraph {
   }
 
   private listPatches(simulation: Simulation, motion: number): void {
-    const { links } = this;
-    const first = this.linkCount;
+    slots.clear();
     for (let end = this.firstEnds.items[motion]; end >= 0; end = this.nextEnds.items[end]) {
-      const patch = this.getPatch(simulation, end >> 1);
-      let place = this.linkCount++;
-      for (; place > first && simulation.isManifoldBefore(patch.slot, links[place - 1].slot); place--) {
-        links[place] = links[place - 1];
-      }
-      links[place] = patch;
+      const { slot } = this.getPatch(simulation, end >> 1);
+      slots.push(slot);
+      laneOf.reserve(slot + 1)[slot] = end >> 1;
     }
+    const { items, count } = slots.sort(simulation.isManifoldBefore);
+    for (let i = 0; i < count; i++) this.links[this.linkCount++] = this.getPatch(simulation, laneOf.items[items[i]]);
   }
 
   private listJoints(simulation: Simulation, body: number): void {

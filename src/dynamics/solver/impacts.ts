@@ -106,7 +106,10 @@ function findDue(simulation: Simulation, round: number): void {
     if (!patch.measure(simulation) || !patch.isBouncy || !checkDue(simulation, patch, round)) continue;
     // Something without bounce may stop either body first.
     for (let side = 0; side < 2; side++) {
-      const { firstLink, endLink } = side === 0 ? patch.a : patch.b;
+      const body = side === 0 ? patch.a : patch.b;
+      if (body.scannedRound === round) continue;
+      body.scannedRound = round;
+      const { firstLink, endLink } = body;
       for (let k = firstLink; k < endLink; k++) {
         const link = graph.links[k];
         if (!(link instanceof Patch) || link.isBouncy || link.dueRound === round) continue;
