@@ -145,6 +145,8 @@ export function listTables() {
     {
       ...cacheOf(BodyRecord, [BODY_PROPERTIES, MOTION_PROPERTIES, ['id', 'ownInertia', 'locks', 'detection']], {
         flags: differsOnlyIn(BodyFlag.IsIgnoring),
+        reach: isLength,
+        coreReach: isLength,
         substeps: isLevel,
         stiffness: isLevel,
       }),
