@@ -43,6 +43,9 @@ const LEEWAY = { time: 0.1, share: 0.05 };
  */
 const CREEP = { perGravity: 1e-4, perReach: 1e-5 };
 
+/** A gripped body that is slowing, below this share of the sleep threshold, need not show first that it stays in place. */
+const CRAWL_SHARE = 0.015;
+
 /** A body that accelerates at more than this share of its gravity is not being held up. */
 const FALLING_SHARE = 0.5;
 
@@ -177,7 +180,8 @@ function measureTrend(simulation: Simulation, body: number): void {
   const weight = Math.sqrt(gravity.lengthSquared()) * Math.abs(bodies.double(body, BodyRecord.gravityScale));
   const creep = threshold * (CREEP.perGravity * weight + CREEP.perReach * reach);
   // Nothing but damping may be slowing a ball, and that takes minutes. The least real rolling resistance ends such a crawl.
-  const isSpent = third < second && second < first && bodies.int(body, BodyRecord.hasStayed) !== 0;
+  const isCrawling = Math.sqrt(first) < CRAWL_SHARE * threshold && isGripped(simulation, body);
+  const isSpent = third < second && second < first && (isCrawling || bodies.int(body, BodyRecord.hasStayed) !== 0);
   const isMoving = third > creep * creep && !isSpent;
   // Under the faintest gravity, the top of a throw lasts longer than the wait for sleep.
   const isFalling = weight > 0 && acceleration > FALLING_SHARE * weight * (FALLING_SHARE * weight);
