@@ -1,12 +1,12 @@
 /**
  * The robustness checks that are too long for `npm test`.
  *
- *     npm run soak -- [--short] [--only calls|saves|energy|churn|limits] [--seed 0] [--trace]
- *                     [--calls 1000000] [--saves 10000] [--scenes 3000] [--steps 1000000]
+ *     npm run soak -- [--short] [--only calls|saves|energy|rooms|churn|limits] [--seed 0] [--trace]
+ *                     [--calls 1000000] [--saves 10000] [--scenes 3000] [--rooms 2600] [--steps 1000000]
  *
  * `--short` takes a slice of each that is over in about half a minute, and leaves out the limits, which need gigabytes.
  * Each seed makes 1,000 calls, so `--only calls --seed N --calls 1000` repeats a failure. For energy it is
- * `--only energy --seed N --scenes 1`, to which `--trace` adds a line for each step.
+ * `--only energy --seed N --scenes 1`, and for rooms `--only rooms --seed N --rooms 1`. `--trace` adds a line for each step.
  */
 
 import assert from 'node:assert';
@@ -16,6 +16,7 @@ import { validateSimulation } from '../../src/dynamics/validate';
 import { fuzzSaves } from '../save/fuzz';
 import { createBusyWorld } from '../save/support';
 import { playEnergyScene } from '../support/energy';
+import { playRoom, ROOM_STEPS, tallyFailures } from '../support/rooms';
 import { churn } from './churn';
 import { play } from './model/play';
 
@@ -26,19 +27,31 @@ const HEAP_ALLOWANCE = 4e6;
 
 const ENERGY_STEPS = 360;
 
-const LONG = { seed: 0, calls: 1e6, saves: 1e4, scenes: 3000, steps: 1e6 };
-const SHORT = { seed: 0, calls: 4000, saves: 100, scenes: 50, steps: 5000 };
-const PARTS = ['calls', 'saves', 'energy', 'churn', 'limits'];
+const LONG = { seed: 0, calls: 1e6, saves: 1e4, scenes: 3000, rooms: 2600, steps: 1e6 };
+const SHORT = { seed: 0, calls: 4000, saves: 100, scenes: 50, rooms: 0, steps: 5000 };
+const PARTS = ['calls', 'saves', 'energy', 'rooms', 'churn', 'limits'];
 
 const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
 const { values } = parseArgs({
-  options: { short: flag, trace: flag, only: text, seed: text, calls: text, saves: text, scenes: text, steps: text },
+  options: {
+    short: flag,
+    trace: flag,
+    only: text,
+    seed: text,
+    calls: text,
+    saves: text,
+    scenes: text,
+    rooms: text,
+    steps: text,
+  },
 });
-const [firstSeed, calls, saves, scenes, steps] = Object.entries(values.short ? SHORT : LONG).map(([name, initial]) => {
-  const count = Number(values[name] ?? initial);
-  assert(Number.isInteger(count) && count >= 0, `--${name} takes a whole number`);
-  return count;
-});
+const [firstSeed, calls, saves, scenes, rooms, steps] = Object.entries(values.short ? SHORT : LONG).map(
+  ([name, initial]) => {
+    const count = Number(values[name] ?? initial);
+    assert(Number.isInteger(count) && count >= 0, `--${name} takes a whole number`);
+    return count;
+  },
+);
 assert(PARTS.includes(values.only ?? PARTS[0]), `--only takes one of ${PARTS.join(', ')}`);
 const wants = (part) => (values.only ? part === values.only : !(values.short && part === 'limits'));
 
@@ -79,6 +92,16 @@ function checkEnergy() {
   const replay = 'Repeat one with: npm run soak -- --only energy --scenes 1 --trace --seed N';
   assert(failures.length === 0, [`${failures.length} of ${scenes} gained energy`, ...failures, replay].join('\n  '));
   return `none of ${scenes} gained more than ${Math.round(100 * most)}% of its allowance`;
+}
+
+function checkRooms() {
+  const trace = values.trace ? console.log : undefined;
+  const results = Array.from({ length: rooms }, (_, i) => playRoom(firstSeed + i, ROOM_STEPS, trace));
+  const failures = results.flatMap(({ failure }) => failure ?? []);
+  const replay = 'Repeat one with: npm run soak -- --only rooms --rooms 1 --trace --seed N';
+  const lines = [`${failures.length} of ${rooms} failed`, ...failures, ...tallyFailures(results), replay];
+  assert(failures.length === 0, lines.join('\n  '));
+  return `all ${rooms} held, over ${results.reduce((sum, { bodySteps }) => sum + bodySteps, 0)} body-steps`;
 }
 
 function checkCrowd() {
@@ -138,6 +161,7 @@ for (let done = 0, seed = firstSeed; wants('calls') && done < calls; seed++) {
 if (wants('saves') && saves > 0)
   check('damaged saves', () => JSON.stringify(fuzzSaves(saveWorld(createBusyWorld()), firstSeed, saves)));
 if (wants('energy') && scenes > 0) check('scenes without motors', checkEnergy);
+if (wants('rooms') && rooms > 0) check('closed rooms', checkRooms);
 if (wants('churn') && steps > 0) check(`${steps} steps of making and removing`, checkChurn);
 if (wants('limits') && steps > 0) {
   check('1,000 cubes at one point', checkCrowd);
