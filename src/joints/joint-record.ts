@@ -96,6 +96,16 @@ export enum Part {
   Motor = 1 << 2,
 }
 
+/** The impulses, and the forces, that an axis keeps: one for each of its laws. */
+export enum Impulse {
+  Spring,
+  Friction,
+  Motor,
+  Limits,
+}
+
+export const IMPULSE_COUNT = 4;
+
 /** The parts on one coordinate of a joint. Lengths and forces are angles and torques if the coordinate is an angle. */
 export const AxisRecord = defineRecord('jointAxis', {
   jointId: int,
@@ -104,8 +114,8 @@ export const AxisRecord = defineRecord('jointAxis', {
   coordinate: float,
   /** The parts in use. The others have settings with which they do nothing. */
   parts: int,
-  /** Warm starts, as forces: of the spring, the motor and the limits. */
-  forces: vector,
+  /** Warm starts, as forces, in the order of `Impulse`. */
+  forces: floats(IMPULSE_COUNT),
   min: double,
   max: double,
   stiffness: double,

@@ -8,7 +8,7 @@ import { Vec3 } from '../math/vec3';
 import { edgeOf } from '../memory/edges';
 import { NONE } from '../memory/record';
 import { Table } from '../memory/table';
-import { AxisRecord, type JointKind, JointRecord, MAX_AXES } from './joint-record';
+import { AxisRecord, IMPULSE_COUNT, type JointKind, JointRecord, MAX_AXES } from './joint-record';
 import { JointSolver } from './solver/joint-solver';
 
 const load = new Vec3();
@@ -94,7 +94,7 @@ export class Joints {
     table.setVector(joint, JointRecord.force, load);
     table.setVector(joint, JointRecord.torque, load);
     for (let axis = table.int(joint, JointRecord.firstAxis); axis !== NONE; axis = axes.int(axis, AxisRecord.next)) {
-      axes.setVector(axis, AxisRecord.forces, load);
+      for (let i = 0; i < IMPULSE_COUNT; i++) axes.setFloat(axis, AxisRecord.forces + i, 0);
     }
   }
 

@@ -1,7 +1,7 @@
 /** The joint solver's working copies. They are filled for each group and mean nothing afterwards. */
 
 import { defineRecord, float, floats, link, links, quaternion, symmetricMatrix } from '../../memory/record';
-import { ROW_COUNT } from '../joint-record';
+import { IMPULSE_COUNT, ROW_COUNT } from '../joint-record';
 
 /** The two passes of a substep run one kernel. Each has a `PassRecord` in the slot of this number. */
 export enum Pass {
@@ -74,8 +74,9 @@ export const AxisBundle = defineRecord('jointAxisBundle', {
   target: float,
   speed: float,
   maxImpulse: float,
-  /** Of the spring, the motor and the limits. */
-  impulses: floats(3),
+  frictionImpulse: float,
+  /** In the order of `Impulse`. */
+  impulses: floats(IMPULSE_COUNT),
 
   // For the poses that the bodies have now.
   position: float,
@@ -85,5 +86,4 @@ export const AxisBundle = defineRecord('jointAxisBundle', {
   coupling: floats(ROW_COUNT),
   response: floats(ROW_COUNT),
   inverseMass: float,
-  mass: float,
 });

@@ -9,7 +9,7 @@ import { List } from '../../memory/list';
 import { LANES, NONE } from '../../memory/record';
 import { Region } from '../../memory/region';
 import { Table } from '../../memory/table';
-import { AxisRecord, FORM_COUNT, JointRecord, MAX_AXES, ROW_COUNT } from '../joint-record';
+import { AxisRecord, FORM_COUNT, IMPULSE_COUNT, JointRecord, MAX_AXES, ROW_COUNT } from '../joint-record';
 import { JointImpacts } from './joint-impacts';
 import { AxisBundle, JointBundle, Pass, PassRecord } from './joint-memory';
 
@@ -56,7 +56,7 @@ export class JointSolver implements ConstraintSolver {
       const joint = constraints.items[i];
       kept.keep(joints, joint, JointRecord.lockForces, ROW_COUNT);
       for (let axis = joints.int(joint, JointRecord.firstAxis); axis !== NONE; axis = axes.int(axis, AxisRecord.next)) {
-        kept.keep(axes, axis, AxisRecord.forces, 3);
+        kept.keep(axes, axis, AxisRecord.forces, IMPULSE_COUNT);
       }
     }
   }

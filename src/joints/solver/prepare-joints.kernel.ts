@@ -114,6 +114,7 @@ function prepareAxes(bundle: Bundle, substep: Wide): void {
     for (const key of ['min', 'max'] as const) axis[key] = clamp(single(record[key]), -FARTHEST_LIMIT, FARTHEST_LIMIT);
     for (const key of ['stiffness', 'damping', 'target', 'speed'] as const) axis[key] = single(record[key]);
     axis.maxImpulse = mul(single(record.maxForce), substep);
+    axis.frictionImpulse = wide(0);
     axis.impulses = mul(record.forces, substep);
     list.slot = record.next;
   });
@@ -153,7 +154,7 @@ function isAtWork(bundle: Bundle, axis: Axis): Mask {
 
 /** The impulse of an axis's spring and motor, as a push. A motor that has no cap is as relentless as scenery, and is left out. */
 function measureDrive({ slots }: Bundle, axis: Axis): Wide {
-  const [spring, braking] = abs(axis.impulses);
+  const [spring, , braking] = abs(axis.impulses);
   // One that is running will use all that it has on whatever it meets.
   const motor = select(less(0, abs(axis.speed)), axis.maxImpulse, braking);
   const radii = gathered(ConstraintRecord, slots).nodes.map((slot) => {

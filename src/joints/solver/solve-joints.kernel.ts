@@ -11,12 +11,11 @@
  * The relax pass is the same with no bias and no softness, and takes away the velocity that correcting C gave.
  */
 
-import { StepRecord } from '../../dynamics/solver/solver-memory';
-import { add, dot, length, mul, sub } from '../../kernel/arithmetic';
-import { hotKernel, type Int, kernel, variables, type Wide, when } from '../../kernel/tracer';
+import { abs, add, dot, length, less, mul, sub, wide } from '../../kernel/arithmetic';
+import { hotKernel, type Int, kernel, variables, type Wide, when, whenAny } from '../../kernel/tracer';
 import { uniform } from '../../kernel/views';
-import { LINEAR_ROWS } from '../joint-record';
-import { findStops, limitImpulse, motorImpulse, soften, springImpulse } from './axis-parts';
+import { Impulse, LINEAR_ROWS } from '../joint-record';
+import { frictionLaw, limitLaw, motorLaw, soften, solveLaw, springLaw } from './axis-parts';
 import { solveFactored } from './factor';
 import { PassRecord } from './joint-memory';
 import { shedOverload } from './overload';
@@ -48,27 +47,28 @@ function solveLocks({ joint, rowCount }: Bundle, speeds: Wide[], pass: Int): Wid
   return sub(mul(massScale, sub(before, excess)), before);
 }
 
-/** Solves the spring, the motor and then the limits, which so have the last word. Returns the change in their sum. */
+/** Solves an axis's parts in turn, so that the limits have the last word. Returns the change in their sum. */
 function solveAxis(axis: Axis, startSpeed: Wide, pass: Int): Wide {
-  const step = uniform(StepRecord);
-  const before = axis.impulses;
-  const spring = variables({ impulse: before[0] });
-  // A spring's push is real motion, so there is nothing in it to relax.
-  when(pass, () => {
-    spring.impulse = springImpulse(axis, before[0], startSpeed, step.substep);
-  });
+  const { inverseMass, impulses: before } = axis;
   const { softness, looksAhead } = uniform(PassRecord, pass);
-  const stops = findStops(axis, softness, mul(axis.drift, looksAhead), step.inverseSubstep);
-  const impulses = [spring.impulse];
-  let change = sub(impulses[0], before[0]);
-  for (const part of [motorImpulse, limitImpulse]) {
-    const previous = before[impulses.length];
-    const impulse = part(axis, previous, add(startSpeed, mul(axis.inverseMass, change)), stops);
-    impulses.push(impulse);
-    change = add(change, sub(impulse, previous));
-  }
-  axis.impulses = impulses;
-  return change;
+  const state = variables({ change: wide(0) });
+  const solvePart = (part: Impulse, lawOf: typeof springLaw) => {
+    const freeSpeed = add(startSpeed, mul(inverseMass, sub(state.change, before[part])));
+    const impulse = solveLaw(lawOf(axis, { softness, looksAhead, inverseMass }, freeSpeed), freeSpeed, inverseMass);
+    axis.impulses = [...axis.impulses.slice(0, part), impulse];
+    state.change = add(state.change, sub(impulse, before[part]));
+  };
+  // A spring's push is real motion, so there is nothing in it to relax.
+  when(pass, () => solvePart(Impulse.Spring, springLaw));
+  whenAny(
+    less(0, add(axis.frictionImpulse, axis.maxImpulse, ...abs(before.slice(Impulse.Friction, Impulse.Limits)))),
+    () => {
+      solvePart(Impulse.Friction, frictionLaw);
+      solvePart(Impulse.Motor, motorLaw);
+    },
+  );
+  solvePart(Impulse.Limits, limitLaw);
+  return state.change;
 }
 
 export const solveJoints = hotKernel('solveJoints', (laneCount, pass) =>
