@@ -25,7 +25,8 @@ export class Joints {
     this.table = new Table(simulation.memory, JointRecord, 'state');
     this.axes = new Table(simulation.memory, AxisRecord, 'state');
     this.solver = new JointSolver(simulation, this.table, this.axes, this.isBefore);
-    simulation.solver.constraints = this.solver;
+    simulation.solver.addKind(this.solver);
+    simulation.solver.impactJoints = this.solver.impacts;
     const { budget } = simulation.memory;
     budget.promise(simulation.constraints, this.table.stride, this.table);
     budget.promise(simulation.constraints, MAX_AXES * this.axes.stride, this.axes);

@@ -77,7 +77,7 @@ export class ImpactGraph {
     body.firstLink = this.linkCount;
     this.listPatches(simulation, body.motion);
     const endOfPatches = this.linkCount;
-    if (simulation.solver.constraints !== null) this.listJoints(simulation, body.slot);
+    if (simulation.solver.impactJoints !== null) this.listJoints(simulation, body.slot);
     body.isJointed = this.linkCount > endOfPatches;
     body.endLink = this.linkCount;
     total.set(0, 0, 0);
@@ -128,7 +128,7 @@ export class ImpactGraph {
       slots.push(joint.index);
     }
     if (slots.count === 0) return;
-    if (!this.hasJoints) solver.constraints?.impacts.open();
+    if (!this.hasJoints) solver.impactJoints?.open();
     this.hasJoints = true;
     slots.sort(this.isOlder);
     for (let i = 0; i < slots.count; i++) this.links[this.linkCount++] = this.joints.items[slots.items[i]];

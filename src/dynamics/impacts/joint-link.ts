@@ -22,16 +22,16 @@ export class JointLink extends Link {
   id = 0;
 
   getForce({ solver }: Simulation, out: Vec3): Vec3 {
-    return solver.constraints?.impacts.getForce(this.slot, out) ?? out.set(0, 0, 0);
+    return solver.impactJoints?.getForce(this.slot, out) ?? out.set(0, 0, 0);
   }
 
   addRows({ solver }: Simulation, rows: ImpactRows): void {
-    solver.constraints?.impacts.addRows(this, rows);
+    solver.impactJoints?.addRows(this, rows);
     this.firstFriction = rows.count;
   }
 
   keepImpulses({ solver }: Simulation, rows: ImpactRows): void {
     rows.sumImpulses(this.firstRow, this.endRow, push, moment);
-    solver.constraints?.impacts.addLoad(this.slot, push, moment);
+    solver.impactJoints?.addLoad(this.slot, push, moment);
   }
 }

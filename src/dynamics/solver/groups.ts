@@ -19,6 +19,10 @@ export class Group {
   readonly bodies = new IntList();
   readonly manifolds = new IntList();
   readonly constraints = new IntList();
+  /** The bodies of its rows. */
+  readonly visitors = new IntList();
+  /** A bit for each of the solver's kinds that has constraints in it. */
+  kinds = 0;
   // Where it stands in the solver's lists. Copies of the kinematic bodies that it touches, its guests, follow its own.
   firstBody = 0;
   firstGuest = 0;
@@ -27,10 +31,17 @@ export class Group {
   endLane = 0;
   firstJointLane = 0;
   endJointLane = 0;
+  firstRow = 0;
+  firstAimedRow = 0;
+  endRow = 0;
 }
 
 /** Those of the step in hand are the first `count`. */
 export const groups = { items: [new Group()], count: 0, areCoupled: false };
+
+/** The end of the bodies that a group's constraints may hold. Those of the first group may span two levels. */
+export const endOfReach = (group: Group): number =>
+  (group === groups.items[0] && groups.areCoupled ? groups.items[groups.count - 1] : group).endBody;
 
 function addGroup(substeps: number, stiffness: number): Group {
   groups.items[groups.count] ??= new Group();
@@ -40,10 +51,12 @@ function addGroup(substeps: number, stiffness: number): Group {
   group.bodies.clear();
   group.manifolds.clear();
   group.constraints.clear();
+  group.visitors.clear();
+  group.firstRow = group.firstAimedRow = group.endRow = 0;
   return group;
 }
 
-function groupOf(simulation: Simulation, body: number): Group {
+export function groupOf(simulation: Simulation, body: number): Group {
   const { bodies } = simulation;
   const { items } = groups;
   const base = items[0].substeps;

@@ -6,6 +6,7 @@ import { BodyRecord, BodyType } from '../bodies/body-record';
 import { ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { Bundler } from './bundler';
+import type { ConstraintKind } from './constraint-kind';
 import { type Group, groups } from './groups';
 import { FIRST_MOTION, TRASH_MOTION } from './solver-memory';
 
@@ -20,6 +21,8 @@ export const kinematicBodies = new IntList();
 /** All the room that the solve will need is made here. */
 export function layOutGroups(simulation: Simulation): void {
   const { solver } = simulation;
+  const { kinds } = solver;
+  for (let i = 0; i < kinds.length; i++) kinds[i].deal?.();
   kinematicBodies.clear();
   solver.bodies.reset();
   solver.contactLanes.reset();
@@ -28,9 +31,15 @@ export function layOutGroups(simulation: Simulation): void {
     bundleManifolds(simulation, groups.items[i]);
   }
   solver.bodies.padLanes();
-  solver.constraints?.layOut();
+  for (let i = 0; i < kinds.length; i++) kinds[i].layOut?.();
+  for (let i = 0; i < groups.count; i++) noteKinds(kinds, groups.items[i]);
   fitBundles(simulation);
   solver.reserve(groups.areCoupled);
+}
+
+function noteKinds(kinds: readonly ConstraintKind[], group: Group): void {
+  group.kinds = 0;
+  for (let i = 0; i < kinds.length; i++) if (kinds[i].isIn(group)) group.kinds |= 1 << i;
 }
 
 /** Points each of the group's kinematic guests, or for the first group all its bodies, at the group's own motion for it. */
@@ -72,6 +81,7 @@ function listBodies(simulation: Simulation, group: Group, hasGuests: boolean): v
       listGuest(simulation, group, constraintEdges.nodeA(group.constraints.items[i]));
       listGuest(simulation, group, constraintEdges.nodeB(group.constraints.items[i]));
     }
+    for (let i = 0; i < group.visitors.count; i++) listGuest(simulation, group, group.visitors.items[i]);
     while (listed.count % LANES !== 0) listed.push(NONE);
   }
   group.endBody = listed.count;

@@ -42,7 +42,7 @@ export function loadSettings(simulation: Simulation, dt: number): void {
 }
 
 export function solve(simulation: Simulation, dt: number): void {
-  const { memory } = simulation;
+  const { memory, solver } = simulation;
   if (simulation.awakeBodies.count === 0) return;
   handOnRelief(simulation);
   const hasGuesses = guessFirstForces(simulation);
@@ -62,7 +62,7 @@ export function solve(simulation: Simulation, dt: number): void {
   for (let substep = 0; substep < coarse.substeps; substep++) {
     select(simulation, coarse);
     memory.kernels.integrateVelocities(coarse.endBody);
-    if (substep === 0 || coarse.constraints.count > 0) coarsePass(simulation, warmStart, CoarsePass.WarmStart);
+    if (substep === 0 || coarse.kinds !== 0) coarsePass(simulation, warmStart, CoarsePass.WarmStart);
     coarsePass(simulation, push, CoarsePass.Solve);
     for (let i = 1; i < groups.count; i++) takeFineSubsteps(simulation, groups.items[i], substep === 0);
     select(simulation, coarse);
@@ -73,6 +73,7 @@ export function solve(simulation: Simulation, dt: number): void {
   forEachGroup(simulation, storeContacts);
   if (isBouncy) finishImpacts(simulation);
   forEachGroup(simulation, storeBodies);
+  for (let i = 0; i < solver.kinds.length; i++) solver.kinds[i].report?.();
   relaxWedges(simulation, kinematicBodies);
   if (share < 1) warmStarts.blend(share);
   // The empty lanes wrote here.
@@ -85,7 +86,7 @@ function takeFineSubsteps(simulation: Simulation, group: Group, isFirst: boolean
   select(simulation, group);
   for (let substep = 0; substep < group.substeps / groups.items[0].substeps; substep++) {
     kernels.integrateVelocities(group.endBody);
-    if ((isFirst && substep === 0) || group.constraints.count > 0) warmStart(simulation, group);
+    if ((isFirst && substep === 0) || group.kinds !== 0) warmStart(simulation, group);
     push(simulation, group);
     kernels.integratePositions(group.endBody);
     relax(simulation, group);
@@ -93,17 +94,17 @@ function takeFineSubsteps(simulation: Simulation, group: Group, isFirst: boolean
 }
 
 function warmStart({ solver, memory }: Simulation, group: Group): void {
-  if (group.constraints.count > 0) solver.constraints?.warmStart(group);
+  for (let i = 0; i < solver.kinds.length; i++) if (group.kinds & (1 << i)) solver.kinds[i].warmStart(group);
   memory.kernels.warmStartContacts(group.endLane);
 }
 
 function push({ solver, memory }: Simulation, group: Group): void {
-  if (group.constraints.count > 0) solver.constraints?.solve(group);
+  for (let i = 0; i < solver.kinds.length; i++) if (group.kinds & (1 << i)) solver.kinds[i].solve(group);
   memory.kernels.solveContacts(group.endLane);
 }
 
 function relax({ solver, memory }: Simulation, group: Group): void {
-  if (group.constraints.count > 0) solver.constraints?.relax(group);
+  for (let i = 0; i < solver.kinds.length; i++) if (group.kinds & (1 << i)) solver.kinds[i].relax(group);
   memory.kernels.relaxContacts(group.endLane);
 }
 
@@ -133,7 +134,7 @@ function prepare(simulation: Simulation): boolean {
     if (groups.count > 1) claimMotions(simulation, i > 0 ? group.firstGuest : 0, group.endBody);
     writeSoftness(simulation, group, CONTACT_SPRING, solver.step, 0, StepRecord.dynamicSoftness);
     writeSoftness(simulation, group, SCENERY_SPRING, solver.step, 0, StepRecord.staticSoftness);
-    if (group.constraints.count > 0) solver.constraints?.prepare(group);
+    for (let k = 0; k < solver.kinds.length; k++) if (group.kinds & (1 << k)) solver.kinds[k].prepare(group);
     if (memory.kernels.prepareContacts(group.endLane)) isBouncy = true;
   }
   return isBouncy;
@@ -154,7 +155,7 @@ function storeContacts({ memory }: Simulation, group: Group): void {
 
 function storeBodies({ solver, memory }: Simulation, group: Group): void {
   memory.kernels.storeBodies(group.firstGuest);
-  if (group.constraints.count > 0) solver.constraints?.finish(group);
+  for (let i = 0; i < solver.kinds.length; i++) if (group.kinds & (1 << i)) solver.kinds[i].finish(group);
 }
 
 function keepWarmStarts({ manifolds, solver }: Simulation, group: Group): void {
@@ -163,7 +164,8 @@ function keepWarmStarts({ manifolds, solver }: Simulation, group: Group): void {
     warmStarts.keep(manifolds, group.manifolds.items[i], normalForces, staticFriction - normalForces);
     warmStarts.keep(manifolds, group.manifolds.items[i], twistTorque, 1);
   }
-  solver.constraints?.keepWarmStarts(group, warmStarts);
+  for (let i = 0; i < solver.kinds.length; i++)
+    if (group.kinds & (1 << i)) solver.kinds[i].keepWarmStarts(group, warmStarts);
 }
 
 /** Tells the kernels where a group starts, and how long its substeps are. */
@@ -179,7 +181,7 @@ function select({ solver }: Simulation, group: Group): Group {
   f32[StepRecord.substepShare] = base / group.substeps;
   f32[StepRecord.stiffness] = group.stiffness;
   f32[StepRecord.squaredRate] = rate * rate;
-  // A joint's Jacobian turns from one substep to the next, so its reaction cannot simply be repeated.
-  f32[StepRecord.repeatsReaction] = group.constraints.count > 0 ? 0 : 1;
+  // The Jacobian of a joint or a row turns from one substep to the next, so its reaction cannot simply be repeated.
+  f32[StepRecord.repeatsReaction] = group.kinds !== 0 ? 0 : 1;
   return group;
 }

@@ -15,8 +15,9 @@ import {
 } from '../../memory/record';
 import { type Allocator, Region } from '../../memory/region';
 import { Table } from '../../memory/table';
+import type { ImpactJoints } from '../impacts/joint-link';
 import { BodyBundle } from './body-bundle';
-import type { ConstraintSolver } from './constraint-solver';
+import type { ConstraintKind } from './constraint-kind';
 
 /** What every kernel of a step may read. There is one, in slot 0. */
 export const StepRecord = defineRecord('step', {
@@ -169,8 +170,12 @@ export class SolverMemory {
   readonly bodies: List;
   /** Their manifolds, four to a bundle, with `NONE` in the empty lanes. */
   readonly contactLanes: List;
-  /** Set by the joints when the first is made. */
-  constraints: ConstraintSolver | null = null;
+  /** Sorted by `order`. Each is added when its first constraint is made. */
+  readonly kinds: ConstraintKind[] = [];
+  /** Set by the joints. */
+  impactJoints: ImpactJoints | null = null;
+  /** Set by the rows: their records, and their slots group after group. See rows/row-solver.ts. */
+  rows: { readonly table: Table; readonly dealt: List } | null = null;
   readonly motions: Table;
   readonly responses: Table;
   readonly bodyBundles: Region;
@@ -187,6 +192,11 @@ export class SolverMemory {
     this.couplingBundles = new Region(allocator, 'couplingBundle', CouplingBundle.size, 'scratch');
     this.contactBundles = new Region(allocator, 'contactBundle', CONTACT_LANE_WORDS, 'scratch');
     this.responses.setFloat(0, ResponseRecord.rotation + 3, 1);
+  }
+
+  addKind(kind: ConstraintKind): void {
+    this.kinds.push(kind);
+    this.kinds.sort((a, b) => a.order - b.order);
   }
 
   /** Makes room for the bodies and manifolds that are listed. */

@@ -13,6 +13,7 @@
  * Each part is a *law* between λ, its whole impulse in this substep of length h, and the speed ẋ that the axis is left with.
  */
 
+import { HUGE_CORRECTION_RATE, MAX_CORRECTION } from '../../dynamics/solver/softness';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import {
   add,
@@ -35,12 +36,6 @@ import { uniform } from '../../kernel/views';
 import { Impulse } from '../joint-record';
 import { solveFactored } from './factor';
 import type { Axis } from './rows';
-
-/** Metres or radians a second. An error is corrected no faster than this, so that mending it flings nothing… */
-const MAX_CORRECTION = 4;
-
-/** …or, if it is huge, than this many times its size a second. */
-const HUGE_CORRECTION_RATE = 2;
 
 /** The value of k·h²·w at which a spring is half implicit. It is stable so with 200 such springs on one body. */
 const HALF_IMPLICIT_STIFFNESS = 0.1;

@@ -1,8 +1,8 @@
 import { ConstraintRecord } from '../../dynamics/constraint-record';
 import type { Simulation } from '../../dynamics/simulation';
 import { Bundler } from '../../dynamics/solver/bundler';
-import type { ConstraintSolver } from '../../dynamics/solver/constraint-solver';
-import { type Group, groups } from '../../dynamics/solver/groups';
+import { type ConstraintKind, KindOrder } from '../../dynamics/solver/constraint-kind';
+import { endOfReach, type Group, groups } from '../../dynamics/solver/groups';
 import { JOINT_SPRING, PROMOTED_JOINT_SPRING, writeSoftness } from '../../dynamics/solver/softness';
 import type { WarmStarts } from '../../dynamics/solver/warm-starts';
 import { List } from '../../memory/list';
@@ -16,16 +16,13 @@ import { AxisBundle, JointBundle, Pass, PassRecord } from './joint-memory';
 /** Joints share a bundle only if they have one form and as many axes. */
 const bundler = new Bundler(FORM_COUNT * (MAX_AXES + 1));
 
-/** The end of the bodies that a group's joints may hold. Those of the first group may span two levels. */
-const endOfReach = (group: Group): number =>
-  (group === groups.items[0] && groups.areCoupled ? groups.items[groups.count - 1] : group).endBody;
-
 /** Runs the joint kernels for one group at a time. */
-export class JointSolver implements ConstraintSolver {
+export class JointSolver implements ConstraintKind {
+  readonly order = KindOrder.Joints;
   /** Set when some joint turns out to be busy or overloaded. Whoever looks into it clears this, within the step. */
   hasNews = false;
   readonly impacts: JointImpacts;
-  /** Of the step in hand. See link-spins.kernel.ts. */
+  /** Of the step in hand. See dynamics/solver/link-spins.kernel.ts. */
   private hasSlenderLinks = false;
   private readonly lanes: List;
   private readonly passes: Table;
@@ -48,6 +45,10 @@ export class JointSolver implements ConstraintSolver {
     for (const region of [this.bundles, this.axisBundles]) {
       memory.budget.promise(simulation.constraints, LANES * region.stride, region);
     }
+  }
+
+  isIn(group: Group): boolean {
+    return group.constraints.count > 0;
   }
 
   keepWarmStarts({ constraints }: Group, kept: WarmStarts): void {

@@ -1,13 +1,13 @@
 /**
- * The solver holds a slender link's spin in its start frame, for its contacts' sake (see dynamics/solver/start-frame.ts).
+ * The solver holds a slender link's spin in its start frame, for its contacts' sake (see start-frame.ts).
  * Joints follow the body's true axes, so the spin is taken out of that frame for each of their passes, and then put back.
  */
 
-import { bodyKernel, forEachBody } from '../../dynamics/solver/body-views';
-import { isSlenderLink, StartFrame, startSpin, trueSpin } from '../../dynamics/solver/start-frame';
 import { select } from '../../kernel/arithmetic';
 import { integer } from '../../kernel/integers';
 import { kernel, variables, whenAny } from '../../kernel/tracer';
+import { bodyKernel, forEachBody } from './body-views';
+import { isSlenderLink, StartFrame, startSpin, trueSpin } from './start-frame';
 
 /** Returns 1 if there is any. */
 export const findSlenderLinks = kernel('findSlenderLinks', (end) => {

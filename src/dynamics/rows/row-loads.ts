@@ -1,0 +1,62 @@
+/** Tells stiffness/joint-needs.ts how hard a constraint's rows were loaded, in the terms that it has for joints. */
+
+import { SymmetricMatrix } from '../../math/symmetric-matrix';
+import { Vec3 } from '../../math/vec3';
+import type { Table } from '../../memory/table';
+import { BodyRecord } from '../bodies/body-record';
+import { ConstraintRecord } from '../constraint-record';
+import type { Simulation } from '../simulation';
+import { ResponseRecord } from '../solver/solver-memory';
+import { RowRecord, TWIST } from './row-record';
+
+const { force, torque, wrenches, burden, straightening, gap, drive } = ConstraintRecord;
+const LOAD_FIELDS = [force, torque, wrenches, wrenches + 1, burden, straightening, gap, drive];
+
+const linear = new Vec3();
+const angular = new Vec3();
+const inverseInertia = new SymmetricMatrix();
+
+export function clearLoad({ constraints }: Simulation, constraint: number): void {
+  for (let i = 0; i < LOAD_FIELDS.length; i++) constraints.setFloat(constraint, LOAD_FIELDS[i], 0);
+}
+
+/** Adds a finished row's load. The rows of one constraint are taken to be at right angles, so they add as squares. */
+export function addLoad(simulation: Simulation, table: Table, row: number, constraint: number): void {
+  const { bodies, constraints, constraintEdges, solver } = simulation;
+  const { f32 } = constraints;
+  const at = constraint * ConstraintRecord.size;
+  const load = Math.abs(table.float(row, RowRecord.total));
+  const isRigid = table.float(row, RowRecord.stiffness) === Infinity;
+  // A motor that has no cap is as relentless as scenery, and is no drive.
+  const isDrive =
+    !isRigid && (table.float(row, RowRecord.stiffness) > 0 || table.float(row, RowRecord.maxForce) < Infinity);
+  let mostForce = 0;
+  let mostTorque = 0;
+  let mostPush = 0;
+  for (let side = 0; side < table.int(row, RowRecord.bodyCount); side++) {
+    if (table.float(row, RowRecord.pushes + side) === 0) continue;
+    const body = table.int(row, RowRecord.bodies + side);
+    const lever = table.float(row, RowRecord.levers + side);
+    const push = load * table.vector(row, RowRecord.jacobians + TWIST * side, linear).length();
+    // The moment of a push at a point is no torque on the constraint.
+    const twisting = lever > 0 ? 0 : load;
+    const twist = twisting * table.vector(row, RowRecord.jacobians + TWIST * side + 3, angular).length();
+    mostForce = Math.max(mostForce, push);
+    mostTorque = Math.max(mostTorque, twist);
+    mostPush = Math.max(mostPush, push + twist / bodies.float(body, BodyRecord.reach));
+
+    const motion = bodies.int(body, BodyRecord.motion);
+    const { xx, yy, zz } = solver.responses.matrix(motion, ResponseRecord.inverseInertia, inverseInertia);
+    f32[at + straightening] += (push * lever * (xx + yy + zz)) / 3;
+    for (let end = 0; end < 2; end++) {
+      if (constraintEdges.across((2 * constraint + end) ^ 1) !== body) continue;
+      f32[at + wrenches + end] +=
+        twisting * table.vector(row, RowRecord.responses + TWIST * side + 3, angular).length();
+    }
+  }
+  f32[at + force] = Math.sqrt(f32[at + force] * f32[at + force] + mostForce * mostForce);
+  f32[at + torque] = Math.sqrt(f32[at + torque] * f32[at + torque] + mostTorque * mostTorque);
+  f32[at + burden] += load * load * table.float(row, RowRecord.inverseMass);
+  if (isDrive) f32[at + drive] += mostPush;
+  if (isRigid && mostForce > 0) f32[at + gap] = Math.max(f32[at + gap], Math.abs(table.float(row, RowRecord.error)));
+}

@@ -1,0 +1,234 @@
+/** The kind of constraint that solves rows. It gathers them from their owners, and takes each group's through the passes. */
+
+import { List } from '../../memory/list';
+import { NONE } from '../../memory/record';
+import { Table } from '../../memory/table';
+import { BodyRecord } from '../bodies/body-record';
+import type { Simulation } from '../simulation';
+import { type ConstraintKind, KindOrder } from '../solver/constraint-kind';
+import { endOfReach, type Group, groupOf, groups } from '../solver/groups';
+import { JOINT_SPRING, PROMOTED_JOINT_SPRING, writeSoftness } from '../solver/softness';
+import { StepRecord } from '../solver/solver-memory';
+import type { WarmStarts } from '../solver/warm-starts';
+import { followRow, RigidRecord, softenRow, weighRow } from './aim-rows';
+import { addLoad, clearLoad } from './row-loads';
+import { MAX_ROW_BODIES, RowRecord, TWIST } from './row-record';
+import { type RowOwner, Rows } from './rows';
+import { limitCone, solveRow, warmStartRow } from './solve-rows';
+
+/** Newtons or N·m. A force beyond this comes from a body that has faulted, and is forgotten. */
+const MAX_FORCE = 1e30;
+
+/** Has the solver take an owner's rows from now on, of which each record of `records` may have up to `count`. */
+export function addRowOwner(simulation: Simulation, owner: RowOwner, records: Table, count: number): void {
+  const { solver, memory } = simulation;
+  const kind = solver.kinds.find((each) => each instanceof RowSolver) ?? new RowSolver(simulation);
+  kind.owners.push(owner);
+  kind.owners.sort((a, b) => a.order - b.order);
+  memory.budget.promise(records, count * (RowRecord.size + 1));
+}
+
+class RowSolver implements ConstraintKind {
+  readonly order = KindOrder.Rows;
+  readonly owners: RowOwner[] = [];
+  private readonly rows: Rows;
+  private readonly table: Table;
+  /** The rows, group after group. In each, those that are aimed anew come last. */
+  private readonly dealt: List;
+  private readonly rigid: Table;
+  /** Of the step in hand. See solver/link-spins.kernel.ts. */
+  private hasSlenderLinks = false;
+
+  constructor(private readonly simulation: Simulation) {
+    this.rows = new Rows(simulation);
+    this.table = this.rows.table;
+    this.dealt = new List(simulation.memory, 'dealtRows', 'scratch');
+    this.rigid = new Table(simulation.memory, RigidRecord, 'scratch');
+    simulation.solver.rows = { table: this.table, dealt: this.dealt };
+    simulation.solver.addKind(this);
+  }
+
+  deal(): void {
+    const { table, owners, dealt } = this;
+    const { step } = this.simulation.solver;
+    step.f32[StepRecord.substep] = step.f32[StepRecord.dt] / groups.items[0].substeps;
+    table.reset();
+    dealt.reset();
+    this.hasSlenderLinks = false;
+    for (let i = 0; i < owners.length; i++) {
+      const start = table.count;
+      owners[i].addRows(this.rows);
+      for (let row = start; row < table.count; row++) {
+        table.setInt(row, RowRecord.owner, i);
+        table.setInt(row, RowRecord.isAimed, owners[i].aimRows ? 1 : 0);
+        if (table.int(row, RowRecord.blockSize) > 0) this.chooseGroup(row);
+      }
+    }
+    for (let i = 0; i < groups.count; i++) {
+      const group = groups.items[i];
+      group.firstRow = dealt.count;
+      this.list(i, 0);
+      group.firstAimedRow = dealt.count;
+      this.list(i, 1);
+      group.endRow = dealt.count;
+    }
+  }
+
+  isIn(group: Group): boolean {
+    return group.endRow > group.firstRow;
+  }
+
+  keepWarmStarts(group: Group, kept: WarmStarts): void {
+    for (let i = group.firstRow; i < group.endRow; i++) {
+      const row = this.dealt.i32[i];
+      const keeper = this.rows.keepers[row];
+      if (keeper) kept.keep(keeper, 0, this.table.int(row, RowRecord.keptWord), 1);
+    }
+  }
+
+  prepare(group: Group): void {
+    const { table, dealt } = this;
+    const { bodies, solver, memory } = this.simulation;
+    const { f32, i32 } = table;
+    for (let i = group.firstRow; i < group.endRow; i++) {
+      const row = dealt.i32[i];
+      const at = row * RowRecord.size;
+      for (let side = 0; side < i32[at + RowRecord.bodyCount]; side++) {
+        i32[at + RowRecord.motions + side] = bodies.int(i32[at + RowRecord.bodies + side], BodyRecord.motion);
+      }
+      const keeper = this.rows.keepers[row];
+      if (keeper)
+        f32[at + RowRecord.impulse] = keeper.f32[i32[at + RowRecord.keptWord]] * solver.step.f32[StepRecord.substep];
+      weighRow(table, row, solver);
+    }
+    if (group.endRow > group.firstAimedRow && memory.kernels.findSlenderLinks(endOfReach(group)))
+      this.hasSlenderLinks = true;
+  }
+
+  warmStart(group: Group): void {
+    const { table, dealt } = this;
+    const { f32 } = table;
+    for (let i = group.firstRow; i < group.endRow; i++) {
+      const at = dealt.i32[i] * RowRecord.size;
+      if (i === group.firstAimedRow) this.leaveStartFrames(group);
+      // Another kind may have had the last word on the substep before.
+      f32[at + RowRecord.total] += f32[at + RowRecord.impulse] * f32[at + RowRecord.hasBegun];
+      f32[at + RowRecord.hasBegun] = 1;
+      warmStartRow(table, dealt.i32[i], this.simulation.solver);
+    }
+    this.enterStartFrames(group);
+  }
+
+  solve(group: Group): void {
+    const spring = group === groups.items[0] ? JOINT_SPRING : PROMOTED_JOINT_SPRING;
+    writeSoftness(this.simulation, group, spring, this.rigid, 0, RigidRecord.softness);
+    this.sweep(group, this.rigid);
+  }
+
+  relax(group: Group): void {
+    const { table, dealt } = this;
+    for (let i = group.firstRow; i < group.endRow; i++) {
+      const row = dealt.i32[i];
+      if (i < group.firstAimedRow) followRow(table, row, this.simulation.solver);
+      else if (table.int(row, RowRecord.blockSize) > 0) this.aim(row);
+    }
+    this.sweep(group, null);
+  }
+
+  finish(group: Group): void {
+    const { f32, i32 } = this.table;
+    const step = this.simulation.solver.step.f32;
+    for (let i = group.firstRow; i < group.endRow; i++) {
+      const row = this.dealt.i32[i];
+      const at = row * RowRecord.size;
+      const last = f32[at + RowRecord.impulse] * step[StepRecord.inverseSubstep];
+      const mean = (f32[at + RowRecord.total] + f32[at + RowRecord.impulse]) / step[StepRecord.dt];
+      const isSound = Math.abs(last) + Math.abs(mean) < MAX_FORCE;
+      const keeper = this.rows.keepers[row];
+      if (keeper) keeper.f32[i32[at + RowRecord.keptWord]] = isSound ? last : 0;
+      f32[at + RowRecord.total] = isSound ? mean : 0;
+      // The bodies' records hold their new poses.
+      for (let side = 0; side < MAX_ROW_BODIES; side++) i32[at + RowRecord.motions + side] = 0;
+      if (i32[at + RowRecord.constraint] !== NONE) clearLoad(this.simulation, i32[at + RowRecord.constraint]);
+    }
+  }
+
+  report(): void {
+    const { table } = this;
+    for (let first = 1, end = 1; first < table.count; first = end) {
+      end = first + table.int(first, RowRecord.blockSize);
+      const constraint = table.int(first, RowRecord.constraint);
+      for (let row = first; row < end && constraint !== NONE; row++) {
+        if (table.float(row, RowRecord.total) !== 0) addLoad(this.simulation, table, row, constraint);
+      }
+      this.owners[table.int(first, RowRecord.owner)].readRows?.(this.rows, first, table.int(first, RowRecord.tag));
+    }
+  }
+
+  /** A block goes to the group of its dynamic bodies, or to the first if they are in several. */
+  private chooseGroup(first: number): void {
+    const { table, simulation } = this;
+    const end = first + table.int(first, RowRecord.blockSize);
+    let chosen: Group | null = null;
+    for (let row = first; row < end && groups.count > 1; row++) {
+      for (let side = 0; side < table.int(row, RowRecord.bodyCount); side++) {
+        const body = table.int(row, RowRecord.bodies + side);
+        if (!simulation.isDynamic(body)) continue;
+        const group = groupOf(simulation, body);
+        if (chosen !== null && chosen !== group) groups.areCoupled = true;
+        chosen = chosen === null || chosen === group ? group : groups.items[0];
+      }
+    }
+    if (chosen === null || chosen === groups.items[0]) return;
+    for (let row = first; row < end; row++) {
+      table.setInt(row, RowRecord.group, groups.items.indexOf(chosen));
+      for (let side = 0; side < table.int(row, RowRecord.bodyCount); side++) {
+        chosen.visitors.push(table.int(row, RowRecord.bodies + side));
+      }
+    }
+  }
+
+  private list(group: number, isAimed: number): void {
+    const { table } = this;
+    for (let row = 1; row < table.count; row++) {
+      if (table.int(row, RowRecord.group) === group && table.int(row, RowRecord.isAimed) === isAimed)
+        this.dealt.push(row);
+    }
+  }
+
+  private aim(first: number): void {
+    const { table } = this;
+    const { f32 } = table;
+    const end = first + table.int(first, RowRecord.blockSize);
+    for (let row = first; row < end; row++) {
+      const jacobians = row * RowRecord.size + RowRecord.jacobians;
+      for (let i = 0; i < TWIST * table.int(row, RowRecord.bodyCount); i++) f32[jacobians + i] = 0;
+    }
+    this.owners[table.int(first, RowRecord.owner)].aimRows?.(this.rows, first, table.int(first, RowRecord.tag));
+    for (let row = first; row < end; row++) weighRow(table, row, this.simulation.solver);
+  }
+
+  private sweep(group: Group, rigid: Table | null): void {
+    const { table, dealt } = this;
+    const { solver } = this.simulation;
+    let cone = NONE;
+    for (let i = group.firstRow; i < group.endRow; i++) {
+      const row = dealt.i32[i];
+      if (i === group.firstAimedRow) this.leaveStartFrames(group);
+      softenRow(table, row, solver, rigid);
+      solveRow(table, row, solver);
+      if (table.int(row, RowRecord.coneSize) > 0) cone = row;
+      if (row === cone + table.int(cone, RowRecord.coneSize) - 1) limitCone(table, cone, solver);
+    }
+    this.enterStartFrames(group);
+  }
+
+  private leaveStartFrames(group: Group): void {
+    if (this.hasSlenderLinks) this.simulation.memory.kernels.leaveStartFrames(endOfReach(group));
+  }
+
+  private enterStartFrames(group: Group): void {
+    if (this.hasSlenderLinks && group.endRow > group.firstAimedRow)
+      this.simulation.memory.kernels.enterStartFrames(endOfReach(group));
+  }
+}

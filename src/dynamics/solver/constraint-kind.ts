@@ -1,0 +1,33 @@
+import type { Group } from './groups';
+import type { WarmStarts } from './warm-starts';
+
+/** The order of the kinds in each pass, whatever the order in which they were made. Later ones have the last word. */
+export enum KindOrder {
+  Rows,
+  Joints,
+}
+
+/** A kind of constraint that plugs into the solver. The calls come in this order, and contacts follow all kinds. */
+export interface ConstraintKind {
+  readonly order: KindOrder;
+  /** Once a step, for a kind whose constraints are not in `Group.constraints`: deals them to the groups. */
+  deal?(): void;
+  /** Once a step: lists the constraints of all the groups, and makes room for them. */
+  layOut?(): void;
+  /** Whether it has any constraint in the group. If not, it gets none of the calls that take that group. */
+  isIn(group: Group): boolean;
+  /** Only in a very short step: notes the fields that hold the group's warm starts. */
+  keepWarmStarts(group: Group, kept: WarmStarts): void;
+  /** Fills its working copies. The bodies' motions and responses are loaded. */
+  prepare(group: Group): void;
+  /** On each substep: applies the impulses of the last one again. */
+  warmStart(group: Group): void;
+  /** On each substep, before the bodies move: corrects velocities and position errors. */
+  solve(group: Group): void;
+  /** On each substep, after the bodies have moved: corrects velocities alone. */
+  relax(group: Group): void;
+  /** Keeps the forces, for the next step and for users. */
+  finish(group: Group): void;
+  /** Once a step, when every kind has finished every group. */
+  report?(): void;
+}
