@@ -41,6 +41,15 @@ export class MoverSystem extends Movers implements System {
       const mover = context.bodyOwners[context.simulation.bodyOf(collider)]?.mover.slot;
       return mover && this.table.int(mover, MoverRecord.collider) === collider ? clearanceOf(this, mover) : 0;
     };
+    const { upOf } = context.simulation;
+    context.simulation.upOf = (body, out) => {
+      const mover = context.bodyOwners[body]?.mover.slot;
+      return mover ? this.getUp(mover, out) : upOf(body, out);
+    };
+    context.simulation.layerMaskOf = (body) => {
+      const mover = context.bodyOwners[body]?.mover.slot;
+      return mover ? this.table.int(mover, MoverRecord.layerMask) : -1;
+    };
   }
 
   checkReady(): void {

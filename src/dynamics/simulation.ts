@@ -6,6 +6,7 @@ import { PhysicsError } from '../input/error';
 import type { Kernels } from '../kernel/generated/interface';
 import { IntList } from '../math/int-list';
 import { Quat } from '../math/quat';
+import type { Vec3 } from '../math/vec3';
 import { Edges } from '../memory/edges';
 import { List } from '../memory/list';
 import { type BlockSource, Memory } from '../memory/memory';
@@ -22,6 +23,7 @@ import { IgnoredRecord } from './contacts/ignored-record';
 import { orderManifolds } from './contacts/manifold-order';
 import { EventQueue } from './event-queue';
 import { IslandRecord } from './islands/island-record';
+import { PerchRecord } from './lifting/perch-record';
 import { OverlapRecord } from './overlap-record';
 import { promiseRoom } from './promise-room';
 import { SolverMemory, TRASH_MOTION } from './solver/solver-memory';
@@ -45,6 +47,7 @@ export class Simulation {
   readonly history: Table;
   readonly colliders: Table;
   readonly pendingInputs: Table;
+  readonly perches: Table;
   readonly constraints: Table;
   readonly islands: Table;
   readonly overlaps: Table;
@@ -96,6 +99,10 @@ export class Simulation {
     this.bodies.int(a, BodyRecord.id) < this.bodies.int(b, BodyRecord.id);
   /** Set by the characters: the metres by which a collider floats above its feet. Triggers see the gap as filled. */
   clearanceOf: (collider: number) => number = () => 0;
+  /** Also set by the characters, which have an up of their own and heed only some layers. Without gravity, up is zero. */
+  upOf = (_body: number, out: Vec3): Vec3 =>
+    this.world.position(0, WorldRecord.gravity, out).normalize(out).negate(out);
+  layerMaskOf: (body: number) => number = () => -1;
   /** The bodies that moved further than the contact offset in this step. */
   readonly fastBodies = new IntList();
   readonly clearPaths = new ClearPaths();
@@ -111,6 +118,7 @@ export class Simulation {
     this.memory = memory;
     this.world = new Table(memory, WorldRecord, 'state');
     this.pendingInputs = new Table(memory, PendingRecord, 'state');
+    this.perches = new Table(memory, PerchRecord, 'state');
     this.constraints = new Table(memory, ConstraintRecord, 'state');
     this.overlaps = new Table(memory, OverlapRecord, 'state');
     this.ignored = new Table(memory, IgnoredRecord, 'state');

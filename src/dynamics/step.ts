@@ -11,6 +11,7 @@ import { updateContacts } from './contacts/update-contacts';
 import { sweepFastBodies } from './continuous/sweep-fast-bodies';
 import { updateSleep } from './islands/sleep';
 import { wakeByKinematicBodies } from './islands/wake';
+import { liftRiders } from './lifting/lift-riders';
 import { lookAhead, refitBounds } from './refit';
 import type { Simulation } from './simulation';
 import { loadSettings, solve } from './solver/solve';
@@ -52,8 +53,11 @@ function prepareSystems(simulation: Simulation, dt: number): void {
 
 /** Takes the simulation `dt` seconds on. Events are left in the queue. */
 export function simulate(simulation: Simulation, dt: number, host: StepHost): void {
+  liftRiders(simulation);
   applyPendingInput(simulation, dt);
   prepareSystems(simulation, dt);
+  // The systems' listeners may have edited a surface too.
+  liftRiders(simulation);
   const { systems, world } = simulation;
   loadSettings(simulation, dt);
   host.lap('systems');

@@ -1,3 +1,4 @@
+import { forgetPerch } from '../dynamics/lifting/perches';
 import { PhysicsError } from '../input/error';
 import { readOptions } from '../input/options';
 import type { KernelSet } from '../kernel/kernel-set';
@@ -38,6 +39,8 @@ export function loadWorld(bytes: Uint8Array | ArrayBuffer, options: LoadOptions 
   try {
     const document = readItem(parsed, 'The description');
     const loader = buildWorld(world, document, getSection(sections, Section.Arrays));
+    // Building the surfaces was no edit of them.
+    for (const { slot } of loader.context.colliders.all) forgetPerch(loader.simulation, slot);
     const caches = sections.get(Section.Caches);
     if (!caches || !readCaches(loader, caches)) settleWorld(loader, document);
     return world;

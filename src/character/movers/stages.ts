@@ -3,6 +3,7 @@
 import { Tree } from '../../collision/broadphase/proxy';
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { isInPlay } from '../../dynamics/bodies/colliders';
+import { liftRiders } from '../../dynamics/lifting/lift-riders';
 import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
 import { Vec3, ZERO } from '../../math/vec3';
@@ -37,6 +38,7 @@ const neighbors = new IntList();
  */
 export function moveController(movers: Movers, mover: number, delta: Vec3): boolean {
   const { table } = movers;
+  liftRiders(movers.simulation);
   const walker = loadWalker(movers, mover);
   moveWalker(movers, mover, delta);
   collectPush(movers, mover);

@@ -14,7 +14,14 @@ import { setAwake, wakeBody } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { TRASH_MOTION } from '../solver/solver-memory';
 import { BodyFlag, BodyRecord, BodyType, Detection } from './body-record';
-import { activateCollider, deactivateCollider, destroyCollider, refilterCollider, relocateCollider } from './colliders';
+import {
+  activateCollider,
+  deactivateCollider,
+  destroyCollider,
+  refilterCollider,
+  relocateCollider,
+  uprootCollider,
+} from './colliders';
 import { setAngularVelocity, setLinearVelocity } from './forces';
 import { updateMass } from './mass';
 import { dropPendingInput } from './pending-input';
@@ -147,9 +154,14 @@ export const refilterBody = (simulation: Simulation, body: number): void =>
 
 /** Puts a body's origin at `pose` at once, with no velocity implied. Its history is the caller's business. */
 export function teleportBody(simulation: Simulation, body: number, pose: Pose): void {
+  uprootBody(simulation, body);
   writeBodyPose(simulation, body, pose);
   announceTeleport(simulation, body);
 }
+
+/** Before a body's pose is written outside a step. */
+export const uprootBody = (simulation: Simulation, body: number): void =>
+  forEachCollider(simulation, body, uprootCollider);
 
 /** After a body's pose has been written outside a step. */
 export function announceTeleport(simulation: Simulation, body: number): void {

@@ -56,6 +56,7 @@ export const ColliderRecord = defineRecord('collider', {
   layerPriority: int,
 
   firstOverlap: link,
+  perch: link,
   awakePlace: link,
   changedPlace: link,
   triggerPlace: link,

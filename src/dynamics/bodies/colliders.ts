@@ -11,6 +11,7 @@ import { ContactRecord } from '../contacts/contact-record';
 import { destroyContact, outdateContact, wakeAcross } from '../contacts/contacts';
 import { canTouch, forgetIgnoredPairs } from '../contacts/filter';
 import { wakeBody } from '../islands/wake';
+import { forgetPerch, noteArrival, noteDeparture } from '../lifting/perches';
 import type { Simulation } from '../simulation';
 import { endOverlaps } from '../triggers';
 import { BodyFlag, BodyRecord, BodyType } from './body-record';
@@ -84,11 +85,14 @@ export function activateCollider(simulation: Simulation, collider: number): void
   if (tree === Tree.Trigger) simulation.triggers.add(collider);
   if (simulation.isAwake(body)) simulation.awakeColliders.add(collider);
   announce(simulation, collider);
+  noteArrival(simulation, collider);
 }
 
 /** Takes a collider out of play. What it touched gets its exits, and wakes. */
 export function deactivateCollider(simulation: Simulation, collider: number): void {
   if (!isInPlay(simulation, collider)) return;
+  noteDeparture(simulation, collider);
+  forgetPerch(simulation, collider);
   forEachContactOf(simulation, collider, endContact);
   endOverlaps(simulation, collider);
   simulation.broadphase.remove(collider);
@@ -97,11 +101,17 @@ export function deactivateCollider(simulation: Simulation, collider: number): vo
   simulation.changedColliders.delete(collider);
 }
 
+/** Before it or its body is put somewhere else. */
+export function uprootCollider(simulation: Simulation, collider: number): void {
+  if (isInPlay(simulation, collider)) noteDeparture(simulation, collider);
+}
+
 /** After its body has been put somewhere else. */
 export function relocateCollider(simulation: Simulation, collider: number): void {
   if (!isInPlay(simulation, collider)) return;
   simulation.broadphase.move(collider, getFatBounds(simulation, collider, bounds));
   announce(simulation, collider);
+  noteArrival(simulation, collider);
 }
 
 /** After a change to what it may collide with. Contacts that are still allowed carry on undisturbed. */

@@ -6,12 +6,14 @@
 import { MAX_MANIFOLDS } from '../../collision/narrowphase/manifold';
 import { isConvex } from '../../collision/shapes/shape';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { isSolid } from '../../dynamics/bodies/collider-record';
+import { ColliderRecord, isSolid } from '../../dynamics/bodies/collider-record';
 import { isInPlay } from '../../dynamics/bodies/colliders';
 import { ConstraintRecord } from '../../dynamics/constraint-record';
 import { ContactFlag, ContactRecord, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { islandOf, join, leaveIsland } from '../../dynamics/islands/islands';
 import { fileContact, setAwake } from '../../dynamics/islands/wake';
+import { originField, PerchRecord } from '../../dynamics/lifting/perch-record';
+import { attachPerch } from '../../dynamics/lifting/perches';
 import type { Simulation } from '../../dynamics/simulation';
 import { NO_COLOR } from '../../dynamics/solver/colors';
 import { MAX_MAGNITUDE } from '../../input/scalars';
@@ -32,8 +34,8 @@ export const RELEASE = '0.1.0';
 let tables: CachedTables | undefined;
 
 /** Tells this release and its layouts from any other. */
-function getStamp({ described, islands, contacts, manifolds }: CachedTables): number {
-  const layouts = [...described, islands, contacts, manifolds].map(({ fields, offsets }) => [fields, offsets]);
+function getStamp({ described, islands, perches, contacts, manifolds }: CachedTables): number {
+  const layouts = [...described, islands, perches, contacts, manifolds].map(({ fields, offsets }) => [fields, offsets]);
   return checksum(encodeAscii(JSON.stringify([RELEASE, layouts]))) | 0;
 }
 
@@ -85,6 +87,11 @@ export function writeCaches(context: WorldContext): Uint8Array {
   writer.putList(manifolds.map(({ length }) => length));
   writer.putRecords(tables.contacts, simulation.contacts, contacts);
   writer.putRecords(tables.manifolds, simulation.manifolds, manifolds.flat());
+
+  const perchOf = ({ slot }: { slot: number }) => simulation.colliders.int(slot, ColliderRecord.perch);
+  const riders = context.colliders.all.filter((collider) => perchOf(collider) !== NONE);
+  writer.putList(riders.map(({ id }) => id));
+  writer.putRecords(tables.perches, simulation.perches, riders.map(perchOf));
 
   for (const [set, { all }] of listSets(context))
     writer.putList(all.filter(({ slot }) => set.has(slot)).map(({ id }) => id));
@@ -162,6 +169,25 @@ function readContacts(loader: Loader, reader: WordReader, cached: CachedTables):
   for (const [i, contact] of slots.entries()) connectContact(loader, contact, lists[i]);
 }
 
+function readPerches(loader: Loader, reader: WordReader, cached: CachedTables): void {
+  const { simulation } = loader;
+  const slots = reader.takeList().map((id) => {
+    const { slot, body } = loader.collider(id, 'A perch');
+    const isFree = simulation.colliders.int(slot, ColliderRecord.perch) === NONE;
+    checkCaches(isFree && isInPlay(simulation, slot) && simulation.isDynamic(body.slot), 'perches');
+    const perch = simulation.perches.allocate();
+    attachPerch(simulation, perch, slot);
+    return perch;
+  });
+  reader.takeRecords(cached.perches, simulation.perches, slots);
+  const lengthOf = (perch: number, field: number) => simulation.perches.position(perch, field, new Vec3()).length();
+  for (const perch of slots) {
+    const isNear = [0, 1].every((line) => lengthOf(perch, originField(line)) <= MAX_MAGNITUDE);
+    const gap = simulation.perches.double(perch, PerchRecord.gap);
+    checkCaches(isNear && gap >= 0 && lengthOf(perch, PerchRecord.up) < 2, 'perches');
+  }
+}
+
 /** A step can contain a velocity that has run wild, but only by going back to a sound pose. */
 function checkPosesAndJoints({ simulation, context }: Loader): void {
   const { bodies, constraints, constraintEdges } = simulation;
@@ -192,6 +218,7 @@ export function readCaches(loader: Loader, bytes: Uint8Array): boolean {
   checkPosesAndJoints(loader);
   simulation.broadphase.rebuild();
   readContacts(loader, reader, tables);
+  readPerches(loader, reader, tables);
 
   for (const [set, , noun] of listSets(context)) {
     set.clear();

@@ -17,6 +17,7 @@ import { ConstraintRecord } from '../../dynamics/constraint-record';
 import { ContactRecord, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { IgnoredRecord } from '../../dynamics/contacts/ignored-record';
 import { IslandRecord } from '../../dynamics/islands/island-record';
+import { PerchRecord } from '../../dynamics/lifting/perch-record';
 import { OverlapRecord } from '../../dynamics/overlap-record';
 import { NO_COLOR, OVERFLOW_COLOR } from '../../dynamics/solver/colors';
 import { MAX_SUBSTEPS } from '../../dynamics/tolerances';
@@ -248,8 +249,9 @@ export function listTables() {
   ];
   return {
     described,
-    // The records of these three are made by the caches alone.
+    // The records of these four are made by the caches alone.
     islands: cacheOf(IslandRecord, [['bodyCount']]),
+    perches: cacheOf(PerchRecord, [['colliderId']]),
     contacts: cacheOf(ContactRecord, []),
     manifolds: cacheOf(ManifoldRecord, [], { color: isColor, pointCount: within(1, MAX_POINTS) }),
   };

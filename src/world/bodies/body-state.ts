@@ -1,6 +1,6 @@
 /** A body's `getState` and `setState`: the numbers of its record that a step changes, exactly as they are stored. */
 
-import { announceTeleport } from '../../dynamics/bodies/bodies';
+import { announceTeleport, uprootBody } from '../../dynamics/bodies/bodies';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { forgetMotion } from '../../dynamics/bodies/poses';
 import { firstInIsland, islandOf, nextInIsland } from '../../dynamics/islands/islands';
@@ -83,6 +83,7 @@ export function setBodyState(simulation: Simulation, body: number, state: ArrayL
   if (firstChange === At.End) return;
 
   if (firstChange < At.LinearVelocity) {
+    uprootBody(simulation, body);
     bodies.setRotation(body, BodyRecord.rotation, rotation);
     bodies.setPosition(body, BodyRecord.center, center);
     announceTeleport(simulation, body);

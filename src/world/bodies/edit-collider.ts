@@ -10,6 +10,7 @@ import {
   refilterCollider,
   refreshCollider,
   relocateCollider,
+  uprootCollider,
 } from '../../dynamics/bodies/colliders';
 import { fitCollider } from '../../dynamics/bodies/fit-collider';
 import { getLocalPose, setLocalPose } from '../../dynamics/bodies/poses';
@@ -77,8 +78,9 @@ export function editCollider(simulation: Simulation, collider: number, changes: 
     activateCollider(simulation, collider);
     return;
   }
-  write(simulation, collider, changes);
   const isMoved = changes.position !== undefined || changes.rotation !== undefined;
+  if (isMoved) uprootCollider(simulation, collider);
+  write(simulation, collider, changes);
   if (isMoved) {
     reshapeBody(simulation, body, collider);
     relocateCollider(simulation, collider);
