@@ -4,7 +4,7 @@
  */
 
 import type { PureOperation } from './program';
-import { compute, type Double, type Mask, type Wide } from './tracer';
+import { compute, convert, type Mask, type Wide } from './tracer';
 
 export type Scalar = Wide | number;
 export type WideVector = Wide[];
@@ -28,9 +28,24 @@ function componentwise(apply: (parts: Wide[]) => Wide) {
   };
 }
 
-const unary = (operation: PureOperation) => componentwise((parts) => compute('wide', operation, parts));
+/** In single precision. */
+export const single = (value: Wide): Wide => convert(value, 'wide');
+export const narrow = (vector: Wide[]): Wide[] => vector.map(single);
+
+/** In double precision, as is everything that is then computed from it. That takes twice the instructions. */
+export const precise = componentwise(([value]) => convert(value, 'double'));
+
+/** The values in one precision: the greatest that any has. */
+const alike = (values: Wide[]): Wide[] => (values.some(({ type }) => type === 'double') ? precise(values) : values);
+
+function operate(operation: PureOperation, operands: Wide[], ...conditions: Mask[]): Wide {
+  const inputs = alike(operands);
+  return compute(inputs[0].type, operation, [...conditions, ...inputs]);
+}
+
+const unary = (operation: PureOperation) => componentwise((parts) => operate(operation, parts));
 const chained = (operation: PureOperation) =>
-  componentwise((parts) => parts.reduce((a, b) => compute('wide', operation, [a, b])));
+  componentwise((parts) => parts.reduce((a, b) => operate(operation, [a, b])));
 
 export const add = chained('add');
 export const sub = chained('sub');
@@ -43,14 +58,14 @@ export const neg = unary('neg');
 export const abs = unary('abs');
 export const sqrt = unary('sqrt');
 
-export const less = (a: Scalar, b: Scalar): Mask => compute('mask', 'less', [wide(a), wide(b)]);
-export const atMost = (a: Scalar, b: Scalar): Mask => compute('mask', 'atMost', [wide(a), wide(b)]);
+export const less = (a: Scalar, b: Scalar): Mask => compute('mask', 'less', alike([wide(a), wide(b)]));
+export const atMost = (a: Scalar, b: Scalar): Mask => compute('mask', 'atMost', alike([wide(a), wide(b)]));
 export const all = (...masks: Mask[]): Mask => masks.reduce((a, b) => compute('mask', 'and', [a, b]));
 export const any = (...masks: Mask[]): Mask => masks.reduce((a, b) => compute('mask', 'or', [a, b]));
 
 /** In each lane, the first choice where the mask holds and the second where it does not. */
 export const select = <Choices extends [Operand, Operand]>(mask: Mask, ...choices: Choices) =>
-  componentwise((parts) => compute('wide', 'select', [mask, ...parts]))(...choices);
+  componentwise((parts) => operate('select', parts, mask))(...choices);
 
 /** Lane i of the result is lane `lanes[i]` of the value. Not for use inside `lanewise`. */
 export function shuffle(value: Wide, lanes: number[]): Wide {
@@ -66,18 +81,8 @@ const LEAST_INVERTIBLE = 1.2e-38;
 /** 1 / value, or 0 where it is not positive or is too small to have an inverse. */
 export const inverseOrZero = (value: Wide) => select(less(LEAST_INVERTIBLE, value), div(1, value), 0);
 
-export const subtractDoubles = (a: Double[], b: Double[]): Double[] =>
-  a.map((part, i) => compute('double', 'sub', [part, b[i]]));
-
-/** a − b, taken in double precision and then rounded: exact enough however far both are from the origin. */
-export const difference = (a: Double[], b: Double[]): WideVector => narrow(subtractDoubles(a, b));
-
-/** position + offset, in double precision. */
-export const displace = (position: Double[], offset: WideVector): Double[] =>
-  position.map((part, i) => compute('double', 'add', [part, compute('double', 'widen', [offset[i]])]));
-
-export const single = (value: Double): Wide => compute('wide', 'narrow', [value]);
-export const narrow = (position: Double[]): WideVector => position.map(single);
+/** a − b, taken in the precision that they have and then rounded: for positions, exact enough however far from the origin. */
+export const difference = (a: Wide[], b: Wide[]): WideVector => narrow(sub(a, b));
 
 export const dot = (a: Wide[], b: Wide[]): Wide => add(...mul(a, b));
 export const length = (a: Wide[]) => sqrt(dot(a, a));

@@ -73,7 +73,7 @@ function emitKernel(kernel: Kernel, directory: string[]): string {
       case 'abs':
         return `Math.abs(${a})`;
       case 'sqrt':
-        return `round(Math.sqrt(${a}))`;
+        return outputs[0].type === 'wide' ? `round(Math.sqrt(${a}))` : `Math.sqrt(${a})`;
       case 'select':
         return `(${a}?${b}:${c})`;
       case 'narrow':

@@ -69,27 +69,31 @@ function emitKernel(module: binaryen.Module, kernel: Kernel, directory: string[]
     const [a, b, c] = inputs;
     const offset = WORD_BYTES * immediate;
     const onIntegers = (apply: (a: Expression, b: Expression) => Expression) => apply(get(a), get(b));
+    const isDouble = inputs.at(-1)?.type === 'double';
+    const numbers = isDouble ? module.f64x2 : module.f32x4;
     switch (operation) {
       case 'add':
       case 'sub':
-        return (a.type === 'double' ? module.f64x2 : module.f32x4)[operation](get(a, part), get(b, part));
       case 'mul':
       case 'div':
-        return module.f32x4[operation](get(a), get(b));
+        return numbers[operation](get(a, part), get(b, part));
       case 'min':
-        return module.f32x4.pmin(get(a), get(b));
+        return numbers.pmin(get(a, part), get(b, part));
       case 'max':
-        return module.f32x4.pmax(get(a), get(b));
+        return numbers.pmax(get(a, part), get(b, part));
       case 'neg':
       case 'abs':
       case 'sqrt':
-        return module.f32x4[operation](get(a));
+        return numbers[operation](get(a, part));
       case 'less':
-        return module.f32x4.lt(get(a), get(b));
-      case 'atMost':
-        return module.f32x4.le(get(a), get(b));
-      case 'select':
-        return module.v128.bitselect(get(b), get(c), get(a));
+      case 'atMost': {
+        const compare = (half: number) => numbers[operation === 'less' ? 'lt' : 'le'](get(a, half), get(b, half));
+        return isDouble ? pick(compare(0), compare(1), [0, 2, 4, 6]) : compare(0);
+      }
+      case 'select': {
+        const doubled = lanes.map((lane) => 2 * part + (lane >> 1));
+        return module.v128.bitselect(get(b, part), get(c, part), isDouble ? pick(get(a), get(a), doubled) : get(a));
+      }
       case 'shuffle': {
         const sources = lanes.map((lane) => sourceLane(immediate, lane));
         return pick(get(a), get(a), sources);

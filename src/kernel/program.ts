@@ -17,7 +17,7 @@ export class Value<T extends ValueType = ValueType> {
 
 /** Operations whose result depends on their inputs alone. */
 export type PureOperation =
-  // On `wide` values. The first two also work on `double` ones.
+  // On `wide` values, or on `double` ones. A constant is `wide`, and only those can be shuffled.
   | 'add'
   | 'sub'
   | 'mul'

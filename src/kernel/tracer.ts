@@ -17,9 +17,9 @@ import {
   type ValueType,
 } from './program';
 
-export type Wide = Value<'wide'>;
+/** Four numbers, in single or in double precision. Arithmetic on the two together is done in double. */
+export type Wide = Value<'wide' | 'double'>;
 export type Mask = Value<'mask'>;
-export type Double = Value<'double'>;
 export type Int = Value<'int'>;
 export type Slots = Value<'slots'>;
 export type Address = Value<'address'>;
@@ -45,6 +45,10 @@ export function read<T extends ValueType>(type: T, operation: ReadOperation, inp
 export function write(operation: EffectOperation, inputs: Value[], immediate = 0): void {
   current.push({ operation, effect: 'write', outputs: [], inputs, immediate });
 }
+
+/** The value, converted if need be between single and double precision. */
+export const convert = <T extends ValueType>(value: Value, type: T): Value<T> =>
+  value.type === type ? (value as Value<T>) : compute(type, type === 'double' ? 'widen' : 'narrow', [value]);
 
 /** Has a value worked out here, though nothing uses it yet. In WebAssembly it is stored where nothing will read it. */
 export const pin = (value: Wide) => write('pin', [value]);
@@ -103,7 +107,7 @@ export function variables<T extends Record<string, Value | Value[]>>(initial: T)
     Object.defineProperty(result, key, {
       get: () => (Array.isArray(value) ? cells.map(copy) : copy(cells[0])),
       set: (next: Value | Value[]) => {
-        for (const [i, part] of [next].flat().entries()) write('assign', [cells[i], part]);
+        for (const [i, part] of [next].flat().entries()) write('assign', [cells[i], convert(part, cells[i].type)]);
       },
     });
   }

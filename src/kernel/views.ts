@@ -15,7 +15,7 @@ import {
   type Address,
   type Addresses,
   compute,
-  type Double,
+  convert,
   type Int,
   lanewise,
   pin,
@@ -54,7 +54,7 @@ type OneOrMany<F extends Field, T> = F['count'] extends 1 ? T : T[];
 
 /** A record's fields as traced values. Integers appear as `I`. */
 export type View<F extends Fields, I = Slots> = {
-  -readonly [K in keyof F]: OneOrMany<F[K], { float: Wide; double: Double; int: I; link: I }[F[K]['kind']]>;
+  -readonly [K in keyof F]: OneOrMany<F[K], { float: Wide; double: Wide; int: I; link: I }[F[K]['kind']]>;
 };
 
 interface Access {
@@ -68,7 +68,11 @@ function makeView<T>({ declaration }: Layout, access: Access): T {
     const offset = declaration.offsets[key];
     Object.defineProperty(view, key, {
       get: () => (field.count === 1 ? access.load(field, offset)[0] : access.load(field, offset)),
-      set: (values: Value | Value[]) => access.store(field, offset, [values].flat()),
+      set(values: Value | Value[]) {
+        const type = field.kind === 'double' ? 'double' : 'wide';
+        const stored = [values].flat().map((value) => (isInteger(field) ? value : convert(value, type)));
+        access.store(field, offset, stored);
+      },
     });
   }
   return view;

@@ -40,7 +40,17 @@ const kernels = [
   kernel('move', (count) =>
     forEachInList('chosen', count, (slots) => {
       const thing = gathered(ThingRecord, slots);
-      thing.position = math.displace(thing.position, thing.arm);
+      thing.position = math.add(thing.position, thing.arm);
+    }),
+  ),
+  kernel('mixPrecisions', (count) =>
+    forEachInList('chosen', count, (slots) => {
+      const thing = gathered(ThingRecord, slots);
+      const { position, arm } = thing;
+      const [x, y, z] = math.div(math.mul(position, arm), 3);
+      const chosen = math.select(math.less(position[0], position[1]), math.max(x, y), math.neg(z));
+      thing.position = [x, math.sqrt(math.abs(y)), chosen];
+      thing.reach = chosen;
     }),
   ),
   kernel('sumIndicesOfNegatives', (count) => {
@@ -107,6 +117,21 @@ describe.each(Object.entries(binders))('%s kernels', (_, acquire) => {
       expected.add(expected, position(things.int(slot, ThingRecord.partner))).sub(expected, position(slot));
       if (expected.length() > 1) expected.normalize(expected);
       expect(things.vector(slot, ThingRecord.result, new Vec3()).distance(expected)).toBeLessThan(2e-6);
+    }
+  });
+
+  it('work in double precision wherever one operand is a double', () => {
+    const { memory, chosen, things } = setUp(acquire, 11);
+    const read = (slot) => things.position(slot, ThingRecord.position, new Vec3());
+    const slots = [...chosen.i32.subarray(0, chosen.count)];
+    const before = slots.map(read);
+    memory.kernels.mixPrecisions(chosen.count);
+    for (const [i, slot] of slots.entries()) {
+      const arm = things.vector(slot, ThingRecord.arm, new Vec3());
+      const [x, y, z] = ['x', 'y', 'z'].map((axis) => (before[i][axis] * arm[axis]) / 3);
+      const choice = before[i].x < before[i].y ? Math.max(x, y) : -z;
+      expect(read(slot)).toEqual(new Vec3(x, Math.sqrt(Math.abs(y)), choice));
+      expect(things.float(slot, ThingRecord.reach)).toBe(Math.fround(choice));
     }
   });
 

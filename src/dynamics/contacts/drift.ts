@@ -1,4 +1,4 @@
-import { conjugate, difference, multiplyQuats, narrow, sub, subtractDoubles, swing } from '../../kernel/arithmetic';
+import { conjugate, difference, multiplyQuats, narrow, sub, swing } from '../../kernel/arithmetic';
 import type { Slots } from '../../kernel/tracer';
 import { gathered } from '../../kernel/views';
 import { BodyRecord } from '../bodies/body-record';
@@ -10,7 +10,7 @@ export function measureDrift(contacts: Slots) {
   const [a, b] = contact.nodes.map((slots) => gathered(BodyRecord, slots));
   const turnA = multiplyQuats(a.rotation, conjugate(contact.rotationA));
   const turnB = multiplyQuats(b.rotation, conjugate(contact.rotationB));
-  const offset = subtractDoubles(b.center, a.center);
+  const offset = sub(b.center, a.center);
   const before = contact.offset;
   /** How far B would have moved against A's centre, had it only been carried round by A's turn. */
   const lean = swing(turnA, narrow(before));

@@ -4,7 +4,7 @@
  */
 
 import { ProxyRecord } from '../../collision/broadphase/proxy';
-import { add, all, atMost, length, mul, narrow, select, sub, subtractDoubles } from '../../kernel/arithmetic';
+import { add, all, atMost, length, mul, narrow, select, sub } from '../../kernel/arithmetic';
 import { kernel, region } from '../../kernel/tracer';
 import { element, forEachInList, gathered, prefetch, storeWide } from '../../kernel/views';
 import { BodyRecord } from '../bodies/body-record';
@@ -22,7 +22,7 @@ export const screenContacts = kernel('screenContacts', (count) =>
   forEachInList('answers', count, (contacts, index) => {
     const contact = gathered(ContactRecord, contacts);
     const [a, b] = contact.nodes.map((slots) => gathered(BodyRecord, slots));
-    const offset = subtractDoubles(b.center, a.center);
+    const offset = sub(b.center, a.center);
     Object.assign(contact, { rotationA: a.rotation, rotationB: b.rotation, offset });
 
     const [boundsA, boundsB] = contact.colliders.map((slots) => gathered(ProxyRecord, slots));

@@ -6,7 +6,6 @@ import {
   any,
   atMost,
   buildMatrix,
-  displace,
   div,
   dot,
   inverseOrZero,
@@ -29,7 +28,7 @@ import {
   wide,
   zeros,
 } from '../../kernel/arithmetic';
-import { type Double, variables, whenAny } from '../../kernel/tracer';
+import { variables, type Wide, whenAny } from '../../kernel/tracer';
 import { timeRest } from '../islands/rest';
 import { FAULT_SPEED } from '../tolerances';
 import { type BodyViews, bodyKernel } from './body-views';
@@ -97,8 +96,8 @@ export const loadBodies = bodyKernel('loadBodies', ({ body, motion, response, bu
   response.rotation = [...zeros(3), wide(1)];
 
   // Damping is integrated implicitly, so no amount of it can reverse a velocity.
-  const kept = (damping: Double) => div(1, add(1, mul(substep, single(damping), isDynamic)));
-  const cap = (limit: Double) => select(less(0, isDynamic), single(limit), FAULT_SPEED);
+  const kept = (damping: Wide) => div(1, add(1, mul(substep, single(damping), isDynamic)));
+  const cap = (limit: Wide) => select(less(0, isDynamic), single(limit), FAULT_SPEED);
   bundle.linearGain = mul(substep, acceleration);
   bundle.angularGain = mul(substep, transform(world.inverseInertia, body.torque));
   bundle.linearKept = kept(body.linearDamping);
@@ -205,7 +204,7 @@ export const storeBodies = bodyKernel('storeBodies', (views) => {
 
   history.center = center;
   history.rotation = rotation;
-  body.center = displace(center, shift);
+  body.center = add(center, shift);
   body.rotation = select(less(0, angle), normalize(multiplyQuats(response.rotation, rotation)), rotation);
   body.linearVelocity = limitLength(linear, bundle.maxLinear);
   const ended = variables({ angular });

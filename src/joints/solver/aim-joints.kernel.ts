@@ -32,11 +32,11 @@ import {
   wide,
   zeros,
 } from '../../kernel/arithmetic';
+import { factorize } from '../../kernel/factor';
 import { hotKernel, type Slots, type Wide, when } from '../../kernel/tracer';
 import { gathered, uniform } from '../../kernel/views';
 import { Coordinate, LINEAR_ROWS } from '../joint-record';
 import { aimAxis } from './axis-parts';
-import { factorize } from './factor';
 import {
   type Axis,
   along,

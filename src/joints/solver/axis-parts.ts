@@ -31,10 +31,10 @@ import {
   sub,
   wide,
 } from '../../kernel/arithmetic';
+import { solveFactored } from '../../kernel/factor';
 import type { Wide } from '../../kernel/tracer';
 import { uniform } from '../../kernel/views';
 import { Impulse } from '../joint-record';
-import { solveFactored } from './factor';
 import type { Axis } from './rows';
 
 /** The value of k·h²·w at which a spring is half implicit. It is stable so with 200 such springs on one body. */

@@ -24,7 +24,6 @@ import {
   select,
   single,
   sub,
-  subtractDoubles,
   swing,
   transform,
   wide,
@@ -62,7 +61,7 @@ function prepareBodies(bundle: Bundle): void {
   const [a, b] = nodes.map((slot, side) => {
     const body = gathered(BodyRecord, slot);
     const { center, localCenter, rotation, motion } = body;
-    const localArm = subtractDoubles(side === 0 ? record.anchorA : record.anchorB, localCenter);
+    const localArm = sub(side === 0 ? record.anchorA : record.anchorB, localCenter);
     const swung = swing(rotation, narrow(localArm));
     const arm = add(narrow(localArm), swung);
     const { inverseMass, inverseInertia } = gathered(ResponseRecord, motion[0]);
@@ -92,7 +91,7 @@ function prepareBodies(bundle: Bundle): void {
     joint.startFrameB = multiplyQuats(b.rotation, frameB);
   });
   // The world's arm reaches from the origin, which may be far away, so the arms are subtracted as doubles too.
-  const unturned = difference(subtractDoubles(b.center, a.center), subtractDoubles(a.localArm, b.localArm));
+  const unturned = difference(sub(b.center, a.center), sub(a.localArm, b.localArm));
   const gap = add(unturned, sub(b.swung, a.swung));
   joint.startGap = gap;
   // Where the joint slides, A's arm reaches to B's anchor.

@@ -12,11 +12,11 @@
  */
 
 import { abs, add, dot, length, less, mul, sub, wide } from '../../kernel/arithmetic';
+import { solveFactored } from '../../kernel/factor';
 import { hotKernel, type Int, kernel, variables, type Wide, when, whenAny } from '../../kernel/tracer';
 import { uniform } from '../../kernel/views';
 import { Impulse, LINEAR_ROWS } from '../joint-record';
 import { frictionLaw, limitLaw, motorLaw, soften, solveLaw, springLaw } from './axis-parts';
-import { solveFactored } from './factor';
 import { PassRecord } from './joint-memory';
 import { shedOverload } from './overload';
 import { type Axis, applyImpulses, type Bundle, forEachBundle, loadVelocities, rowSpeeds } from './rows';
