@@ -33,8 +33,8 @@ const path = new ConvexCast();
 
 /**
  * Finds where the cast first meets `target`, and leaves `out` alone if it does not. A shape that touches the target
- * but moves away from it or along it does not hit. Of triangles met at once, the one with the lower index is reported;
- * of those that overlap the start, the deepest, with the normal that leads out of it.
+ * but moves away from it or along it does not hit. Of triangles met at once, the one with the lower index is reported,
+ * unless hundreds lie along the path; of those that overlap the start, the deepest, with the normal that leads out of it.
  */
 export function castShape(target: Shape, targetPose: Pose, cast: ShapeCast, out: ShapeHit): boolean {
   path.shape = cast.shape;

@@ -8,6 +8,7 @@ import { Vec3 } from '../../math/vec3';
 import { distanceFromPlane, isInFront } from '../distance/plane-distance';
 import type { ShapeHit } from '../distance/shape-hit';
 import { TIE_DISTANCE, TOUCH_DEPTH } from '../distance/tolerances';
+import { MANY_TRIANGLES, TreeSearch } from '../shapes/surface/tree-search';
 import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { Triangle } from '../shapes/triangle';
 import { Arrival, type ConvexCast, PARALLEL_SINE } from './convex-cast';
@@ -17,6 +18,40 @@ const bounds = new Bounds();
 const triangle = new Triangle();
 const center = new Vec3();
 
+/** A triangle's score is how far the shape travels to it, or minus the depth by which it overlaps the start. */
+class CastSearch extends TreeSearch {
+  declare path: ConvexCast;
+  isSingleSided = false;
+  initialOverlap = false;
+  isFound = false;
+
+  protected measure(): void {
+    const { path } = this;
+    path.restart();
+    const arrival = path.run(this.box);
+    this.bound = arrival === Arrival.Miss ? Infinity : arrival === Arrival.Hit ? path.distance : path.contact.distance;
+  }
+
+  /** Records the triangle in `out` if it is the best so far. */
+  tryTriangle(surface: TriangleSurface, index: number, out: ShapeHit): void {
+    const { path, isSingleSided } = this;
+    surface.getTriangle(index, triangle);
+    const arrival = castAtTriangle(path, isSingleSided, this.initialOverlap);
+    if (arrival === Arrival.Miss) return;
+    const { contact } = path;
+    const isInside = arrival === Arrival.Inside;
+    if (!isInside) contact.distance = path.distance;
+    if (this.isFound && !out.isBeatenBy(triangle, contact)) return;
+    if (isInside && isSingleSided) keepToFront(contact.normal);
+    this.isFound = true;
+    recordArrival(path, arrival, triangle, out);
+    path.limit = Math.min(path.limit, path.distance + TIE_DISTANCE);
+    this.limit = out.distance - TOUCH_DEPTH;
+  }
+}
+
+const search = new CastSearch();
+
 /** `path` is the cast in the surface's space. */
 export function castShapeAtSurface(
   surface: TriangleSurface,
@@ -25,31 +60,31 @@ export function castShapeAtSurface(
   out: ShapeHit,
 ): boolean {
   const { shape, start } = path;
-  const isSingleSided = !(cast.backfaces || surface.doubleSided);
+  search.path = path;
+  search.isSingleSided = !(cast.backfaces || surface.doubleSided);
+  search.initialOverlap = cast.initialOverlap;
+  search.isFound = false;
+  search.limit = Infinity;
   start.toWorld(shape.centroid, center);
   const walk = surface.borrowWalk();
   walk.reach = path.limit;
   walk.start(shape.getBounds(start, bounds).inflate(TOUCH_DEPTH), path.direction);
-  let isFound = false;
-  while (walk.advance()) {
-    for (let i = walk.first; i < walk.end; i++) {
-      const index = walk.triangles[i];
-      if (!walk.meets(surface.getCorners(index, triangle))) continue;
-      surface.getTriangle(index, triangle);
-      const arrival = castAtTriangle(path, isSingleSided, cast.initialOverlap);
-      if (arrival === Arrival.Miss) continue;
-      const { contact } = path;
-      const isInside = arrival === Arrival.Inside;
-      if (!isInside) contact.distance = path.distance;
-      if (isFound && !out.isBeatenBy(triangle, contact)) continue;
-      if (isInside && isSingleSided) keepToFront(contact.normal);
-      isFound = true;
-      recordArrival(path, arrival, triangle, out);
-      walk.reach = path.limit = Math.min(path.limit, path.distance + TIE_DISTANCE);
+  let count = 0;
+  while (count <= MANY_TRIANGLES && walk.advance()) {
+    count += walk.end - walk.first;
+    for (let i = walk.first; i < walk.end && count <= MANY_TRIANGLES; i++) {
+      if (walk.meets(surface.getCorners(walk.triangles[i], triangle)))
+        search.tryTriangle(surface, walk.triangles[i], out);
+      walk.reach = path.limit;
     }
   }
   surface.returnWalk(walk);
-  return isFound;
+  if (count > MANY_TRIANGLES) {
+    const tree = surface.getTree();
+    search.start(tree.root);
+    for (let index = search.next(tree); index >= 0; index = search.next(tree)) search.tryTriangle(surface, index, out);
+  }
+  return search.isFound;
 }
 
 function keepToFront(normal: Vec3): void {

@@ -19,6 +19,7 @@ import { Separation } from '../distance/separation';
 import { measureSeparation } from '../distance/signed-distance';
 import type { Polytope } from '../shapes/polytope';
 import { type ConvexShape, isConvex, isSurface, type Shape } from '../shapes/shape';
+import { MANY_TRIANGLES, TreeSearch } from '../shapes/surface/tree-search';
 import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { Triangle } from '../shapes/triangle';
 import { Barrier, RelativeMotion } from './relative-motion';
@@ -89,7 +90,7 @@ export function timeOfImpact(
   return search.run(target, targetSweep, shape, sweep, impact);
 }
 
-class ImpactSearch {
+class ImpactSearch extends TreeSearch {
   declare allowedDepth: number;
   /** Metres. The sum of the inner radii: a shape that passes squarely through a piece gets at least this deep. */
   declare private thickness: number;
@@ -102,6 +103,7 @@ class ImpactSearch {
   private isFound = false;
 
   constructor() {
+    super();
     this.allowedDepth = this.thickness = this.harmlessDepth = this.level = this.tolerance = NaN;
   }
 
@@ -128,16 +130,39 @@ class ImpactSearch {
     const walk = surface.borrowWalk();
     const { x, y, z } = direction;
     const length = Math.sqrt(x * x + y * y + z * z);
-    walk.reach = length;
+    walk.reach = length * this.impact.fraction;
     direction.set(length > 0 ? x / length : 0, length > 0 ? y / length : 1, length > 0 ? z / length : 0);
     walk.start(bounds.inflate(-Math.min(this.harmlessDepth, motion.shape.innerRadius)), direction);
-    while (walk.advance()) {
-      for (let i = walk.first; i < walk.end; i++) {
+    let count = 0;
+    while (count <= MANY_TRIANGLES && walk.advance()) {
+      count += walk.end - walk.first;
+      for (let i = walk.first; i < walk.end && count <= MANY_TRIANGLES; i++) {
         const index = walk.triangles[i];
         if (walk.meets(surface.getCorners(index, triangle))) this.searchTriangle(surface, index);
       }
+      walk.reach = length * this.impact.fraction;
     }
     surface.returnWalk(walk);
+    if (count > MANY_TRIANGLES) this.searchTree(surface);
+  }
+
+  private searchTree(surface: TriangleSurface): void {
+    const tree = surface.getTree();
+    this.limit = this.impact.fraction;
+    this.start(tree.root);
+    for (let index = this.next(tree); index >= 0; index = this.next(tree)) {
+      this.searchTriangle(surface, index);
+      this.limit = this.impact.fraction;
+    }
+  }
+
+  /** A node's bound is when the shape first gets to a harmful depth in its box. */
+  protected measure(): void {
+    measurePiece(this.box, motion.start);
+    barrier.fraction = 0;
+    this.tolerance = TOLERANCE_SHARE * this.harmlessDepth;
+    this.level = this.tolerance - this.harmlessDepth;
+    this.bound = this.descend(this.box, this.impact) ? barrier.fraction : Infinity;
   }
 
   private searchTriangle(surface: TriangleSurface, index: number): void {
@@ -197,7 +222,7 @@ class ImpactSearch {
 
   /** A null piece is the half-space. */
   private searchPiece(piece: ConvexShape | null): void {
-    measure(piece, motion.start);
+    measurePiece(piece, motion.start);
     if (piece === triangle && current.distance < 0 && this.comesBackOut()) return;
     barrier.fraction = 0;
     const { distance: gap, normal, pointA } = current;
@@ -243,7 +268,7 @@ class ImpactSearch {
       barrier.offset = normal.x * pointA.x + normal.y * pointA.y + normal.z * pointA.z + floor;
       barrier.height = current.distance - floor;
       if (motion.advance(barrier) || (rival && barrier.fraction >= rival.fraction)) return false;
-      measure(piece, motion.getPose(barrier, pose));
+      measurePiece(piece, motion.getPose(barrier, pose));
     }
     return true;
   }
@@ -251,7 +276,7 @@ class ImpactSearch {
 
 const search = new ImpactSearch();
 
-function measure(piece: ConvexShape | null, at: Pose): void {
+function measurePiece(piece: ConvexShape | null, at: Pose): void {
   current.distance = Infinity;
   if (piece) measureSeparation(piece, motion.shape, at, current);
   else distanceFromHalfSpace(motion.shape, at, current);

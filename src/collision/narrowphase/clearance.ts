@@ -67,6 +67,11 @@ export class Clearances {
     words[this.latest + END] = this.size;
   }
 
+  /** Makes the latest record prove nothing. */
+  abandon(): void {
+    this.words[this.latest + RANGE] = -1;
+  }
+
   /** Whether the shape gets from the record's pose to `end` without going deeper than is allowed. */
   isClear(record: number, shape: ConvexShape, end: Pose): boolean {
     const { words } = this;

@@ -6,6 +6,7 @@ import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { ShapeKind, type SurfaceShape } from '../shapes/shape';
+import { findForemostTriangles } from './foremost-triangles';
 import type { Ground } from './ground';
 import type { SurfaceMemo } from './manifold';
 import { CLIP_SLACK, SEAM_WIDTH, SHALLOW_DEPTH } from './tolerances';
@@ -33,7 +34,15 @@ const lowest = new Vec3();
 export function gatherTriangles(surface: SurfaceShape, pose: Pose, riderPose: Pose, memo: SurfaceMemo, ground: Ground) {
   ground.rider.getBounds(inSurface.relative(pose, riderPose), bounds).inflate(ground.gap);
   memo.sets ??= new TriangleSets();
-  pickOverlapping(memo.sets, memo.sets.find(memo.pair, surface, bounds));
+  let set = memo.sets.find(memo.pair, surface, bounds);
+  if (set < 0) {
+    // Of the triangles that are left out, nothing is known but that they are no nearer.
+    ground.gap = Math.min(ground.gap, ground.margin);
+    ground.clearances?.abandon();
+    findForemostTriangles(surface, ground.rider, inSurface, ground.margin + SEAM_WIDTH, found.clear());
+    set = memo.sets.hold(memo.pair, surface, found);
+  }
+  pickOverlapping(memo.sets, set);
   if (found.count === 0) return;
   toShape.setInverse(fromShape.setRotation(inSurface.rotation));
   takeRider(ground);

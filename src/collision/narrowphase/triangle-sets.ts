@@ -11,6 +11,7 @@ import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
 import type { SurfaceShape } from '../shapes/shape';
 import { setRidges } from '../shapes/surface/edge-frame';
+import { MANY_TRIANGLES } from '../shapes/surface/tree-search';
 import { Triangle } from '../shapes/triangle';
 import { SEAM_WIDTH } from './tolerances';
 
@@ -48,7 +49,10 @@ export class TriangleSets {
   /** By pair: where its set starts. */
   private readonly starts = new IntList();
 
-  /** Returns the start of a set that has every triangle within `bounds`. Any small integer may name the pair. */
+  /**
+   * Returns the start of a set that has every triangle within `bounds`, or -1 if there are too many. Any small integer
+   * may name the pair.
+   */
   find(pair: number, surface: SurfaceShape, bounds: Bounds): number {
     const { words } = this;
     const set = this.starts.reserve(pair + 1)[pair];
@@ -57,9 +61,16 @@ export class TriangleSets {
     const isOwn = words[set + SURFACE] === surface.serial;
     if (isOwn && box.contains(bounds)) return set;
     placeBox(bounds, isOwn);
-    // A little beyond the box, so that the search's own rounding can lose nothing that touches it.
-    surface.findTriangles(searched.copy(box).inflate(SEAM_WIDTH), found.clear());
-    return this.fill(this.makeRoom(pair), surface);
+    // Whether there are too many must not depend on the room that the box leaves, so `bounds` has the last word.
+    if (!search(surface, box) && !search(surface, box.copy(bounds))) return -1;
+    return this.fill(this.makeRoom(pair, found.count), surface, found);
+  }
+
+  /** Returns the start of a set of these triangles, which serves for one use. */
+  hold(pair: number, surface: SurfaceShape, triangles: IntList): number {
+    const set = this.fill(this.makeRoom(pair, triangles.count), surface, triangles);
+    this.words[set + SURFACE] = 0;
+    return set;
   }
 
   /** Sets the `frontRidges` and `backRidges` of the triangle that starts at `at`. */
@@ -69,8 +80,8 @@ export class TriangleSets {
     setRidges(out, words[at + EDGE_FLAGS] | 0);
   }
 
-  private makeRoom(pair: number): number {
-    const needed = TRIANGLES + TRIANGLE_SIZE * found.count;
+  private makeRoom(pair: number, count: number): number {
+    const needed = TRIANGLES + TRIANGLE_SIZE * count;
     const old = this.starts.items[pair];
     if (old + needed <= this.words[old + ROOM_END]) return old;
     const room = needed + (needed >> 1);
@@ -93,24 +104,28 @@ export class TriangleSets {
     this.words = larger;
   }
 
-  private fill(set: number, surface: SurfaceShape): number {
+  private fill(set: number, surface: SurfaceShape, { items, count }: IntList): number {
     const { words } = this;
     words[set + SURFACE] = surface.serial;
     box.min.store(words, set + MIN);
     box.max.store(words, set + MAX);
     let at = set + TRIANGLES;
-    for (let i = 0; i < found.count; i++, at += TRIANGLE_SIZE) {
-      const { a, b, c } = surface.getCorners(found.items[i], triangle);
+    for (let i = 0; i < count; i++, at += TRIANGLE_SIZE) {
+      const { a, b, c } = surface.getCorners(items[i], triangle);
       a.store(words, at);
       b.store(words, at + 3);
       c.store(words, at + 6);
-      words[at + INDEX] = found.items[i];
+      words[at + INDEX] = items[i];
       words[at + EDGE_FLAGS] = 0;
     }
     words[set + END] = at;
     return set;
   }
 }
+
+/** It looks a little beyond the box, so that its own rounding can lose nothing that touches it. */
+const search = (surface: SurfaceShape, within: Bounds): boolean =>
+  surface.findTriangles(searched.copy(within).inflate(SEAM_WIDTH), found.clear(), MANY_TRIANGLES);
 
 /** Puts `box` around `bounds`. If it held the same shape before, that tells which way the shape is going. */
 function placeBox(bounds: Bounds, isFollowing: boolean): void {

@@ -9,6 +9,7 @@ import { readLength } from './dimensions';
 import { COORDINATE_RANGE, checkLimit, isCoordinate, readListLength } from './points';
 import { type Shape, ShapeKind } from './shape';
 import { EdgeFlag, EdgeFrame } from './surface/edge-frame';
+import type { SurfaceTree } from './surface/tree-search';
 import { TriangleSurface } from './surface/triangle-surface';
 import type { TriangleWalk } from './surface/walk';
 import { GridWalk } from './terrain/grid-walk';
@@ -20,6 +21,7 @@ import {
   type HeightfieldData,
   HeightRange,
 } from './terrain/height-grid';
+import { HeightTree } from './terrain/height-tree';
 import type { Triangle } from './triangle';
 
 /** What {@link heightfield} takes. */
@@ -110,6 +112,8 @@ export class HeightfieldShape extends TriangleSurface implements HeightfieldData
   readonly rows: number;
   readonly scale: Vec3;
   private readonly blocks: HeightBlocks;
+  /** Made when a search first needs it, as few do. */
+  private tree: HeightTree | null = null;
 
   /** Keeps the parts of `data`, which define the shape completely. */
   constructor(data: HeightfieldData) {
@@ -126,18 +130,26 @@ export class HeightfieldShape extends TriangleSurface implements HeightfieldData
     this.bounds.includePoint(point.set((columns - 1) / 2, high, (rows - 1) / 2).multiply(point, scale));
   }
 
-  findTriangles(bounds: Bounds, out: IntList): void {
+  findTriangles(bounds: Bounds, out: IntList, most = Infinity): boolean {
     const { min, max } = boundsToGrid(this, bounds, inGrid);
     const { columns, rows } = this;
-    if (max.x < 0 || max.z < 0 || min.x > columns - 1 || min.z > rows - 1) return;
+    if (max.x < 0 || max.z < 0 || min.x > columns - 1 || min.z > rows - 1) return true;
     heightRange.low = min.y;
     heightRange.high = max.y;
     const firstColumn = Math.max(min.x, 0) | 0;
     const lastColumn = Math.min(max.x, columns - 2) | 0;
+    const firstRow = Math.max(min.z, 0) | 0;
     const lastRow = Math.min(max.z, rows - 2) | 0;
-    for (let row = Math.max(min.z, 0) | 0; row <= lastRow; row++) {
+    if ((lastRow - firstRow + 1) * (lastColumn - firstColumn + 1) > most) return false;
+    for (let row = firstRow; row <= lastRow; row++) {
       for (let column = firstColumn; column <= lastColumn; column++) collectCell(this, column, row, heightRange, out);
     }
+    return true;
+  }
+
+  getTree(): SurfaceTree {
+    this.tree ??= new HeightTree(this, this.blocks);
+    return this.tree;
   }
 
   getCorners(index: number, out: Triangle): Triangle {

@@ -9,6 +9,7 @@ import type { Pose } from '../../math/pose';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
 import type { Polytope } from './polytope';
+import type { SurfaceTree } from './surface/tree-search';
 import type { Triangle } from './triangle';
 
 /** The name of the function that makes a shape of this kind. */
@@ -92,8 +93,13 @@ export abstract class SurfaceShape extends Shape {
   /** Tells it from every other surface, in a cache that must not keep it alive. */
   readonly serial = ++surfaceCount;
 
-  /** Appends to `out` the triangles whose bounds overlap `bounds`, or very nearly, in an order that depends on nothing else. */
-  abstract findTriangles(bounds: Bounds, out: IntList): void;
+  /**
+   * Appends to `out` the triangles whose bounds overlap `bounds`, or very nearly, in an order that depends on nothing
+   * else. It gives up and returns false if it would have to look at more than `most`, as it then would for any larger box.
+   */
+  abstract findTriangles(bounds: Bounds, out: IntList, most?: number): boolean;
+
+  abstract getTree(): SurfaceTree;
 
   abstract getTriangle(index: number, out: Triangle): Triangle;
 

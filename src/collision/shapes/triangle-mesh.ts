@@ -12,6 +12,7 @@ import { MeshTree, TreeWalk } from './mesh/tree';
 import { weld } from './mesh/weld';
 import { checkLimit, countPoints, type PointList, readListLength, readPoints } from './points';
 import { type Shape, ShapeKind } from './shape';
+import type { SurfaceTree } from './surface/tree-search';
 import { TriangleSurface } from './surface/triangle-surface';
 import type { TriangleWalk } from './surface/walk';
 import type { Triangle } from './triangle';
@@ -105,8 +106,12 @@ export class MeshShape extends TriangleSurface implements MeshData {
     this.search = new BoxSearch(data, this.tree, this.bounds);
   }
 
-  findTriangles(bounds: Bounds, out: IntList): void {
-    this.search.find(bounds, out);
+  findTriangles(bounds: Bounds, out: IntList, most = Infinity): boolean {
+    return this.search.find(bounds, out, most);
+  }
+
+  getTree(): SurfaceTree {
+    return this.tree;
   }
 
   getCorners(index: number, out: Triangle): Triangle {

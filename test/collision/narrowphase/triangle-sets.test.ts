@@ -45,12 +45,12 @@ describe('the triangles kept for a pair', () => {
   });
 
   it('are forgotten before they take more than 32 MiB, and found again', () => {
-    const surface = heightfield(grid(41, 0.05, 0));
+    const surface = heightfield(grid(41, 0.08, 0));
     const ball = sphere({ radius: 0.5 });
     const memo = new SurfaceMemo();
     const expected = answer(surface, ball, at(0, 0.58, 0), memo);
     expect(expected.manifolds).not.toEqual([]);
-    for (const pair of [...Array(300).keys(), 0]) {
+    for (const pair of [...Array(400).keys(), 0]) {
       memo.pair = pair;
       expect(answer(surface, ball, at(0, 0.58, 0), memo)).toEqual(expected);
     }

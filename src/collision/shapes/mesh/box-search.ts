@@ -37,8 +37,8 @@ export class BoxSearch {
   }
 
   /** Appends the triangles whose bounds overlap `bounds`, and perhaps a few that miss by a thirtieth of its size. */
-  find(bounds: Bounds, out: IntList): void {
-    if (!bounds.overlaps(this.bounds)) return;
+  find(bounds: Bounds, out: IntList, most: number): boolean {
+    if (!bounds.overlaps(this.bounds)) return true;
     const { nodes, grid } = this;
     const isFine = grid.aim(bounds);
     const x = grid.query[0];
@@ -59,9 +59,11 @@ export class BoxSearch {
         triangles[found] = ~payload;
         found += meets & +(payload < 0);
       }
+      if (found - first > most || queued > most) return false;
     }
     out.count = found;
     if (!isFine) keepOverlapping(this.mesh, bounds, first, out);
+    return true;
   }
 
   /** Packs a node of the mesh's tree, and all below it. Returns where it starts. */

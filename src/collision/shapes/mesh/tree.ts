@@ -6,7 +6,9 @@
  */
 
 import type { Bounds } from '../../../math/bounds';
+import type { IntList } from '../../../math/int-list';
 import { Vec3 } from '../../../math/vec3';
+import type { SurfaceTree } from '../surface/tree-search';
 import { TriangleWalk } from '../surface/walk';
 import type { MeshData } from './clean';
 import { MAX_DEPTH, Splitter } from './split';
@@ -24,7 +26,8 @@ export const NODE_SIZE = 8;
 const middle = new Float64Array(3);
 const pending = new Int32Array(MAX_DEPTH + 2);
 
-export class MeshTree {
+export class MeshTree implements SurfaceTree {
+  readonly root = 0;
   /** The triangles, leaf by leaf. */
   readonly order: Int32Array;
   readonly origin: Vec3;
@@ -59,6 +62,24 @@ export class MeshTree {
       }
       pending[finished++] = node;
     }
+  }
+
+  /** Without the padding, which would hide that a flat floor is no nearer in one place than in another. */
+  getBounds(node: number, out: Bounds): boolean {
+    const { floats, origin } = this;
+    out.min.set(floats[node + MIN], floats[node + MIN + 1], floats[node + MIN + 2]).add(out.min, origin);
+    out.max.set(floats[node + MAX], floats[node + MAX + 1], floats[node + MAX + 2]).add(out.max, origin);
+    out.inflate(-this.padding);
+    return true;
+  }
+
+  split(node: number, out: IntList): void {
+    const link = this.integers[node + LINK];
+    const kind = this.integers[node + KIND];
+    for (let i = 0; i < kind; i++) out.push(~this.order[link + i]);
+    if (kind > 0) return;
+    out.push(node + NODE_SIZE);
+    out.push(link);
   }
 
   private fitLeaf(node: number, first: number, count: number): void {
