@@ -1,4 +1,5 @@
 import { basicTrials } from './basics';
+import { fastTrials } from './fast';
 import { impactTrials } from './impacts';
 import { loadTrials } from './loads';
 import { overlapTrials } from './overlaps';
@@ -10,6 +11,7 @@ export const groups = {
   basics: basicTrials,
   loads: loadTrials,
   impacts: impactTrials,
+  fast: fastTrials,
   spinning: spinTrials,
   sleep: sleepTrials,
   overlaps: overlapTrials,
