@@ -77,7 +77,6 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   chooseSubsteps(simulation);
   host.lap('islands');
   solve(simulation, dt);
-  callSystems(systems, 'endSolve');
   finishPendingInput(simulation, dt);
   surveyBodies(simulation);
   host.lap('solver');

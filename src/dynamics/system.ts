@@ -23,8 +23,6 @@ export interface System {
   beforeSimulation?(dt: number): void;
   /** Contacts are up to date, and may still be disabled. */
   beforeSolve?(dt: number): void;
-  /** Straight after the solver, before any user's code can run: the time to undo what was only meant for it. */
-  endSolve?(): void;
   /** Bodies and their bounds are where this step leaves them; triggers and sleep have yet to look. */
   afterSolve?(dt: number): void;
   /** With the step's other events. */
@@ -44,7 +42,7 @@ export interface System {
 /** Calls a hook of each system that has it. A `for…of` in code that runs once a step would allocate its iterator. */
 export function callSystems(
   systems: readonly System[],
-  hook: 'checkReady' | 'beforeSolve' | 'endSolve' | 'afterSolve' | 'deliverEvents',
+  hook: 'checkReady' | 'beforeSolve' | 'afterSolve' | 'deliverEvents',
   dt = 0,
 ): void {
   for (let i = 0; i < systems.length; i++) systems[i][hook]?.(dt);

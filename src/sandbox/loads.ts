@@ -1,21 +1,13 @@
-/**
- * Drag that is stable however light the body, and that leaves every balance of forces true.
- *
- * A force that falls by c for each m/s of speed is integrated implicitly: m Δv = dt (F − c (v + Δv)), which is
- * (m + c dt) Δv = dt (F − c v). So the body is given the force F − c v and, while the solver runs, c dt of extra mass.
- * Contacts and joints then take part in the same equation, which they could not if Δv were worked out beforehand:
- * a light raft would carry a heavy load far too low.
- */
+/** Hands the solver what water and wind do to a body. Drag goes in as added mass, so it is stable however light the body. */
 
 import { BodyRecord } from '../dynamics/bodies/body-record';
 import type { Simulation } from '../dynamics/simulation';
+import { type AddedMasses, AddedMassRecord, getAddedMasses } from '../dynamics/solver/added-mass';
 import { type System, SystemOrder } from '../dynamics/system';
-import { WorldRecord } from '../dynamics/world-record';
 import { IntList } from '../math/int-list';
 import { SymmetricMatrix } from '../math/symmetric-matrix';
 import { Vec3 } from '../math/vec3';
 import type { WorldContext } from '../world/context';
-import { addInertia } from './spin-drag';
 
 /** What a fluid does to one body in a step. All in world axes, about the centre of mass. */
 export class Load {
@@ -24,15 +16,15 @@ export class Load {
   /** c dt: kilograms along each axis, and kg·m². */
   readonly mass = new Vec3();
   readonly inertia = new SymmetricMatrix();
-  /** More of the same, as a multiple of the body's own inertia. */
-  inertiaShare = Number.NaN;
-  /** 1 / dt if that inertia is to resist the body's present spin, or 0 if `torque` does so already. */
+  /** The same for a drag on spin that goes with the body's own inertia, as a multiple of that. */
+  spinDrag = Number.NaN;
+  /** 1 / dt if `inertia` is to resist the body's present spin, or 0 if `torque` does so already. */
   spinRate = Number.NaN;
   /** The share of the body that is under water. */
   wetShare = Number.NaN;
 
   clear(): void {
-    this.inertiaShare = this.spinRate = this.wetShare = 0;
+    this.spinDrag = this.spinRate = this.wetShare = 0;
     this.force.set(0, 0, 0);
     this.torque.set(0, 0, 0);
     this.mass.set(0, 0, 0);
@@ -40,24 +32,17 @@ export class Load {
   }
 }
 
-/** The words of a body's record that a load changes. */
-const LENT_WORDS = [0, 1, 2]
-  .map((i) => BodyRecord.inverseMass + i)
-  .concat([0, 1, 2, 3, 4, 5].map((i) => BodyRecord.inverseInertia + i));
-
-const momentum = new Vec3();
-
-/** Applies loads before the solver runs, and takes their mass away again after it. */
 export class Loads implements System {
   readonly order = SystemOrder.Water;
   /** By body: the share of it that is under water in this step, and so out of the wind. */
   wetShares = new Float64Array(0);
   private readonly simulation: Simulation;
-  /** For each load, the words as they were, and then the body. */
-  private readonly saved = new IntList();
+  private readonly addedMasses: AddedMasses;
+  private readonly wetBodies = new IntList();
 
   constructor({ simulation }: WorldContext) {
     this.simulation = simulation;
+    this.addedMasses = getAddedMasses(simulation);
   }
 
   /** Call it before applying loads. */
@@ -69,37 +54,39 @@ export class Loads implements System {
     this.wetShares = larger;
   }
 
-  apply(body: number, load: Load): void {
-    const { bodies, world } = this.simulation;
-    for (let i = 0; i < LENT_WORDS.length; i++) this.saved.push(bodies.int(body, LENT_WORDS[i]));
-    this.saved.push(body);
-    this.wetShares[body] += load.wetShare;
+  /** It is spelt out in plain numbers, because V8 boxes those of any call that it declines to inline. */
+  apply(body: number, { force, torque, mass, inertia, spinDrag, spinRate, wetShare }: Load): void {
+    const added = this.addedMasses.open(body) * AddedMassRecord.size;
+    const { f32: extra } = this.addedMasses.table;
+    const { xx, yy, zz, xy, xz, yz } = inertia;
+    extra[added + AddedMassRecord.mass] += mass.x;
+    extra[added + AddedMassRecord.mass + 1] += mass.y;
+    extra[added + AddedMassRecord.mass + 2] += mass.z;
+    extra[added + AddedMassRecord.inertia] += xx;
+    extra[added + AddedMassRecord.inertia + 1] += yy;
+    extra[added + AddedMassRecord.inertia + 2] += zz;
+    extra[added + AddedMassRecord.inertia + 3] += xy;
+    extra[added + AddedMassRecord.inertia + 4] += xz;
+    extra[added + AddedMassRecord.inertia + 5] += yz;
+    extra[added + AddedMassRecord.spinDrag] += spinDrag;
 
-    // The solver takes gravity as an acceleration, which would give the extra mass a weight.
-    const { f32 } = bodies;
-    const record = body * BodyRecord.size;
-    const gravityScale = bodies.f64[(record + BodyRecord.gravityScale) >> 1];
-    addInertia(bodies, body, load, momentum);
-    for (let axis = 0; axis < 3; axis++) {
-      const mass = axis === 0 ? load.mass.x : axis === 1 ? load.mass.y : load.mass.z;
-      const force = axis === 0 ? load.force.x : axis === 1 ? load.force.y : load.force.z;
-      const torque = axis === 0 ? load.torque.x : axis === 1 ? load.torque.y : load.torque.z;
-      const resisted = axis === 0 ? momentum.x : axis === 1 ? momentum.y : momentum.z;
-      f32[record + BodyRecord.inverseMass + axis] /= 1 + mass * f32[record + BodyRecord.inverseMass + axis];
-      f32[record + BodyRecord.force + axis] +=
-        force - mass * gravityScale * world.f64[(WorldRecord.gravity >> 1) + axis];
-      f32[record + BodyRecord.torque + axis] += torque - resisted * load.spinRate;
-    }
+    const { f32 } = this.simulation.bodies;
+    const at = body * BodyRecord.size;
+    const x = spinRate * f32[at + BodyRecord.angularVelocity];
+    const y = spinRate * f32[at + BodyRecord.angularVelocity + 1];
+    const z = spinRate * f32[at + BodyRecord.angularVelocity + 2];
+    f32[at + BodyRecord.force] += force.x;
+    f32[at + BodyRecord.force + 1] += force.y;
+    f32[at + BodyRecord.force + 2] += force.z;
+    f32[at + BodyRecord.torque] += torque.x - (xx * x + xy * y + xz * z);
+    f32[at + BodyRecord.torque + 1] += torque.y - (xy * x + yy * y + yz * z);
+    f32[at + BodyRecord.torque + 2] += torque.z - (xz * x + yz * y + zz * z);
+
+    this.wetShares[body] += wetShare;
+    if (wetShare > 0) this.wetBodies.push(body);
   }
 
-  /** Undoes the changes of mass, the last first. */
-  endSolve(): void {
-    const { saved } = this;
-    const { bodies } = this.simulation;
-    while (saved.count > 0) {
-      const body = saved.pop();
-      this.wetShares[body] = 0;
-      for (let i = LENT_WORDS.length - 1; i >= 0; i--) bodies.setInt(body, LENT_WORDS[i], saved.pop());
-    }
+  afterSolve(): void {
+    while (this.wetBodies.count > 0) this.wetShares[this.wetBodies.pop()] = 0;
   }
 }

@@ -8,10 +8,10 @@
 import { MAX_POINTS } from '../../collision/narrowphase/manifold';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { getPointVelocity } from '../../dynamics/bodies/poses';
-import { freedomOf } from '../../dynamics/bodies/response';
 import { getPush } from '../../dynamics/bodies/support';
 import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { skipManifold } from '../../dynamics/contacts/contacts';
+import { AddedMassRecord, getAddedMasses } from '../../dynamics/solver/added-mass';
 import { Vec3, ZERO } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
@@ -40,7 +40,7 @@ const up = new Vec3();
 const normal = new Vec3();
 const vector = new Vec3();
 const velocity = new Vec3();
-const inverseMass = new Vec3();
+const addedMass = new Vec3();
 
 /** Undoes the last step's `vetContacts`, which a reused contact would otherwise keep. */
 export function reopenContacts({ simulation }: Movers, body: number): void {
@@ -103,10 +103,9 @@ function isUnderfoot(movers: Movers, mover: number, other: number): boolean {
 
 /**
  * The solver does not know of the floor under a character, or the wall a skin behind it. Where a blow along `normal` presses
- * it against one, it gets no inverse mass that way, so that the blow stops on it and does not sink in.
+ * it against one, it gets an infinite added mass that way, so that the blow stops on it and does not sink in.
  */
-function brace({ simulation: { bodies } }: Movers, walker: Walker, body: number): void {
-  bodies.vector(body, BodyRecord.inverseMass, inverseMass);
+function brace({ simulation }: Movers, walker: Walker, body: number): void {
   toLocal(walker, normal);
   for (let i = 0; i < walker.count; i++) {
     const obstacle = walker.obstacles[i];
@@ -117,20 +116,14 @@ function brace({ simulation: { bodies } }: Movers, walker: Walker, body: number)
     else vector.copy(obstacle.normal);
     if (vector.dot(normal) > PRESSES) continue;
     toWorld(walker, vector);
-    if (Math.abs(vector.x) > BRACED_SHARE) inverseMass.x = 0;
-    if (Math.abs(vector.y) > BRACED_SHARE) inverseMass.y = 0;
-    if (Math.abs(vector.z) > BRACED_SHARE) inverseMass.z = 0;
+    const addedMasses = getAddedMasses(simulation);
+    const slot = addedMasses.open(body);
+    addedMasses.table.vector(slot, AddedMassRecord.mass, addedMass);
+    if (Math.abs(vector.x) > BRACED_SHARE) addedMass.x = Infinity;
+    if (Math.abs(vector.y) > BRACED_SHARE) addedMass.y = Infinity;
+    if (Math.abs(vector.z) > BRACED_SHARE) addedMass.z = Infinity;
+    addedMasses.table.setVector(slot, AddedMassRecord.mass, addedMass);
   }
-  bodies.setVector(body, BodyRecord.inverseMass, inverseMass);
-}
-
-export function unbrace({ simulation: { bodies } }: Movers, body: number): void {
-  freedomOf(bodies.int(body, BodyRecord.locks), inverseMass);
-  bodies.setVector(
-    body,
-    BodyRecord.inverseMass,
-    inverseMass.scale(inverseMass, 1 / bodies.double(body, BodyRecord.mass)),
-  );
 }
 
 /** After the solver: the velocity that a dynamic mover got from scenery, which stops it but deals no blows. */
@@ -154,7 +147,15 @@ export function getSceneryReaction(movers: Movers, body: number, out: Vec3): Vec
   return out.scale(out, SPEED_QUANTUM).multiply(out, getFreeAxes(movers, body));
 }
 
+/** 1 along each axis on which the body is neither locked nor braced, and 0 along the others. */
 function getFreeAxes({ simulation }: Movers, body: number): Vec3 {
+  const { addedMasses } = simulation.solver;
+  if (addedMasses) addedMasses.table.vector(addedMasses.find(body), AddedMassRecord.mass, addedMass);
+  else addedMass.set(0, 0, 0);
   const { x, y, z } = simulation.bodies.vector(body, BodyRecord.inverseMass, vector);
-  return vector.set(Math.sign(x), Math.sign(y), Math.sign(z));
+  return vector.set(
+    +(x > 0 && addedMass.x < Infinity),
+    +(y > 0 && addedMass.y < Infinity),
+    +(z > 0 && addedMass.z < Infinity),
+  );
 }

@@ -19,7 +19,6 @@ import { getFeet, isDisplaced, placeFeet } from './placement';
 import { pushBlockers } from './pushing';
 import { addShove } from './ramming';
 import { getBeltVelocity, getGroundVelocity, getPlatform, ride } from './riding';
-import { unbrace } from './solver-contacts';
 import { absorbSolver, sweepSurprise } from './steering';
 import { loadWalker, moveWalker, storeFooting, storePosition, toLocal, toWorld } from './walking';
 
@@ -77,7 +76,6 @@ export function carry(movers: Movers, mover: number, dt: number): boolean {
     sweepSurprise(movers, mover, dt);
     absorbSolver(movers, mover);
   } else collectPush(movers, mover);
-  if (simulation.contactEdges.first(body) !== NONE) unbrace(movers, body);
   const platform = getPlatform(movers, mover);
   if (platform === NONE) return isDynamic ? simulation.isAwake(body) : isDisplaced(movers, mover);
 

@@ -27,9 +27,10 @@ import { relaxWedges } from './wedges';
 const warmStarts = new WarmStarts();
 const gravity = new Vec3();
 
-/** Copies the world's settings to where kernels read them. */
+/** Copies the world's settings to where kernels read them, and forgets the last step's added masses. */
 export function loadSettings(simulation: Simulation, dt: number): void {
   const { world, solver } = simulation;
+  solver.addedMasses?.table.reset();
   solver.step.setVector(0, StepRecord.gravity, world.position(0, WorldRecord.gravity, gravity));
   solver.step.setFloat(0, StepRecord.contactOffset, simulation.contactOffset);
   solver.step.setFloat(0, StepRecord.dt, dt);
@@ -140,8 +141,9 @@ function prepare(simulation: Simulation): boolean {
   return isBouncy;
 }
 
-function loadBodies({ memory }: Simulation, group: Group): void {
+function loadBodies({ memory, solver }: Simulation, group: Group): void {
   memory.kernels.loadBodies(group.endBody);
+  solver.addedMasses?.load(group);
   if (groups.areCoupled && group !== groups.items[0]) memory.kernels.noteGains(group.firstGuest);
 }
 

@@ -16,6 +16,7 @@ import {
 import { type Allocator, Region } from '../../memory/region';
 import { Table } from '../../memory/table';
 import type { ImpactJoints } from '../impacts/joint-link';
+import type { AddedMasses } from './added-mass';
 import { BodyBundle } from './body-bundle';
 import type { ConstraintKind } from './constraint-kind';
 
@@ -176,6 +177,8 @@ export class SolverMemory {
   impactJoints: ImpactJoints | null = null;
   /** Set by the rows: their records, and their slots group after group. See rows/row-solver.ts. */
   rows: { readonly table: Table; readonly dealt: List } | null = null;
+  /** Set by the first to add any. */
+  addedMasses: AddedMasses | null = null;
   readonly motions: Table;
   readonly responses: Table;
   readonly bodyBundles: Region;

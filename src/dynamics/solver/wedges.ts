@@ -19,7 +19,7 @@ import type { Simulation } from '../simulation';
 import { getNormalForce, listManifolds, scaleForces } from '../statics/contact-forces';
 import { WorldRecord } from '../world-record';
 import { hasSecondSceneryColor } from './colors';
-import { StepRecord } from './solver-memory';
+import { ResponseRecord, StepRecord } from './solver-memory';
 
 /** Two contacts make a wedge if the cosine between their normals is below this. A wider one the passes solve well. */
 const WEDGE_COSINE = -0.2;
@@ -109,7 +109,8 @@ function takeBackWork(simulation: Simulation, body: number): void {
   const dt = simulation.solver.step.float(0, StepRecord.dt);
   const weight = bodies.double(body, BodyRecord.mass) * bodies.double(body, BodyRecord.gravityScale);
   normal.addScaled(linear, simulation.world.position(0, WorldRecord.gravity, normal), weight * dt);
-  const velocity = vector.multiply(bodies.vector(body, BodyRecord.inverseMass, vector), normal);
+  simulation.solver.responses.vector(bodies.int(body, BodyRecord.motion), ResponseRecord.inverseMass, vector);
+  const velocity = vector.multiply(vector, normal);
   const fullWork = velocity.dot(linear) + spin.dot(angular);
   if (!(fullWork > 0)) return;
   const share = Math.min(1, work / fullWork);

@@ -4,7 +4,7 @@
  * - Lift is the weight of the water displaced, at the centre of that volume (Archimedes).
  * - Drag is in proportion to the same mass of water, not the body's. So the forces that throw a light crate upward and
  *   those that hold it back grow together, and it rises no faster than a bubble.
- * - The waterplane is a spring, of ρ g for each m², and is integrated implicitly along with the drag (see `loads.ts`).
+ * - The waterplane is a spring, of ρ g for each m², and is integrated implicitly along with the drag (see solver/added-mass.ts).
  *   It also damps, as a real hull does by making waves.
  */
 
@@ -220,7 +220,7 @@ export class WaterSystem extends FieldSystem<Entity> {
     const mass = bodies.double(body, BodyRecord.mass);
     const { x, y, z } = bodies.vector(body, BodyRecord.angularVelocity, velocity);
     const rimSpeed = Math.sqrt(x * x + y * y + z * z) * bodies.float(body, BodyRecord.reach);
-    load.inertiaShare = (dt * sums.spinMass * (1 + rimSpeed / DOUBLING_SPEED)) / mass;
+    load.spinDrag = (dt * sums.spinMass * (1 + rimSpeed / DOUBLING_SPEED)) / mass;
     load.spinRate = 1 / dt;
     load.wetShare = Math.min(sums.wetVolume / sums.volume, 1);
     this.applyLoad(body);
