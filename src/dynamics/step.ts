@@ -14,7 +14,7 @@ import { wakeByKinematicBodies } from './islands/wake';
 import { liftRiders } from './lifting/lift-riders';
 import { lookAhead, refitBounds } from './refit';
 import type { Simulation } from './simulation';
-import { loadSettings, solve } from './solver/solve';
+import { gatherConstraints, loadSettings, solve } from './solver/solve';
 import { chooseSubsteps } from './stiffness/choose-substeps';
 import { surveyBodies } from './survey-bodies';
 import { callSystems } from './system';
@@ -72,6 +72,7 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   host.lap('islands');
   host.modifyContacts();
   callSystems(systems, 'beforeSolve', dt);
+  gatherConstraints(simulation, dt);
   host.lap('systems');
 
   chooseSubsteps(simulation);

@@ -14,7 +14,7 @@ import { createBusyWorld, readDescription } from './support';
  */
 const CACHED = {
   world: 'hasLevels hasRelief looksOwed restSpans',
-  body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
+  body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief rowForce sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
   collider: 'boxCenter boxHalfExtents boxRotation coreReach flags reuseDistances rollingRadius rounding slack',
@@ -29,6 +29,8 @@ const CACHED = {
   water: 'high isRegionInPlay low',
   wind: 'high isRegionInPlay low',
   perch: 'countsAbove countsBelow floors gap origins up',
+  grab: 'axes forces',
+  wheel: 'forces',
   island: 'isLoose survey',
   contact: 'cache colliderIds flags offset reach rotationA rotationB tolerance',
   manifold:

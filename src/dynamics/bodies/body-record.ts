@@ -118,6 +118,8 @@ export const BodyRecord = defineRecord('body', {
   mark: link,
   /** Newtons: its weight and the forces added to it, when last looked at. */
   formerForce: float,
+  /** What tyres, grabs and the like are expected to add to `force`. It is 0 between solves. See rows/row-loads.ts. */
+  rowForce: floats(3),
   /** m/s²: the loads that it has lost since the last solve, over its mass. See statics/unloading.ts. */
   relief: float,
   /** Newtons: the greatest `drive` of its joints. */

@@ -39,7 +39,8 @@ export function weighRow({ f32, i32 }: Table, row: number, { responses }: Solver
   let inverseMass = 0;
   let mobility = 0;
   for (let side = 0; side < i32[at + RowRecord.bodyCount]; side++) {
-    if (f32[at + RowRecord.pushes + side] === 0) continue;
+    const share = f32[at + RowRecord.pushes + side];
+    if (share === 0) continue;
     const motion = i32[at + RowRecord.motions + side];
     const mass = motion * ResponseRecord.size + ResponseRecord.inverseMass;
     const inertia = motion * ResponseRecord.size + ResponseRecord.inverseInertia;
@@ -55,13 +56,13 @@ export function weighRow({ f32, i32 }: Table, row: number, { responses }: Solver
     spin.y = body[inertia + 3] * x + body[inertia + 1] * y + body[inertia + 5] * z;
     spin.z = body[inertia + 4] * x + body[inertia + 5] * y + body[inertia + 2] * z;
     if (isAimed) spin.rotate(turn, spin);
-    f32[response + 3] = spin.x;
-    f32[response + 4] = spin.y;
-    f32[response + 5] = spin.z;
+    f32[response + 3] = share * spin.x;
+    f32[response + 4] = share * spin.y;
+    f32[response + 5] = share * spin.z;
     for (let i = 0; i < 3; i++) {
-      f32[response + i] = body[mass + i] * f32[jacobian + i];
-      mobility += f32[jacobian + i] * f32[jacobian + i] * (body[mass] + body[mass + 1] + body[mass + 2]);
-      mobility += (x * x + y * y + z * z) * body[inertia + i];
+      f32[response + i] = share * body[mass + i] * f32[jacobian + i];
+      mobility += share * f32[jacobian + i] * f32[jacobian + i] * (body[mass] + body[mass + 1] + body[mass + 2]);
+      mobility += share * (x * x + y * y + z * z) * body[inertia + i];
     }
     for (let i = 0; i < TWIST; i++) inverseMass += f32[jacobian + i] * f32[response + i];
   }

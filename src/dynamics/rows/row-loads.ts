@@ -1,13 +1,18 @@
-/** Tells stiffness/joint-needs.ts how hard a constraint's rows were loaded, in the terms that it has for joints. */
+/**
+ * Tells stiffness/ and statics/ what rows bear. A constraint's rows report their load in the terms that joints have.
+ * Other rows, such as a tyre's, join no islands, so to each of their bodies they are a force from outside.
+ */
 
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
-import { Vec3 } from '../../math/vec3';
+import { Vec3, ZERO } from '../../math/vec3';
+import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { BodyRecord } from '../bodies/body-record';
 import { ConstraintRecord } from '../constraint-record';
 import type { Simulation } from '../simulation';
 import { ResponseRecord } from '../solver/solver-memory';
 import { RowRecord, TWIST } from './row-record';
+import type { Rows } from './rows';
 
 const { force, torque, wrenches, burden, straightening, gap, drive } = ConstraintRecord;
 const LOAD_FIELDS = [force, torque, wrenches, wrenches + 1, burden, straightening, gap, drive];
@@ -15,6 +20,32 @@ const LOAD_FIELDS = [force, torque, wrenches, wrenches + 1, burden, straightenin
 const linear = new Vec3();
 const angular = new Vec3();
 const inverseInertia = new SymmetricMatrix();
+
+/** Before the solve: adds the expected forces of the rows that have no constraint to their bodies' `rowForce`. */
+export function noteRowForces({ bodies }: Simulation, { table, keepers }: Rows): void {
+  const { f32, i32 } = table;
+  let constraint = NONE;
+  for (let row = 1; row < table.count; row++) {
+    const at = row * RowRecord.size;
+    const keeper = keepers[row];
+    if (i32[at + RowRecord.blockSize] > 0) constraint = i32[at + RowRecord.constraint];
+    if (!keeper || constraint !== NONE) continue;
+    const expected = keeper.f32[i32[at + RowRecord.keptWord]] + f32[at + RowRecord.surge];
+    for (let side = 0; side < i32[at + RowRecord.bodyCount]; side++) {
+      const force = expected * f32[at + RowRecord.pushes + side];
+      const sum = i32[at + RowRecord.bodies + side] * BodyRecord.size + BodyRecord.rowForce;
+      for (let i = 0; i < 3; i++) bodies.f32[sum + i] += force * f32[at + RowRecord.jacobians + TWIST * side + i];
+    }
+  }
+}
+
+export function forgetRowForces({ bodies }: Simulation, table: Table): void {
+  for (let row = 1; row < table.count; row++) {
+    for (let side = 0; side < table.int(row, RowRecord.bodyCount); side++) {
+      bodies.setVector(table.int(row, RowRecord.bodies + side), BodyRecord.rowForce, ZERO);
+    }
+  }
+}
 
 export function clearLoad({ constraints }: Simulation, constraint: number): void {
   for (let i = 0; i < LOAD_FIELDS.length; i++) constraints.setFloat(constraint, LOAD_FIELDS[i], 0);

@@ -27,6 +27,8 @@ export const RowRecord = defineRecord('row', {
   /** The part of it that the bodies have had, while it changes. */
   applied: float,
   coneRadius: float,
+  /** J·v, as last measured. */
+  rate: float,
   /** J · the bodies' shifts and turns, when the error was last brought up to date. */
   travel: float,
   /** 1 from its first substep on. */
@@ -52,12 +54,14 @@ export const RowRecord = defineRecord('row', {
   coneForce: float,
   coneFriction: float,
   bodies: links(MAX_ROW_BODIES),
-  /** 1 for each body that the row may move, and 0 for one that it only watches. */
+  /** The share of the impulse that each body feels: 1 as a rule, and 0 if it is kinematic. */
   pushes: floats(MAX_ROW_BODIES),
   /** Metres from each centre of mass to where the row acts, if that is at a point. */
   levers: floats(MAX_ROW_BODIES),
   /** The word of the owner's table that holds the warm start. */
   keptWord: link,
+  /** How much more force than that the owner expects. */
+  surge: float,
   /** 1 if the owner aims it anew on each substep. */
   isAimed: int,
   /** The indices of its owner and of its group. */

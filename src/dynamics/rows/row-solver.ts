@@ -10,11 +10,12 @@ import { endOfReach, type Group, groupOf, groups } from '../solver/groups';
 import { JOINT_SPRING, PROMOTED_JOINT_SPRING, writeSoftness } from '../solver/softness';
 import { StepRecord } from '../solver/solver-memory';
 import type { WarmStarts } from '../solver/warm-starts';
+import { WorldRecord } from '../world-record';
 import { followRow, RigidRecord, softenRow, weighRow } from './aim-rows';
-import { addLoad, clearLoad } from './row-loads';
+import { addLoad, clearLoad, forgetRowForces, noteRowForces } from './row-loads';
 import { MAX_ROW_BODIES, RowRecord, TWIST } from './row-record';
 import { type RowOwner, Rows } from './rows';
-import { limitCone, solveRow, warmStartRow } from './solve-rows';
+import { limitCone, measureRate, solveRow, warmStartRow } from './solve-rows';
 
 /** Newtons or N·m. A force beyond this comes from a body that has faulted, and is forgotten. */
 const MAX_FORCE = 1e30;
@@ -48,22 +49,28 @@ class RowSolver implements ConstraintKind {
     simulation.solver.addKind(this);
   }
 
-  deal(): void {
-    const { table, owners, dealt } = this;
-    const { step } = this.simulation.solver;
-    step.f32[StepRecord.substep] = step.f32[StepRecord.dt] / groups.items[0].substeps;
+  gather(dt: number): void {
+    const { table, owners } = this;
+    const { world, solver } = this.simulation;
+    solver.step.f32[StepRecord.substep] = dt / world.int(0, WorldRecord.substeps);
     table.reset();
-    dealt.reset();
-    this.hasSlenderLinks = false;
     for (let i = 0; i < owners.length; i++) {
       const start = table.count;
-      owners[i].addRows(this.rows);
+      owners[i].addRows(this.rows, dt);
       for (let row = start; row < table.count; row++) {
         table.setInt(row, RowRecord.owner, i);
         table.setInt(row, RowRecord.isAimed, owners[i].aimRows ? 1 : 0);
-        if (table.int(row, RowRecord.blockSize) > 0) this.chooseGroup(row);
       }
     }
+    noteRowForces(this.simulation, this.rows);
+  }
+
+  deal(): void {
+    const { table, dealt } = this;
+    dealt.reset();
+    this.hasSlenderLinks = false;
+    for (let first = 1; first < table.count && groups.count > 1; first += table.int(first, RowRecord.blockSize))
+      this.chooseGroup(first);
     for (let i = 0; i < groups.count; i++) {
       const group = groups.items[i];
       group.firstRow = dealt.count;
@@ -76,6 +83,10 @@ class RowSolver implements ConstraintKind {
 
   isIn(group: Group): boolean {
     return group.endRow > group.firstRow;
+  }
+
+  turnsIn(group: Group): boolean {
+    return group.endRow > group.firstAimedRow;
   }
 
   keepWarmStarts(group: Group, kept: WarmStarts): void {
@@ -101,25 +112,26 @@ class RowSolver implements ConstraintKind {
         f32[at + RowRecord.impulse] = keeper.f32[i32[at + RowRecord.keptWord]] * solver.step.f32[StepRecord.substep];
       weighRow(table, row, solver);
     }
-    if (group.endRow > group.firstAimedRow && memory.kernels.findSlenderLinks(endOfReach(group)))
-      this.hasSlenderLinks = true;
+    if (this.turnsIn(group) && memory.kernels.findSlenderLinks(endOfReach(group))) this.hasSlenderLinks = true;
   }
 
   warmStart(group: Group): void {
     const { table, dealt } = this;
-    const { f32 } = table;
     for (let i = group.firstRow; i < group.endRow; i++) {
-      const at = dealt.i32[i] * RowRecord.size;
       if (i === group.firstAimedRow) this.leaveStartFrames(group);
-      // Another kind may have had the last word on the substep before.
-      f32[at + RowRecord.total] += f32[at + RowRecord.impulse] * f32[at + RowRecord.hasBegun];
-      f32[at + RowRecord.hasBegun] = 1;
       warmStartRow(table, dealt.i32[i], this.simulation.solver);
     }
     this.enterStartFrames(group);
   }
 
   solve(group: Group): void {
+    const { f32 } = this.table;
+    // The substep before is summed only here, because another kind may have had the last word on it.
+    for (let i = group.firstRow; i < group.endRow; i++) {
+      const at = this.dealt.i32[i] * RowRecord.size;
+      f32[at + RowRecord.total] += f32[at + RowRecord.impulse] * f32[at + RowRecord.hasBegun];
+      f32[at + RowRecord.hasBegun] = 1;
+    }
     const spring = group === groups.items[0] ? JOINT_SPRING : PROMOTED_JOINT_SPRING;
     writeSoftness(this.simulation, group, spring, this.rigid, 0, RigidRecord.softness);
     this.sweep(group, this.rigid);
@@ -147,6 +159,8 @@ class RowSolver implements ConstraintKind {
       const keeper = this.rows.keepers[row];
       if (keeper) keeper.f32[i32[at + RowRecord.keptWord]] = isSound ? last : 0;
       f32[at + RowRecord.total] = isSound ? mean : 0;
+      measureRate(this.table, row, this.simulation.solver);
+      if (!(Math.abs(f32[at + RowRecord.rate]) < MAX_FORCE)) f32[at + RowRecord.rate] = 0;
       // The bodies' records hold their new poses.
       for (let side = 0; side < MAX_ROW_BODIES; side++) i32[at + RowRecord.motions + side] = 0;
       if (i32[at + RowRecord.constraint] !== NONE) clearLoad(this.simulation, i32[at + RowRecord.constraint]);
@@ -155,6 +169,7 @@ class RowSolver implements ConstraintKind {
 
   report(): void {
     const { table } = this;
+    forgetRowForces(this.simulation, table);
     for (let first = 1, end = 1; first < table.count; first = end) {
       end = first + table.int(first, RowRecord.blockSize);
       const constraint = table.int(first, RowRecord.constraint);
@@ -170,7 +185,7 @@ class RowSolver implements ConstraintKind {
     const { table, simulation } = this;
     const end = first + table.int(first, RowRecord.blockSize);
     let chosen: Group | null = null;
-    for (let row = first; row < end && groups.count > 1; row++) {
+    for (let row = first; row < end; row++) {
       for (let side = 0; side < table.int(row, RowRecord.bodyCount); side++) {
         const body = table.int(row, RowRecord.bodies + side);
         if (!simulation.isDynamic(body)) continue;
@@ -228,7 +243,6 @@ class RowSolver implements ConstraintKind {
   }
 
   private enterStartFrames(group: Group): void {
-    if (this.hasSlenderLinks && group.endRow > group.firstAimedRow)
-      this.simulation.memory.kernels.enterStartFrames(endOfReach(group));
+    if (this.hasSlenderLinks && this.turnsIn(group)) this.simulation.memory.kernels.enterStartFrames(endOfReach(group));
   }
 }

@@ -12,8 +12,8 @@ import { RowRecord, TWIST } from './row-record';
 export interface RowOwner {
   /** Owners' rows are solved in this order, so no two may have the same. */
   readonly order: number;
-  /** Before each solve: adds the rows of whatever is awake, in the order of id. */
-  addRows(rows: Rows): void;
+  /** Before each solve, once all systems have prepared for it: adds the rows of whatever is awake, in the order of id. */
+  addRows(rows: Rows, dt: number): void;
   /**
    * After each substep's move: gives a block its Jacobians, which have been cleared, and its errors. Such rows follow the
    * bodies' true axes as joints do, so their bodies must have joints. Without this call, rows keep their Jacobians for the
@@ -87,9 +87,9 @@ export class Rows {
     this.table.f32[row * RowRecord.size + RowRecord.levers + side] = Math.sqrt(x * x + y * y + z * z);
   }
 
-  /** Has a row follow one of its bodies as if that were kinematic, and not push it. */
-  spare(row: number, body: number): void {
-    this.table.setFloat(row, RowRecord.pushes + this.findSide(row, body), 0);
+  /** Has one of a row's bodies feel only a share of its impulse, as if it were so much heavier. */
+  spare(row: number, body: number, share: number): void {
+    this.table.f32[row * RowRecord.size + RowRecord.pushes + this.findSide(row, body)] *= share;
   }
 
   /** The error C grows at J·v − speed. `drift` is how much faster it will over the next substep, because J turns. */
@@ -126,7 +126,10 @@ export class Rows {
     f32[row * RowRecord.size + RowRecord.loadShare] = share;
   }
 
-  /** Limits the length of the vector of `count` rows' forces, to `maxForce` plus `friction` times the first one's load. */
+  /**
+   * Limits the length of the vector of `count` rows' forces, to `maxForce` plus `friction` times the first one's load.
+   * They are solved all at once, so they should hardly disturb each other.
+   */
   setCone(row: number, count: number, maxForce: number, friction: number): void {
     const { f32, i32 } = this.table;
     for (let i = 0; i < count; i++) i32[(row + i) * RowRecord.size + RowRecord.coneSize] = i === 0 ? count : -1;
@@ -138,6 +141,11 @@ export class Rows {
   keepIn(row: number, table: Table, slot: number, field: number): void {
     this.keepers[row] = table;
     this.table.setInt(row, RowRecord.keptWord, slot * table.stride + field);
+  }
+
+  /** Says how much more than its warm start a row is about to bear, so that what it presses on can take more substeps. */
+  expectSurge(row: number, force: number): void {
+    this.table.f32[row * RowRecord.size + RowRecord.surge] = force;
   }
 
   /** Has a block's load count as that of a constraint, whose bodies then take the substeps that it needs. */
@@ -162,6 +170,12 @@ export class Rows {
   /** The mean over the step that has just been solved. */
   getForce(row: number): number {
     return this.table.f32[row * RowRecord.size + RowRecord.total];
+  }
+
+  /** By how much J·v exceeds the speed wanted, after that step. */
+  getSlip(row: number): number {
+    const { f32 } = this.table;
+    return f32[row * RowRecord.size + RowRecord.rate] - f32[row * RowRecord.size + RowRecord.speed];
   }
 
   /** A body's place in a row, or the next free one. */

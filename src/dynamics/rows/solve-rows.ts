@@ -38,9 +38,26 @@ export function warmStartRow(table: Table, row: number, { motions }: SolverMemor
   apply(table, row * RowRecord.size, motions.f32);
 }
 
+/** Writes J·v to the row's `rate`. */
+export function measureRate({ f32, i32 }: Table, row: number, { motions: { f32: body } }: SolverMemory): void {
+  const at = row * RowRecord.size;
+  let rate = 0;
+  for (let side = 0; side < i32[at + RowRecord.bodyCount]; side++) {
+    const motion = i32[at + RowRecord.motions + side] * MotionRecord.size;
+    const jacobian = at + RowRecord.jacobians + TWIST * side;
+    rate +=
+      f32[jacobian] * body[motion + MotionRecord.linear] +
+      f32[jacobian + 1] * body[motion + MotionRecord.linear + 1] +
+      f32[jacobian + 2] * body[motion + MotionRecord.linear + 2] +
+      f32[jacobian + 3] * body[motion + MotionRecord.angular] +
+      f32[jacobian + 4] * body[motion + MotionRecord.angular + 1] +
+      f32[jacobian + 5] * body[motion + MotionRecord.angular + 2];
+  }
+  f32[at + RowRecord.rate] = rate;
+}
+
 export function solveRow(table: Table, row: number, solver: SolverMemory): void {
   const { f32, i32 } = table;
-  const body = solver.motions.f32;
   const substep = solver.step.f32[StepRecord.substep];
   const at = row * RowRecord.size;
   let load = 0;
@@ -53,29 +70,19 @@ export function solveRow(table: Table, row: number, solver: SolverMemory): void 
   f32[at + RowRecord.lower] = lower;
   f32[at + RowRecord.upper] = upper;
   f32[at + RowRecord.coneRadius] = substep * f32[at + RowRecord.coneForce] + load * f32[at + RowRecord.coneFriction];
+  const before = f32[at + RowRecord.impulse];
+  f32[at + RowRecord.applied] = before;
   const inverseMass = f32[at + RowRecord.inverseMass];
   if (inverseMass === 0 || i32[at + RowRecord.isSolvedElsewhere]) return;
 
-  let speed = f32[at + RowRecord.bias];
-  for (let side = 0; side < i32[at + RowRecord.bodyCount]; side++) {
-    const motion = i32[at + RowRecord.motions + side] * MotionRecord.size;
-    const jacobian = at + RowRecord.jacobians + TWIST * side;
-    speed +=
-      f32[jacobian] * body[motion + MotionRecord.linear] +
-      f32[jacobian + 1] * body[motion + MotionRecord.linear + 1] +
-      f32[jacobian + 2] * body[motion + MotionRecord.linear + 2] +
-      f32[jacobian + 3] * body[motion + MotionRecord.angular] +
-      f32[jacobian + 4] * body[motion + MotionRecord.angular + 1] +
-      f32[jacobian + 5] * body[motion + MotionRecord.angular + 2];
-  }
-  const before = f32[at + RowRecord.impulse];
+  measureRate(table, row, solver);
+  const speed = f32[at + RowRecord.rate] + f32[at + RowRecord.bias];
   const wanted = (inverseMass * before - speed) / (inverseMass + f32[at + RowRecord.compliance]);
-  f32[at + RowRecord.applied] = before;
   f32[at + RowRecord.impulse] = Math.max(lower, Math.min(wanted, upper));
-  apply(table, at, body);
+  if (i32[at + RowRecord.coneSize] === 0) apply(table, at, solver.motions.f32);
 }
 
-/** Once the rows of a cone have been solved one by one, scales them all back into it. */
+/** The rows of a cone are all solved from the same velocities. This scales their impulses back into it, and applies them. */
 export function limitCone(table: Table, first: number, { motions }: SolverMemory): void {
   const { f32, i32 } = table;
   const start = first * RowRecord.size;
@@ -84,10 +91,8 @@ export function limitCone(table: Table, first: number, { motions }: SolverMemory
   let squared = 0;
   for (let at = start; at < end; at += RowRecord.size)
     squared += f32[at + RowRecord.impulse] * f32[at + RowRecord.impulse];
-  if (!(squared > radius * radius)) return;
-  const share = radius / Math.sqrt(squared);
+  const share = squared > radius * radius ? radius / Math.sqrt(squared) : 1;
   for (let at = start; at < end; at += RowRecord.size) {
-    f32[at + RowRecord.applied] = f32[at + RowRecord.impulse];
     f32[at + RowRecord.impulse] *= share;
     apply(table, at, motions.f32);
   }

@@ -10,17 +10,21 @@ export enum KindOrder {
 /** A kind of constraint that plugs into the solver. The calls come in this order, and contacts follow all kinds. */
 export interface ConstraintKind {
   readonly order: KindOrder;
-  /** Once a step, for a kind whose constraints are not in `Group.constraints`: deals them to the groups. */
+  /** For a kind whose constraints last one step: makes them, before the bodies' levels are chosen. */
+  gather?(dt: number): void;
+  /** For the same: deals them to the groups. */
   deal?(): void;
   /** Once a step: lists the constraints of all the groups, and makes room for them. */
   layOut?(): void;
   /** Whether it has any constraint in the group. If not, it gets none of the calls that take that group. */
   isIn(group: Group): boolean;
+  /** Whether its Jacobians there turn from one substep to the next, so that a body cannot simply repeat its reaction. */
+  turnsIn(group: Group): boolean;
   /** Only in a very short step: notes the fields that hold the group's warm starts. */
   keepWarmStarts(group: Group, kept: WarmStarts): void;
   /** Fills its working copies. The bodies' motions and responses are loaded. */
   prepare(group: Group): void;
-  /** On each substep: applies the impulses of the last one again. */
+  /** On the first substep, and on each if any kind turns: applies the impulses of the last one again. */
   warmStart(group: Group): void;
   /** On each substep, before the bodies move: corrects velocities and position errors. */
   solve(group: Group): void;

@@ -23,6 +23,8 @@ export class Group {
   readonly visitors = new IntList();
   /** A bit for each of the solver's kinds that has constraints in it. */
   kinds = 0;
+  /** Whether the Jacobians of any of those turn, so that each substep needs a pass to warm start it. */
+  turns = false;
   // Where it stands in the solver's lists. Copies of the kinematic bodies that it touches, its guests, follow its own.
   firstBody = 0;
   firstGuest = 0;

@@ -39,7 +39,12 @@ export function layOutGroups(simulation: Simulation): void {
 
 function noteKinds(kinds: readonly ConstraintKind[], group: Group): void {
   group.kinds = 0;
-  for (let i = 0; i < kinds.length; i++) if (kinds[i].isIn(group)) group.kinds |= 1 << i;
+  group.turns = false;
+  for (let i = 0; i < kinds.length; i++) {
+    if (!kinds[i].isIn(group)) continue;
+    group.kinds |= 1 << i;
+    group.turns ||= kinds[i].turnsIn(group);
+  }
 }
 
 /** Points each of the group's kinematic guests, or for the first group all its bodies, at the group's own motion for it. */

@@ -42,6 +42,10 @@ export function loadSettings(simulation: Simulation, dt: number): void {
   solver.step.setFloat(0, StepRecord.sleepThreshold, world.double(0, WorldRecord.sleepThreshold));
 }
 
+export function gatherConstraints({ solver: { kinds } }: Simulation, dt: number): void {
+  for (let i = 0; i < kinds.length; i++) kinds[i].gather?.(dt);
+}
+
 export function solve(simulation: Simulation, dt: number): void {
   const { memory, solver } = simulation;
   if (simulation.awakeBodies.count === 0) return;
@@ -63,7 +67,7 @@ export function solve(simulation: Simulation, dt: number): void {
   for (let substep = 0; substep < coarse.substeps; substep++) {
     select(simulation, coarse);
     memory.kernels.integrateVelocities(coarse.endBody);
-    if (substep === 0 || coarse.kinds !== 0) coarsePass(simulation, warmStart, CoarsePass.WarmStart);
+    if (substep === 0 || coarse.turns) coarsePass(simulation, warmStart, CoarsePass.WarmStart);
     coarsePass(simulation, push, CoarsePass.Solve);
     for (let i = 1; i < groups.count; i++) takeFineSubsteps(simulation, groups.items[i], substep === 0);
     select(simulation, coarse);
@@ -87,7 +91,7 @@ function takeFineSubsteps(simulation: Simulation, group: Group, isFirst: boolean
   select(simulation, group);
   for (let substep = 0; substep < group.substeps / groups.items[0].substeps; substep++) {
     kernels.integrateVelocities(group.endBody);
-    if ((isFirst && substep === 0) || group.kinds !== 0) warmStart(simulation, group);
+    if ((isFirst && substep === 0) || group.turns) warmStart(simulation, group);
     push(simulation, group);
     kernels.integratePositions(group.endBody);
     relax(simulation, group);
@@ -183,7 +187,6 @@ function select({ solver }: Simulation, group: Group): Group {
   f32[StepRecord.substepShare] = base / group.substeps;
   f32[StepRecord.stiffness] = group.stiffness;
   f32[StepRecord.squaredRate] = rate * rate;
-  // The Jacobian of a joint or a row turns from one substep to the next, so its reaction cannot simply be repeated.
-  f32[StepRecord.repeatsReaction] = group.kinds !== 0 ? 0 : 1;
+  f32[StepRecord.repeatsReaction] = group.turns ? 0 : 1;
   return group;
 }

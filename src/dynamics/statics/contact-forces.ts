@@ -36,12 +36,15 @@ export function getNormalForce({ manifolds }: Simulation, manifold: number): num
   return force;
 }
 
-/** A body's weight, and the forces that were added to it for this step. */
+/** A body's weight, and the forces that users and rows add to it in this step. */
 export function getAppliedForce({ bodies, world }: Simulation, body: number, out: Vec3): Vec3 {
   const at = body * BodyRecord.size + BodyRecord.force;
   const mass = bodies.double(body, BodyRecord.mass) * bodies.double(body, BodyRecord.gravityScale);
   const { x, y, z } = world.position(0, WorldRecord.gravity, out);
-  return out.set(mass * x + bodies.f32[at], mass * y + bodies.f32[at + 1], mass * z + bodies.f32[at + 2]);
+  const { f32 } = bodies;
+  const byRows = body * BodyRecord.size + BodyRecord.rowForce;
+  out.set(mass * x + f32[at], mass * y + f32[at + 1], mass * z + f32[at + 2]);
+  return out.set(out.x + f32[byRows], out.y + f32[byRows + 1], out.z + f32[byRows + 2]);
 }
 
 /** Scales a manifold's warm starts, and the loads that it has learnt. */

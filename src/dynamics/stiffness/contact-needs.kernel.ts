@@ -127,7 +127,7 @@ function foresee(
     const speed = max(dot(velocity, push), 0);
     const pull = add(
       mul(uniform(StepRecord).gravity, single(other.gravityScale)),
-      div(other.force, max(otherMass, mass)),
+      div(add(other.force, other.rowForce), max(otherMass, mass)),
     );
     const weight = mul(ratio, max(dot(pull, push), 0));
     const allowance = mul(manifold.allowance, HEAVY_SHARE);

@@ -59,9 +59,9 @@ export function surveyIslands(simulation: Simulation): number {
       const depth = f64[center] * down.x + f64[center + 1] * down.y + f64[center + 2] * down.z;
       const mass = f64[(at + BodyRecord.mass) >> 1];
       const gravityMass = mass * f64[(at + BodyRecord.gravityScale) >> 1];
-      const x = gravityMass * gravity.x + f32[at + BodyRecord.force];
-      const y = gravityMass * gravity.y + f32[at + BodyRecord.force + 1];
-      const z = gravityMass * gravity.z + f32[at + BodyRecord.force + 2];
+      const x = gravityMass * gravity.x + f32[at + BodyRecord.force] + f32[at + BodyRecord.rowForce];
+      const y = gravityMass * gravity.y + f32[at + BodyRecord.force + 1] + f32[at + BodyRecord.rowForce + 1];
+      const z = gravityMass * gravity.z + f32[at + BodyRecord.force + 2] + f32[at + BodyRecord.rowForce + 2];
       const force = Math.sqrt(x * x + y * y + z * z);
       const lost = f32[at + BodyRecord.formerForce] - force;
       if (lost > LEAST_RELIEF * mass) relieveBody(simulation, body, lost);

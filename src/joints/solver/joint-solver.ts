@@ -51,6 +51,10 @@ export class JointSolver implements ConstraintKind {
     return group.constraints.count > 0;
   }
 
+  turnsIn(): boolean {
+    return true;
+  }
+
   keepWarmStarts({ constraints }: Group, kept: WarmStarts): void {
     const { joints, axes } = this;
     for (let i = 0; i < constraints.count; i++) {

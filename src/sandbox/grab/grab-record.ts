@@ -1,4 +1,4 @@
-import { defineRecord, double, doubles, int, link } from '../../memory/record';
+import { defineRecord, double, doubles, floats, int, link, quaternion } from '../../memory/record';
 import { commonFields } from '../handles';
 
 export const GrabRecord = defineRecord('grab', {
@@ -23,6 +23,9 @@ export const GrabRecord = defineRecord('grab', {
   /** Below 0, it follows from the body's mass. */
   maxForce: double,
   breakDistance: double,
+  /** The warm starts of its rows, and the rotation that takes X, Y and Z to their directions. */
+  forces: floats(3),
+  axes: quaternion,
 });
 
 /** A 'release' event that has yet to be delivered. */

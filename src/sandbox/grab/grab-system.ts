@@ -1,11 +1,13 @@
-/** The grabs' part in a step: when to let go, and what to ask of `Hold`, which works out the force. */
+/** The grabs' part in a step: when to let go, and what to ask of `Hold`, which makes the rows. */
 
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { getBodyPose, getPointVelocity } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
+import { addRowOwner } from '../../dynamics/rows/row-solver';
+import type { RowOwner, Rows } from '../../dynamics/rows/rows';
 import { SystemOrder } from '../../dynamics/system';
 import { Pose } from '../../math/pose';
-import { Vec3 } from '../../math/vec3';
+import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
 import type { WorldContext } from '../../world/context';
@@ -13,7 +15,7 @@ import type { Entity } from '../../world/entity';
 import { ignoreCollision } from '../../world/filters';
 import { SandboxSystem } from '../handles';
 import { GrabRecord, ReleaseRecord } from './grab-record';
-import { Hold } from './hold';
+import { HOLD_ROWS, Hold } from './hold';
 import { isBorneBy } from './support';
 
 /**
@@ -42,7 +44,7 @@ const pose = new Pose();
 const target = new Vec3();
 const vector = new Vec3();
 
-export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> {
+export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements RowOwner {
   readonly order = SystemOrder.Grabs;
   /** The events that are owed, from slot 1 up. They are in the world's memory, so that a checkpoint holds them. */
   private readonly releases = new Table(this.simulation.memory, ReleaseRecord, 'index');
@@ -50,6 +52,7 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> {
 
   constructor(context: WorldContext) {
     super(context, GrabRecord);
+    addRowOwner(this.simulation, this, this.table, HOLD_ROWS);
   }
 
   isHolding(grab: number): boolean {
@@ -89,9 +92,12 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> {
     }
   }
 
-  beforeSolve(dt: number): void {
+  addRows(rows: Rows, dt: number): void {
     const { all } = this.registry;
-    for (let i = 0; i < all.length; i++) if (this.isHolding(all[i].slot)) this.pull(all[i].slot, dt);
+    for (let i = 0; i < all.length; i++) {
+      if (this.isHolding(all[i].slot)) this.pull(rows, all[i].slot, dt);
+      else this.table.setVector(all[i].slot, GrabRecord.forces, ZERO);
+    }
   }
 
   deliverEvents(): void {
@@ -193,7 +199,7 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> {
     return isBorneBy(simulation, carrier, body) || (ground ? isBorneBy(simulation, ground.slot, body) : false);
   }
 
-  private pull(grab: number, dt: number): void {
+  private pull(rows: Rows, grab: number, dt: number): void {
     const { table, simulation } = this;
     const body = table.int(grab, GrabRecord.body);
     const carrier = table.int(grab, GrabRecord.carrier);
@@ -215,6 +221,6 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> {
       simulation.bodies.vector(carrier, BodyRecord.linearVelocity, hold.carrierVelocity);
     }
     table.setPosition(grab, GrabRecord.target, target);
-    hold.pull(simulation, body, dt);
+    hold.addRows(simulation, rows, table, grab, dt);
   }
 }

@@ -1,18 +1,27 @@
 /**
- * The force that takes a held point toward its target.
+ * The rows that take a held point toward its target.
  *
  * The point is asked for the target's own velocity, plus enough to close the gap, but never so much that the force
- * allowed could not stop it in time. The impulse for that is K⁻¹ Δv, where K is the point's response to an impulse.
+ * allowed could not stop it in time. That is three motors, whose forces share one limit. They lie along the principal
+ * axes of K, the point's response to an impulse, so that none disturbs another and one pass solves them.
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { weighByInertia } from '../../dynamics/bodies/forces';
+import { getWorldInverseInertia } from '../../dynamics/bodies/forces';
+import { getPointVelocity } from '../../dynamics/bodies/poses';
+import type { Rows } from '../../dynamics/rows/rows';
 import type { Simulation } from '../../dynamics/simulation';
+import { AddedMassRecord, getAddedMasses } from '../../dynamics/solver/added-mass';
+import { findPrincipalAxes } from '../../math/principal-axes';
+import { Quat } from '../../math/quat';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
-import { Prediction } from '../prediction';
+import type { Table } from '../../memory/table';
+import { GrabRecord } from './grab-record';
 
-/** The share of the gap closed in a step. A force acts gradually, so asking for all of it would overshoot. */
+export const HOLD_ROWS = 3;
+
+/** The share of the gap closed in a step. Asking for all of it would pass on every jerk of the target. */
 const CLOSING_SHARE = 0.4;
 
 /** The share of the allowed force that braking counts on. The rest is for the body's weight and for surprises. */
@@ -21,16 +30,18 @@ const BRAKING_SHARE = 0.5;
 /** The rate a second at which a held body loses its spin. */
 const SPIN_DAMPING = 10;
 
-/** As a share of K's size. It keeps K invertible when some axes are locked. */
+/** As a share of K's size. Less is rounding. */
 const LEAST_RESPONSE = 1e-6;
 
-const prediction = new Prediction();
+const inverseInertia = new SymmetricMatrix();
 const response = new SymmetricMatrix();
-
+const axes = new Quat();
 const lever = new Vec3();
 const wanted = new Vec3();
 const vector = new Vec3();
 const column = new Vec3();
+const responses = new Vec3();
+const surge = new Vec3();
 
 export class Hold {
   /** All in the world. `gap` leads from the held point to where the target is at the start of the step. */
@@ -42,23 +53,41 @@ export class Hold {
   maxSpeed = Infinity;
   maxForce = Infinity;
 
-  pull(simulation: Simulation, body: number, dt: number): void {
-    const { angular, center } = prediction.load(simulation, body).fall(simulation, dt);
-    lever.sub(this.point, center);
-    // The damping is a torque, so that the hold leaves none of the body's settings changed.
-    weighByInertia(simulation, body, angular, vector);
-    prediction.twist(vector.scale(vector, (-SPIN_DAMPING * dt) / (1 + SPIN_DAMPING * dt)));
+  addRows(simulation: Simulation, rows: Rows, grabs: Table, grab: number, dt: number): void {
+    const { bodies } = simulation;
+    const body = grabs.int(grab, GrabRecord.body);
+    lever.sub(this.point, bodies.position(body, BodyRecord.center, lever));
+    const addedMasses = getAddedMasses(simulation);
+    const spinDrag = addedMasses.open(body) * AddedMassRecord.size + AddedMassRecord.spinDrag;
+    addedMasses.table.f32[spinDrag] += SPIN_DAMPING * dt;
 
     const { x, y, z } = this.gap;
     const distance = Math.sqrt(x * x + y * y + z * z);
-    const braking = (BRAKING_SHARE * this.maxForce) / simulation.bodies.double(body, BodyRecord.mass);
+    const braking = (BRAKING_SHARE * this.maxForce) / bodies.double(body, BodyRecord.mass);
     const rate = distance > 0 ? Math.min(CLOSING_SHARE / dt, Math.sqrt(braking / distance)) : 0;
     wanted.addScaled(this.targetVelocity, this.gap, rate).sub(wanted, this.carrierVelocity);
     limitLength(wanted, this.maxSpeed).add(wanted, this.carrierVelocity);
-    wanted.sub(wanted, prediction.getVelocity(lever, vector));
-    invertResponse().transform(wanted, wanted);
-    prediction.push(lever, limitLength(wanted, this.maxForce * dt));
-    prediction.commit(simulation, dt);
+
+    // The last step's force is taken from its axes to this step's.
+    vector.rotate(grabs.rotation(grab, GrabRecord.axes, axes), grabs.vector(grab, GrabRecord.forces, vector));
+    wanted.unrotate(findAxes(simulation, body), wanted);
+    grabs.setRotation(grab, GrabRecord.axes, axes);
+    grabs.setVector(grab, GrabRecord.forces, vector.unrotate(axes, vector));
+
+    // The force that would bring the point to that velocity in a step, were the body free.
+    surge.unrotate(axes, getPointVelocity(simulation, body, this.point, surge)).sub(wanted, surge);
+    surge.set(massOf(responses.x) * surge.x, massOf(responses.y) * surge.y, massOf(responses.z) * surge.z);
+    limitLength(surge.addScaled(vector, surge, 1 / dt), this.maxForce).sub(surge, vector);
+
+    const first = rows.add(grab, HOLD_ROWS);
+    for (let i = 0; i < HOLD_ROWS; i++) {
+      rows.addPoint(first + i, body, lever, vector.rotate(axes, vector.set(+(i === 0), +(i === 1), +(i === 2))));
+      rows.setSpeed(first + i, i === 0 ? wanted.x : i === 1 ? wanted.y : wanted.z);
+      rows.expectSurge(first + i, i === 0 ? surge.x : i === 1 ? surge.y : surge.z);
+      rows.setSpring(first + i, 0, Infinity);
+      rows.keepIn(first + i, grabs, grab, GrabRecord.forces + i);
+    }
+    rows.setCone(first, HOLD_ROWS, this.maxForce, 0);
   }
 }
 
@@ -67,12 +96,22 @@ function limitLength(v: Vec3, limit: number): Vec3 {
   return length > limit ? v.scale(v, limit / length) : v;
 }
 
-function invertResponse(): SymmetricMatrix {
-  const { x: xx, y: xy, z: xz } = prediction.getResponse(lever, vector.set(1, 0, 0), column);
-  const { y: yy, z: yz } = prediction.getResponse(lever, vector.set(0, 1, 0), column);
-  const { z: zz } = prediction.getResponse(lever, vector.set(0, 0, 1), column);
-  const least = LEAST_RESPONSE * (xx + yy + zz);
-  // No impulse is spent along an axis on which the point cannot move.
-  wanted.set(xx > 0 ? wanted.x : 0, yy > 0 ? wanted.y : 0, zz > 0 ? wanted.z : 0);
-  return response.invert(response.set(xx + least, yy + least, zz + least, xy, xz, yz));
+/** 0 along an axis on which locks keep the point from moving. */
+const massOf = (along: number): number =>
+  along > LEAST_RESPONSE * (responses.x + responses.y + responses.z) ? 1 / along : 0;
+
+/** The principal axes of K, for the point at `lever`. It leaves K's values along them in `responses`. */
+function findAxes(simulation: Simulation, body: number): Quat {
+  const { x, y, z } = simulation.bodies.vector(body, BodyRecord.inverseMass, column);
+  getWorldInverseInertia(simulation, body, inverseInertia);
+  const { x: xx, y: xy, z: xz } = swing(column.set(1, 0, 0));
+  const { y: yy, z: yz } = swing(column.set(0, 1, 0));
+  const { z: zz } = swing(column.set(0, 0, 1));
+  findPrincipalAxes(response.set(x + xx, y + yy, z + zz, xy, xz, yz), axes, responses);
+  return axes;
+}
+
+/** Turns an impulse at `lever` into the velocity that the body's spin then adds to that point. */
+function swing(impulse: Vec3): Vec3 {
+  return impulse.cross(inverseInertia.transform(impulse.cross(lever, impulse), impulse), lever);
 }

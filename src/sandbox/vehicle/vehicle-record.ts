@@ -1,4 +1,4 @@
-import { defineRecord, double, doubles, int, link } from '../../memory/record';
+import { defineRecord, double, doubles, floats, int, link } from '../../memory/record';
 
 import { commonFields } from '../handles';
 
@@ -22,6 +22,15 @@ export const VehicleRecord = defineRecord('vehicle', {
   brake: double,
   handbrake: int,
 });
+
+/** The rows of a wheel on the ground. See drive.ts. */
+export enum WheelRow {
+  Spring,
+  Stop,
+  Forward,
+  Side,
+  Count,
+}
 
 export const WheelRecord = defineRecord('wheel', {
   /** With `index`, a name that does not depend on slots. */
@@ -58,4 +67,6 @@ export const WheelRecord = defineRecord('wheel', {
   load: double,
   /** Metres a second. */
   slip: double,
+  /** The warm starts of its rows. */
+  forces: floats(WheelRow.Count),
 });

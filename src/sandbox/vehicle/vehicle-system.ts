@@ -2,6 +2,8 @@
 
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { wakeBody } from '../../dynamics/islands/wake';
+import { addRowOwner } from '../../dynamics/rows/row-solver';
+import type { RowOwner, Rows } from '../../dynamics/rows/rows';
 import { SystemOrder } from '../../dynamics/system';
 import { IntList } from '../../math/int-list';
 import { NONE } from '../../memory/record';
@@ -9,23 +11,26 @@ import { Table } from '../../memory/table';
 import type { WorldContext } from '../../world/context';
 import type { Entity } from '../../world/entity';
 import { SandboxSystem } from '../handles';
-import { Drive } from './drive';
+import { Drive, unloadWheel } from './drive';
 import { Axles, nextWheel } from './steering';
 import { MAX_WHEELS } from './vehicle-options';
-import { VehicleRecord, WheelRecord } from './vehicle-record';
+import { VehicleRecord, WheelRecord, WheelRow } from './vehicle-record';
 import { isMoving, WheelRays } from './wheel-rays';
 
-export class VehicleSystem extends SandboxSystem<Entity> {
+export class VehicleSystem extends SandboxSystem<Entity> implements RowOwner {
   readonly order = SystemOrder.Vehicles;
   readonly wheels = new Table(this.simulation.memory, WheelRecord, 'state');
   private readonly axles = new Axles(this.wheels);
   private readonly rays = new WheelRays(this.simulation, this.wheels);
   private readonly drive = new Drive(this.simulation, this.table, this.wheels, this.axles);
   private readonly toWake = new IntList();
+  /** The vehicles that have been handed to the solver in this step. */
+  private readonly driven = new IntList();
 
   constructor(context: WorldContext) {
     super(context, VehicleRecord);
     this.simulation.memory.budget.promise(this.table, MAX_WHEELS * (this.wheels.stride + 1));
+    addRowOwner(this.simulation, this, this.table, MAX_WHEELS * WheelRow.Count);
   }
 
   firstWheel(vehicle: number): number {
@@ -78,8 +83,9 @@ export class VehicleSystem extends SandboxSystem<Entity> {
     while (toWake.count > 0) wakeBody(simulation, toWake.pop());
   }
 
-  beforeSolve(dt: number): void {
+  addRows(rows: Rows): void {
     const { table, wheels, rays } = this;
+    this.driven.clear();
     const { all } = this.registry;
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
@@ -88,7 +94,20 @@ export class VehicleSystem extends SandboxSystem<Entity> {
       rays.aim(chassis, table.int(slot, VehicleRecord.layerMask));
       for (let wheel = this.firstWheel(slot); wheel !== NONE; wheel = nextWheel(wheels, wheel)) rays.update(wheel);
       this.axles.survey(this.firstWheel(slot));
-      this.drive.run(slot, dt);
+      this.drive.addRows(rows, slot);
+      this.driven.push(slot);
+    }
+  }
+
+  readRows(rows: Rows, first: number, wheel: number): void {
+    this.drive.readRows(rows, first, wheel);
+  }
+
+  afterSolve(dt: number): void {
+    const { items, count } = this.driven;
+    for (let i = 0; i < count; i++) {
+      this.axles.survey(this.firstWheel(items[i]));
+      this.drive.turnWheels(items[i], dt);
     }
   }
 
@@ -120,8 +139,7 @@ export class VehicleSystem extends SandboxSystem<Entity> {
     wakeBody(simulation, simulation.bodyOf(wheels.int(wheel, WheelRecord.ground)));
     wheels.setInt(wheel, WheelRecord.ground, NONE);
     wheels.setInt(wheel, WheelRecord.groundId, 0);
-    wheels.setDouble(wheel, WheelRecord.load, 0);
-    wheels.setDouble(wheel, WheelRecord.slip, 0);
+    unloadWheel(wheels, wheel);
   }
 
   private findSleepers(vehicle: number): void {
