@@ -46,6 +46,34 @@ describe('a grab', () => {
     expect(distance(crate.getPosition(), [0.4, 3.4 - 0.4 * Math.sqrt(3), 0.4])).toBeLessThan(0.01);
   });
 
+  it.each(['hangs from', 'lies on'])('does not sag when ten times the mass %s its body', (way) => {
+    const world = new World();
+    const hangs = way === 'hangs from';
+    const tray = world.createBody({ shape: box({ size: [1, 0.2, 1] }), mass: 2, lockRotation: !hangs });
+    const load = world.createBody({ shape: CRATE, mass: 20, position: [0, hangs ? -1 : 0.5, 0] });
+    if (hangs) world.createJoint({ type: 'ball', body: load, connectedBody: tray, anchor: [0, 0.8, 0] });
+    new Grab(world, { body: tray });
+    run(world, 2);
+    expect(distance(tray.getPosition(), [0, 0, 0])).toBeLessThan(1e-3);
+  });
+
+  it('swings a door to the point nearest its target, and holds it still there', () => {
+    const world = new World();
+    const door = world.createBody({ shape: box({ size: [1, 2, 0.05] }), mass: 20, position: [0.5, 0, 0] });
+    world.createJoint({ type: 'hinge', body: door, anchor: [-0.5, 0, 0], axis: [0, 1, 0] });
+    new Grab(world, { body: door, anchor: [0.4, 0, 0] }).setTarget([1.4 * Math.cos(1), 0.5, 1.4 * Math.sin(1)]);
+    run(world, 1.5);
+    expect(distance(door.getPosition(), [0.5 * Math.cos(1), 0, 0.5 * Math.sin(1)])).toBeLessThan(0.005);
+    expect(speedOf(door)).toBeLessThan(1e-3);
+  });
+
+  it('spends no force along an axis that is locked', () => {
+    const { world, crate } = yard({ position: [0, 1, 0], lockPosition: [true, false, false] });
+    new Grab(world, { body: crate, maxForce: 1.5 * 20 * G }).setTarget([2, 2, 0]);
+    run(world, 3);
+    expect(distance(crate.getPosition(), [0, 2, 0])).toBeLessThan(1e-3);
+  });
+
   it('stops its body at a thin wall, and lets go once it is snagged', () => {
     const { world, crate } = yard();
     world.createBody({ type: 'static', shape: box({ size: [0.05, 10, 10] }), position: [2.025, 0, 0] });

@@ -177,6 +177,63 @@ describe('a vehicle', () => {
     expect(raft.getLinearVelocity()[2] / car.chassis.getLinearVelocity()[2]).toBeCloseTo(-0.5, 1);
   });
 
+  it('holds an unbraked trailer of three times its mass on a slope, without creeping', () => {
+    const world = new World({ gravity: [0, -G * Math.cos(0.1), -G * Math.sin(0.1)], canSleep: false });
+    addFloor(world);
+    const car = addCar(world);
+    const chassis = world.createBody({
+      shape: box({ size: [1.7, 0.6, 3] }),
+      mass: 3 * MASS,
+      position: [0, 0.85, -4.5],
+    });
+    const wheels = [0.8, -0.8].map((x) => ({ position: [x, -0.2, -0.2], steers: false, drives: false }));
+    new RaycastVehicle(world, { chassis, wheels });
+    world.createJoint({ type: 'ball', body: chassis, connectedBody: car.chassis, anchor: [0, 0, 2.3] });
+    car.setInput({ brake: 1 });
+    run(world, 5);
+    const parked = car.chassis.getPosition();
+    run(world, 5);
+    expect(distance(car.chassis.getPosition(), parked)).toBeLessThan(1e-3);
+  });
+
+  it.each([0.1, 23, 25, 300])('sleeps on loose tiles of %f kg, and drives off them', (mass) => {
+    const world = new World();
+    addFloor(world);
+    const shape = box({ size: [0.5, 0.1, 0.5] });
+    const tiles = CORNERS.map(([x, z]) => world.createBody({ shape, mass, position: [x + 0.1, 0.05, z + 0.1] }));
+    const car = addCar(world, { body: { position: [0, 0.95, 0] } });
+    car.setInput({ brake: 1 });
+    run(world, 3, () => expect(tiles[0].getPosition()[1]).toBeGreaterThan(0.045));
+    expect([car.chassis, ...tiles].every((body) => body.isSleeping)).toBe(true);
+    car.setInput({ throttle: 1 });
+    run(world, 1, () => expect(Math.max(...tiles.map(speedOf))).toBeLessThan(3));
+    expect(car.speed).toBeGreaterThan(4.5);
+  });
+
+  it('is not thrown by a bridge of light planks', () => {
+    const world = new World();
+    let previous = null;
+    for (let i = 0; i < 12; i++) {
+      const body = world.createBody({ shape: box({ size: [3, 0.1, 0.98] }), mass: 30, position: [0, -0.05, i - 5.5] });
+      world.createJoint({ type: 'hinge', body, connectedBody: previous, anchor: [0, 0, -0.5] });
+      previous = body;
+    }
+    world.createJoint({ type: 'hinge', body: previous, anchor: [0, 0, 0.5] });
+    const car = addCar(world);
+    car.setInput({ brake: 1 });
+    run(world, 8, () => expect(car.chassis.getPosition()[1]).toBeLessThan(0.9));
+    expect(car.isGrounded).toBe(true);
+  });
+
+  it('stays parked through steps of very different lengths', () => {
+    const { world, car, chassis } = road({}, {}, { canSleep: false });
+    car.setInput({ brake: 1 });
+    for (let i = 0; i < 100; i++) {
+      world.step([1e-6, 1 / 60, 1e-3, 1 / 30][i % 4]);
+      expect(speedOf(chassis)).toBeLessThan(0.005);
+    }
+  });
+
   it('crosses rough ground and loose litter upright', () => {
     const world = new World();
     const heights = Array.from(

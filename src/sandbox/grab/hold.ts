@@ -76,7 +76,7 @@ export class Hold {
 
     // The force that would bring the point to that velocity in a step, were the body free.
     surge.unrotate(axes, getPointVelocity(simulation, body, this.point, surge)).sub(wanted, surge);
-    surge.set(massOf(responses.x) * surge.x, massOf(responses.y) * surge.y, massOf(responses.z) * surge.z);
+    divideByResponses(surge);
     limitLength(surge.addScaled(vector, surge, 1 / dt), this.maxForce).sub(surge, vector);
 
     const first = rows.add(grab, HOLD_ROWS);
@@ -96,9 +96,14 @@ function limitLength(v: Vec3, limit: number): Vec3 {
   return length > limit ? v.scale(v, limit / length) : v;
 }
 
-/** 0 along an axis on which locks keep the point from moving. */
-const massOf = (along: number): number =>
-  along > LEAST_RESPONSE * (responses.x + responses.y + responses.z) ? 1 / along : 0;
+/** Leaves 0 along an axis on which locks keep the point from moving. */
+function divideByResponses(v: Vec3): void {
+  const { x, y, z } = responses;
+  const least = LEAST_RESPONSE * (x + y + z);
+  v.x = x > least ? v.x / x : 0;
+  v.y = y > least ? v.y / y : 0;
+  v.z = z > least ? v.z / z : 0;
+}
 
 /** The principal axes of K, for the point at `lever`. It leaves K's values along them in `responses`. */
 function findAxes(simulation: Simulation, body: number): Quat {
