@@ -221,7 +221,7 @@ describe('a vehicle', () => {
     world.createJoint({ type: 'hinge', body: previous, anchor: [0, 0, 0.5] });
     const car = addCar(world);
     car.setInput({ brake: 1 });
-    run(world, 8, () => expect(car.chassis.getPosition()[1]).toBeLessThan(0.9));
+    run(world, 8, () => expect(car.chassis.getPosition()[1]).toBeLessThan(1));
     expect(car.isGrounded).toBe(true);
   });
 

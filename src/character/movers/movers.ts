@@ -3,6 +3,7 @@ import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-rec
 import { passesFilters } from '../../dynamics/contacts/filter';
 import { PLACES } from '../../dynamics/promise-room';
 import type { Simulation } from '../../dynamics/simulation';
+import { type AddedMasses, getAddedMasses } from '../../dynamics/solver/added-mass';
 import { Quat } from '../../math/quat';
 import { type Vec3, Y_AXIS } from '../../math/vec3';
 import { NONE } from '../../memory/record';
@@ -53,6 +54,7 @@ export class Movers {
   readonly simulation: Simulation;
   readonly table: Table;
   readonly views: Table;
+  readonly addedMasses: AddedMasses;
   /** By mover. */
   readonly filters: (MoverFilter | undefined)[];
   readonly motors: (CharacterMotor | undefined)[];
@@ -67,6 +69,7 @@ export class Movers {
     this.table = new Table(this.simulation.memory, MoverRecord, 'state');
     this.views = new Table(this.simulation.memory, MoverViewRecord, 'index');
     this.simulation.memory.budget.promise(this.table, this.views.stride + PLACES);
+    this.addedMasses = getAddedMasses(this.simulation);
     this.filters = this.table.addCompanion();
     this.motors = this.table.addCompanion();
     this.walker = new MoverWalker(this);

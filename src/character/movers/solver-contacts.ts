@@ -11,7 +11,7 @@ import { getPointVelocity } from '../../dynamics/bodies/poses';
 import { getPush } from '../../dynamics/bodies/support';
 import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { skipManifold } from '../../dynamics/contacts/contacts';
-import { AddedMassRecord, getAddedMasses } from '../../dynamics/solver/added-mass';
+import { AddedMassRecord } from '../../dynamics/solver/added-mass';
 import { Vec3, ZERO } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
@@ -105,7 +105,7 @@ function isUnderfoot(movers: Movers, mover: number, other: number): boolean {
  * The solver does not know of the floor under a character, or the wall a skin behind it. Where a blow along `normal` presses
  * it against one, it gets an infinite added mass that way, so that the blow stops on it and does not sink in.
  */
-function brace({ simulation }: Movers, walker: Walker, body: number): void {
+function brace({ addedMasses }: Movers, walker: Walker, body: number): void {
   toLocal(walker, normal);
   for (let i = 0; i < walker.count; i++) {
     const obstacle = walker.obstacles[i];
@@ -116,7 +116,6 @@ function brace({ simulation }: Movers, walker: Walker, body: number): void {
     else vector.copy(obstacle.normal);
     if (vector.dot(normal) > PRESSES) continue;
     toWorld(walker, vector);
-    const addedMasses = getAddedMasses(simulation);
     const slot = addedMasses.open(body);
     addedMasses.table.vector(slot, AddedMassRecord.mass, addedMass);
     if (Math.abs(vector.x) > BRACED_SHARE) addedMass.x = Infinity;
@@ -148,10 +147,8 @@ export function getSceneryReaction(movers: Movers, body: number, out: Vec3): Vec
 }
 
 /** 1 along each axis on which the body is neither locked nor braced, and 0 along the others. */
-function getFreeAxes({ simulation }: Movers, body: number): Vec3 {
-  const { addedMasses } = simulation.solver;
-  if (addedMasses) addedMasses.table.vector(addedMasses.find(body), AddedMassRecord.mass, addedMass);
-  else addedMass.set(0, 0, 0);
+function getFreeAxes({ simulation, addedMasses }: Movers, body: number): Vec3 {
+  addedMasses.table.vector(addedMasses.find(body), AddedMassRecord.mass, addedMass);
   const { x, y, z } = simulation.bodies.vector(body, BodyRecord.inverseMass, vector);
   return vector.set(
     +(x > 0 && addedMass.x < Infinity),

@@ -5,6 +5,7 @@ import { getBodyPose, getPointVelocity } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { addRowOwner } from '../../dynamics/rows/row-solver';
 import type { RowOwner, Rows } from '../../dynamics/rows/rows';
+import { AddedMassRecord, getAddedMasses } from '../../dynamics/solver/added-mass';
 import { SystemOrder } from '../../dynamics/system';
 import { Pose } from '../../math/pose';
 import { Vec3, ZERO } from '../../math/vec3';
@@ -39,6 +40,9 @@ export interface GrabEvents {
 /** m/s². Without a `maxForce`, a grab can give its body this much: brisk, but it cannot shove what is far heavier. */
 const DEFAULT_ACCELERATION = 150;
 
+/** The rate a second at which a held body loses its spin. */
+const SPIN_DAMPING = 10;
+
 const hold = new Hold();
 const pose = new Pose();
 const target = new Vec3();
@@ -49,6 +53,7 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements Row
   /** The events that are owed, from slot 1 up. They are in the world's memory, so that a checkpoint holds them. */
   private readonly releases = new Table(this.simulation.memory, ReleaseRecord, 'index');
   private readonly released = this.releases.addCompanion<Entity<GrabEvents>>();
+  private readonly addedMasses = getAddedMasses(this.simulation);
 
   constructor(context: WorldContext) {
     super(context, GrabRecord);
@@ -222,5 +227,7 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements Row
     }
     table.setPosition(grab, GrabRecord.target, target);
     hold.addRows(simulation, rows, table, grab, dt);
+    const added = this.addedMasses.open(body) * AddedMassRecord.size;
+    this.addedMasses.table.f32[added + AddedMassRecord.spinDrag] += SPIN_DAMPING * dt;
   }
 }

@@ -11,7 +11,6 @@ import { getWorldInverseInertia } from '../../dynamics/bodies/forces';
 import { getPointVelocity } from '../../dynamics/bodies/poses';
 import type { Rows } from '../../dynamics/rows/rows';
 import type { Simulation } from '../../dynamics/simulation';
-import { AddedMassRecord, getAddedMasses } from '../../dynamics/solver/added-mass';
 import { findPrincipalAxes } from '../../math/principal-axes';
 import { Quat } from '../../math/quat';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
@@ -27,20 +26,19 @@ const CLOSING_SHARE = 0.4;
 /** The share of the allowed force that braking counts on. The rest is for the body's weight and for surprises. */
 const BRAKING_SHARE = 0.5;
 
-/** The rate a second at which a held body loses its spin. */
-const SPIN_DAMPING = 10;
-
 /** As a share of K's size. Less is rounding. */
 const LEAST_RESPONSE = 1e-6;
 
 const inverseInertia = new SymmetricMatrix();
 const response = new SymmetricMatrix();
+/** K's principal axes. Along each: 1 unless locks keep the point from moving, and the mass that it seems to have. */
 const axes = new Quat();
+const freedom = new Vec3();
+const masses = new Vec3();
 const lever = new Vec3();
 const wanted = new Vec3();
 const vector = new Vec3();
 const column = new Vec3();
-const responses = new Vec3();
 const surge = new Vec3();
 
 export class Hold {
@@ -57,27 +55,24 @@ export class Hold {
     const { bodies } = simulation;
     const body = grabs.int(grab, GrabRecord.body);
     lever.sub(this.point, bodies.position(body, BodyRecord.center, lever));
-    const addedMasses = getAddedMasses(simulation);
-    const spinDrag = addedMasses.open(body) * AddedMassRecord.size + AddedMassRecord.spinDrag;
-    addedMasses.table.f32[spinDrag] += SPIN_DAMPING * dt;
 
-    const { x, y, z } = this.gap;
-    const distance = Math.sqrt(x * x + y * y + z * z);
-    const braking = (BRAKING_SHARE * this.maxForce) / bodies.double(body, BodyRecord.mass);
-    const rate = distance > 0 ? Math.min(CLOSING_SHARE / dt, Math.sqrt(braking / distance)) : 0;
-    wanted.addScaled(this.targetVelocity, this.gap, rate).sub(wanted, this.carrierVelocity);
-    limitLength(wanted, this.maxSpeed).add(wanted, this.carrierVelocity);
-
-    // The last step's force is taken from its axes to this step's.
+    // The last step's force is taken from its axes to this step's. From here on, vectors are along those.
     vector.rotate(grabs.rotation(grab, GrabRecord.axes, axes), grabs.vector(grab, GrabRecord.forces, vector));
-    wanted.unrotate(findAxes(simulation, body), wanted);
+    findAxes(simulation, body);
     grabs.setRotation(grab, GrabRecord.axes, axes);
     grabs.setVector(grab, GrabRecord.forces, vector.unrotate(axes, vector));
 
+    const { x, y, z } = wanted.unrotate(axes, this.gap).multiply(wanted, freedom);
+    const distance = Math.sqrt(x * x + y * y + z * z);
+    const braking = (BRAKING_SHARE * this.maxForce) / bodies.double(body, BodyRecord.mass);
+    const rate = distance > 0 ? Math.min(CLOSING_SHARE / dt, Math.sqrt(braking / distance)) : 0;
+    column.sub(this.targetVelocity, this.carrierVelocity).unrotate(axes, column);
+    limitLength(wanted.addScaled(column, wanted, rate), this.maxSpeed);
+    wanted.add(wanted, column.unrotate(axes, this.carrierVelocity));
+
     // The force that would bring the point to that velocity in a step, were the body free.
     surge.unrotate(axes, getPointVelocity(simulation, body, this.point, surge)).sub(wanted, surge);
-    divideByResponses(surge);
-    limitLength(surge.addScaled(vector, surge, 1 / dt), this.maxForce).sub(surge, vector);
+    limitLength(surge.addScaled(vector, surge.multiply(surge, masses), 1 / dt), this.maxForce).sub(surge, vector);
 
     const first = rows.add(grab, HOLD_ROWS);
     for (let i = 0; i < HOLD_ROWS; i++) {
@@ -96,24 +91,19 @@ function limitLength(v: Vec3, limit: number): Vec3 {
   return length > limit ? v.scale(v, limit / length) : v;
 }
 
-/** Leaves 0 along an axis on which locks keep the point from moving. */
-function divideByResponses(v: Vec3): void {
-  const { x, y, z } = responses;
-  const least = LEAST_RESPONSE * (x + y + z);
-  v.x = x > least ? v.x / x : 0;
-  v.y = y > least ? v.y / y : 0;
-  v.z = z > least ? v.z / z : 0;
-}
-
-/** The principal axes of K, for the point at `lever`. It leaves K's values along them in `responses`. */
-function findAxes(simulation: Simulation, body: number): Quat {
+/** Finds `axes`, `freedom` and `masses` for the point at `lever`. */
+function findAxes(simulation: Simulation, body: number): void {
   const { x, y, z } = simulation.bodies.vector(body, BodyRecord.inverseMass, column);
   getWorldInverseInertia(simulation, body, inverseInertia);
   const { x: xx, y: xy, z: xz } = swing(column.set(1, 0, 0));
   const { y: yy, z: yz } = swing(column.set(0, 1, 0));
   const { z: zz } = swing(column.set(0, 0, 1));
-  findPrincipalAxes(response.set(x + xx, y + yy, z + zz, xy, xz, yz), axes, responses);
-  return axes;
+  findPrincipalAxes(response.set(x + xx, y + yy, z + zz, xy, xz, yz), axes, column);
+  const least = LEAST_RESPONSE * (column.x + column.y + column.z);
+  freedom.set(+(column.x > least), +(column.y > least), +(column.z > least));
+  masses.x = freedom.x && 1 / column.x;
+  masses.y = freedom.y && 1 / column.y;
+  masses.z = freedom.z && 1 / column.z;
 }
 
 /** Turns an impulse at `lever` into the velocity that the body's spin then adds to that point. */

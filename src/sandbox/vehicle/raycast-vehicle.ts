@@ -80,6 +80,7 @@ export class RaycastVehicle extends SandboxObject {
     const context = readWorld(world);
     const parsed = options instanceof ExistingRecord ? null : readNewVehicle(context, options);
     const system = context.getSystem(VehicleSystem);
+    if (parsed) system.wheels.checkRoom(parsed.wheels.length);
     super(system, options instanceof ExistingRecord ? options.slot : system.allocate());
     const { slot } = this;
     const { table } = system;

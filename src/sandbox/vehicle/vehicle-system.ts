@@ -2,6 +2,7 @@
 
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { wakeBody } from '../../dynamics/islands/wake';
+import { PLACES } from '../../dynamics/promise-room';
 import { addRowOwner } from '../../dynamics/rows/row-solver';
 import type { RowOwner, Rows } from '../../dynamics/rows/rows';
 import { SystemOrder } from '../../dynamics/system';
@@ -13,7 +14,6 @@ import type { Entity } from '../../world/entity';
 import { SandboxSystem } from '../handles';
 import { Drive, unloadWheel } from './drive';
 import { Axles, nextWheel } from './steering';
-import { MAX_WHEELS } from './vehicle-options';
 import { VehicleRecord, WheelRecord, WheelRow } from './vehicle-record';
 import { isMoving, WheelRays } from './wheel-rays';
 
@@ -29,8 +29,8 @@ export class VehicleSystem extends SandboxSystem<Entity> implements RowOwner {
 
   constructor(context: WorldContext) {
     super(context, VehicleRecord);
-    this.simulation.memory.budget.promise(this.table, MAX_WHEELS * (this.wheels.stride + 1));
-    addRowOwner(this.simulation, this, this.table, MAX_WHEELS * WheelRow.Count);
+    this.simulation.memory.budget.promise(this.wheels, PLACES);
+    addRowOwner(this.simulation, this, this.wheels, WheelRow.Count);
   }
 
   firstWheel(vehicle: number): number {
@@ -40,6 +40,7 @@ export class VehicleSystem extends SandboxSystem<Entity> implements RowOwner {
   /** Gives a new vehicle its wheels, zeroed. */
   addWheels(vehicle: number, count: number): void {
     const { table, wheels } = this;
+    wheels.checkRoom(count);
     for (let index = count - 1; index >= 0; index--) {
       const wheel = wheels.allocate();
       wheels.setInt(wheel, WheelRecord.vehicleId, table.int(vehicle, VehicleRecord.id));
