@@ -83,7 +83,9 @@ export type {
   JointType,
   LinearMotor,
   SliderJointOptions,
+  SpringFirmness,
   SpringJointOptions,
+  SwingLimit,
 } from './world/joints/joint-options';
 export { createHit, type Hit } from './world/queries/hit';
 export type { QueryExclusion, QueryOptions } from './world/queries/query';

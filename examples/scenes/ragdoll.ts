@@ -45,7 +45,7 @@ export function createRagdoll(world: World, feet: Vector, rotation: Rotation = U
   }
 
   function hinge(body: Body, connectedBody: Body, anchor: Vector, axis: Vector) {
-    const parts = { limits: { min: 0, max: 135 * DEGREE }, motor: { maxTorque: FRICTION } };
+    const parts = { limits: { min: 0, max: 135 * DEGREE }, friction: FRICTION };
     ragdoll.joints.push(world.createJoint({ type: 'hinge', body, connectedBody, anchor, axis, ...parts }));
   }
 
@@ -70,6 +70,6 @@ export function createRagdoll(world: World, feet: Vector, rotation: Rotation = U
 export function overshoot(joint: Joint): number {
   const { angle } = joint;
   const { min = -Infinity, max = Infinity } = (joint.type === 'ball' ? joint.twistLimits : joint.limits) ?? {};
-  const swingLimit = joint.type === 'ball' ? (joint.swingLimit ?? Math.PI) : 0;
+  const swingLimit = joint.type === 'ball' ? Math.max(...[joint.swingLimit ?? Math.PI].flat()) : 0;
   return Math.max(0, min - angle, angle - max, joint.swingAngle - swingLimit);
 }

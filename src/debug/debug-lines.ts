@@ -6,12 +6,16 @@ import { refuse } from '../input/error';
 import { orNull, readOptions } from '../input/options';
 import { readBoolean, readFunction } from '../input/scalars';
 import { readPosition, type VectorLike } from '../input/vectors';
+import { JointRecord } from '../joints/joint-record';
 import { Bounds } from '../math/bounds';
 import { Pose } from '../math/pose';
+import { Quat } from '../math/quat';
+import { cos, sin } from '../math/trigonometry';
 import { Vec3 } from '../math/vec3';
 import type { Body } from '../world/bodies/body';
 import type { Collider } from '../world/bodies/collider';
 import type { Joint } from '../world/joints/joint';
+import { JointSystem } from '../world/joints/joint-system';
 import { World } from '../world/world';
 import { getOutline } from './outline';
 import { type DebugLines, Pen } from './pen';
@@ -22,7 +26,7 @@ export interface DebugOptions {
   shapes?: boolean;
   /** A red mark at each point of contact, with a yellow line along its normal. Default false. */
   contacts?: boolean;
-  /** Each joint's anchors, its axis, and lines to its bodies, in magenta. Default true. */
+  /** Each joint's anchors, its axis, its swing limit, and lines to its bodies, in magenta. Default true. */
   joints?: boolean;
   /** The axis-aligned box round each collider but planes, in purple. Default false. */
   bounds?: boolean;
@@ -55,6 +59,8 @@ const NORMAL_LENGTH = 0.2;
 const ANCHOR_REACH = 0.08;
 const AXIS_LENGTH = 0.4;
 
+const CONE_SIDES = 24;
+
 const READERS = {
   shapes: readBoolean,
   contacts: readBoolean,
@@ -69,6 +75,7 @@ const READERS = {
 const bodyPose = new Pose();
 const pose = new Pose();
 const box = new Bounds();
+const swing = new Quat();
 const point = new Vec3();
 const other = new Vec3();
 
@@ -145,6 +152,23 @@ function drawJoint(pen: Pen, joint: Joint): void {
   if (joint.type === 'fixed' || joint.type === 'distance' || joint.type === 'spring') return;
   other.normalize(joint.getAxis(other)).rotate(poseOf(joint.body).rotation, other);
   pen.line(point, other.addScaled(point, other, AXIS_LENGTH));
+  if (joint.type === 'ball' || joint.type === 'configurable') drawCone(pen, joint);
+}
+
+/** The rim along which the tip of the axis runs at its `swingLimit`. */
+function drawCone(pen: Pen, { swingLimit, connectedBody, context, slot }: Joint): void {
+  if (swingLimit === null) return;
+  const [aboutY, aboutZ = aboutY] = [swingLimit].flat();
+  const { table } = context.getSystem(JointSystem).joints;
+  table.position(slot, JointRecord.anchorA, pose.position);
+  table.rotation(slot, JointRecord.frameA, pose.rotation);
+  const frame = connectedBody ? new Pose().compose(poseOf(connectedBody), pose) : pose;
+  const rimAt = (side: number, out: Vec3) => {
+    const angle = (2 * Math.PI * side) / CONE_SIDES;
+    swing.setRotationVector(out.set(0, aboutY * cos(angle), aboutZ * sin(angle)));
+    return frame.toWorld(out.rotate(swing, out.set(AXIS_LENGTH, 0, 0)), out);
+  };
+  for (let side = 0; side < CONE_SIDES; side++) pen.line(rimAt(side, point), rimAt(side + 1, other));
 }
 
 /** Takes `anchor` from the body's space to the world, and marks it. */

@@ -103,6 +103,7 @@ function countJoints(simulation: Simulation, body: number, other: number, change
   const before = bodies.float(body, BodyRecord.jointCount);
   bodies.setFloat(body, BodyRecord.jointCount, before + change);
   if (!simulation.isDynamic(other)) bodies.f32[body * BodyRecord.size + BodyRecord.anchorCount] += change;
+  for (const system of simulation.systems) system.reviseAssembly?.(body);
   // The least moment of inertia depends on whether a body has any joint.
   if (before * (before + change) === 0 && simulation.isDynamic(body)) {
     updateResponse(simulation, body, getInertia(simulation, body, inertia));

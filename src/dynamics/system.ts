@@ -27,6 +27,8 @@ export interface System {
   afterSolve?(dt: number): void;
   /** With the step's other events. */
   deliverEvents?(): void;
+  /** A body that has joints has another mass, or has gained or lost a joint. */
+  reviseAssembly?(body: number): void;
   /** Before a body's record goes. Dependants go with their owner. */
   removeBody?(body: number): void;
   /** Before a collider's record goes. */

@@ -7,25 +7,50 @@ import { readTargetAngles, readTwist } from './frames';
 import { AxisRecord, Coordinate, Form, JointKind, JointRecord, Part } from './joint-record';
 import type { Joints } from './joints';
 
-/** The fields of each part, with the values at which it does nothing. */
-const PART_FIELDS: Record<Part, [field: number, idle: number][]> = {
-  [Part.Limits]: [
-    [AxisRecord.min, -Infinity],
-    [AxisRecord.max, Infinity],
-  ],
-  [Part.Spring]: [
-    [AxisRecord.stiffness, 0],
-    [AxisRecord.damping, 0],
-    [AxisRecord.target, 0],
-  ],
-  [Part.Motor]: [
-    [AxisRecord.speed, 0],
-    [AxisRecord.maxForce, 0],
-  ],
+/** The fields of each part, with the values at which they do nothing. */
+const PART_FIELDS = {
+  [Part.Limits]: {
+    min: -Infinity,
+    max: Infinity,
+    bounciness: 0,
+    limitStiffness: 0,
+    limitDamping: 0,
+    limitFrequency: 0,
+    limitDampingRatio: 0,
+    maxAboutZ: -1,
+  },
+  [Part.Spring]: {
+    stiffness: 0,
+    damping: 0,
+    target: 0,
+    frequency: 0,
+    dampingRatio: 0,
+    targetSpeed: 0,
+    springCap: Infinity,
+  },
+  [Part.Motor]: { speed: 0, maxForce: 0 },
+  [Part.Friction]: { friction: 0 },
 };
+
+const IDLE_VALUES = {
+  ...PART_FIELDS[Part.Limits],
+  ...PART_FIELDS[Part.Spring],
+  ...PART_FIELDS[Part.Motor],
+  ...PART_FIELDS[Part.Friction],
+};
+
+/** The settings of an axis, by the names of their fields. Each part has some of them. */
+export type PartValues = typeof IDLE_VALUES;
+
+const fieldsOf = (values: Partial<PartValues>) => Object.keys(values) as (keyof PartValues)[];
+
+const EXTRA_FIELDS = fieldsOf(IDLE_VALUES).filter((key) => AxisRecord[key] >= AxisRecord.frequency);
 
 /** Radians. Limits that leave this much of the circle out tell which turn the twist is in, with no need to count. */
 const LEAST_EXCLUDED_ARC = 0.5;
+
+/** Metres or radians. A limit that is moved further was as good as absent. */
+const FARTHEST_MOVE = 1e9;
 
 export const isLocked = ({ table }: Joints, joint: number, coordinate: Coordinate): boolean =>
   table.float(joint, JointRecord.locks + coordinate) !== 0;
@@ -35,6 +60,18 @@ export function setLocked(joints: Joints, joint: number, coordinate: Coordinate,
   joints.table.setFloat(joint, JointRecord.locks + coordinate, +locked);
   joints.forgetForces(joint);
 }
+
+export function listAxes({ table, axes }: Joints, joint: number): number[] {
+  const list = [];
+  for (let axis = table.int(joint, JointRecord.firstAxis); axis !== NONE; axis = axes.int(axis, AxisRecord.next)) {
+    list.push(axis);
+  }
+  return list;
+}
+
+/** Whether an axis has a spring that is given by its frequency. */
+export const isTuned = ({ axes }: Joints, axis: number): boolean =>
+  axes.double(axis, AxisRecord.frequency) + axes.double(axis, AxisRecord.limitFrequency) > 0;
 
 /** The last axis of the joint that comes before `coordinate`, or `NONE`. */
 function axisBefore({ table, axes }: Joints, joint: number, coordinate: Coordinate): number {
@@ -64,20 +101,32 @@ function addAxis(joints: Joints, joint: number, coordinate: Coordinate): number 
   const axis = axes.allocate();
   axes.setInt(axis, AxisRecord.jointId, table.int(joint, JointRecord.id));
   axes.setFloat(axis, AxisRecord.coordinate, coordinate);
-  for (const [field, idle] of PART_FIELDS[Part.Limits]) axes.setDouble(axis, field, idle);
+  for (const key of fieldsOf(IDLE_VALUES)) axes.setDouble(axis, AxisRecord[key], IDLE_VALUES[key]);
   axes.setInt(axis, AxisRecord.next, axisAfter(joints, joint, previous));
   link(joints, joint, previous, axis);
   table.addInt(joint, JointRecord.axisCount, 1);
   return axis;
 }
 
-/** A part's settings in the order of `PART_FIELDS`, or null if the coordinate has no such part. */
-export function getPart(joints: Joints, joint: number, coordinate: Coordinate, part: Part): number[] | null {
+/** A part's settings, or null if the coordinate has no such part. */
+export function getPart(joints: Joints, joint: number, coordinate: Coordinate, part: Part): PartValues | null {
   const { axes } = joints;
   const axis = findAxis(joints, joint, coordinate);
-  return axes.hasBits(axis, AxisRecord.parts, part)
-    ? PART_FIELDS[part].map(([field]) => axes.double(axis, field))
-    : null;
+  if (!axes.hasBits(axis, AxisRecord.parts, part)) return null;
+  const values = {} as PartValues;
+  for (const key of fieldsOf(PART_FIELDS[part])) values[key] = axes.double(axis, AxisRecord[key]);
+  return values;
+}
+
+/** Notes how far limits are about to move. An oval cone's move has no one size, and counts as none. */
+function noteLimitMoves({ axes }: Joints, axis: number, limits: Partial<PartValues>): void {
+  for (const [side, key] of (['min', 'max'] as const).entries()) {
+    const move = (limits[key] ?? Infinity) - axes.double(axis, AxisRecord[key]);
+    const field = AxisRecord.limitMotion + side;
+    if (Math.abs(move) < FARTHEST_MOVE && (limits.maxAboutZ ?? -1) < 0) {
+      axes.setFloat(axis, field, axes.float(axis, field) + move);
+    }
+  }
 }
 
 /** Gives a coordinate a part, or with null takes it away. An axis lasts as long as it has any part. */
@@ -86,12 +135,16 @@ export function setPart(
   joint: number,
   coordinate: Coordinate,
   part: Part,
-  settings: readonly number[] | null,
+  settings: Partial<PartValues> | null,
 ): void {
   const { table, axes } = joints;
   const axis = findAxis(joints, joint, coordinate) || (settings ? addAxis(joints, joint, coordinate) : NONE);
   if (axis === NONE) return;
-  for (const [i, [field, idle]] of PART_FIELDS[part].entries()) axes.setDouble(axis, field, settings?.[i] ?? idle);
+  const wasTuned = isTuned(joints, axis);
+  if (settings && part === Part.Limits) noteLimitMoves(joints, axis, settings);
+  for (const key of fieldsOf(PART_FIELDS[part]))
+    axes.setDouble(axis, AxisRecord[key], settings?.[key] ?? IDLE_VALUES[key]);
+  if (!wasTuned && isTuned(joints, axis)) joints.tuner.adopt(joint);
   axes.setBits(axis, AxisRecord.parts, part, settings !== null);
   if (axes.int(axis, AxisRecord.parts) !== 0) return;
   link(joints, joint, axisBefore(joints, joint, coordinate), axes.int(axis, AxisRecord.next));
@@ -117,6 +170,17 @@ function aimSprings(joints: Joints, joint: number): void {
   }
 }
 
+function markExtras(joints: Joints, joint: number, isBall: boolean): void {
+  const { table, axes } = joints;
+  const cap = isBall ? getPart(joints, joint, Coordinate.Twist, Part.Spring)?.springCap : undefined;
+  const spins = !table.position(joint, JointRecord.targetSpin, new Vec3()).isZero();
+  table.setFloat(joint, JointRecord.hasBallExtras, +(spins || (cap ?? Infinity) < Infinity));
+  for (const axis of listAxes(joints, joint)) {
+    const isUsed = (key: keyof PartValues) => axes.double(axis, AxisRecord[key]) !== IDLE_VALUES[key];
+    axes.setFloat(axis, AxisRecord.hasExtras, +(spins || EXTRA_FIELDS.some(isUsed)));
+  }
+}
+
 /** Derives what the solver reads from the joint's locks and axes. */
 export function reviseJoint(joints: Joints, joint: number): void {
   const { table } = joints;
@@ -127,13 +191,17 @@ export function reviseJoint(joints: Joints, joint: number): void {
   joints.simulation.constraints.setInt(joint, ConstraintRecord.isSlack, +isSlack);
   const isBall = table.int(joint, JointRecord.kind) === JointKind.Ball;
   if (isBall) aimSprings(joints, joint);
+  markExtras(joints, joint, isBall);
 
-  const [min, max] = getPart(joints, joint, Coordinate.Twist, Part.Limits) ?? [-Infinity, Infinity];
-  const isNarrow = max - min < 2 * Math.PI - LEAST_EXCLUDED_ARC;
+  const limits = getPart(joints, joint, Coordinate.Twist, Part.Limits) ?? IDLE_VALUES;
+  const { min, max } = limits;
+  // Soft limits can be passed by any angle.
+  const isSoft = !isBall && limits.limitStiffness + limits.limitDamping + limits.limitFrequency > 0;
+  const isNarrow = !isSoft && max - min < 2 * Math.PI - LEAST_EXCLUDED_ARC;
   // A ball joint gains a whole turn of twist by swinging once round the far pole, so its turns mean nothing.
   const isLoose = isBall && max - min === Infinity;
   const countsTurns = !isNarrow && !isLoose && !isLocked(joints, joint, Coordinate.Twist);
-  const target = getPart(joints, joint, Coordinate.Twist, Part.Spring)?.[2] ?? 0;
+  const target = getPart(joints, joint, Coordinate.Twist, Part.Spring)?.target ?? 0;
   if (countsTurns) {
     if (table.float(joint, JointRecord.countsTurns) === 0) {
       table.setFloat(joint, JointRecord.nearTwist, readTwist(joints, joint));

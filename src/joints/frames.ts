@@ -55,21 +55,24 @@ function rotationOfAxes(axis: Vec3, secondary: Vec3, out: Quat): Quat {
   return out.multiply(out, turn.setAxisAngle(vector.set(1, 0, 0), atan2(z, y)));
 }
 
+/** B's rotation in A's space, at which all the joint's angles are zero. */
+export function readRestRotation({ table }: Joints, joint: number, out: Quat): Quat {
+  table.rotation(joint, JointRecord.frameA, out);
+  return out.multiply(out, turn.conjugate(table.rotation(joint, JointRecord.frameB, turn)));
+}
+
 /**
- * Derives the frames' rotations from the joint's `axis` and `secondaryAxis`. The relative rotation of the bodies at
- * which all its angles are zero becomes the present one, or else stays what it was.
+ * Derives the frames' rotations from the joint's `axis` and `secondaryAxis`, and a rest rotation. With null that is how
+ * the bodies stand now, and without one it stays what it was.
  */
-export function orientFrames(joints: Joints, joint: number, restsNow: boolean): void {
+export function orientFrames(joints: Joints, joint: number, restRotation?: Quat | null): void {
   const { table, simulation } = joints;
-  const rest = new Quat();
-  if (restsNow) {
+  const rest = restRotation ? new Quat().copy(restRotation) : readRestRotation(joints, joint, new Quat());
+  if (restRotation === null) {
     const { bodies } = simulation;
     bodies.rotation(joints.bodyA(joint), BodyRecord.rotation, rest);
     rest.relative(rest, bodies.rotation(joints.bodyB(joint), BodyRecord.rotation, turn));
     table.setFloat(joint, JointRecord.nearTwist, 0);
-  } else {
-    table.rotation(joint, JointRecord.frameA, rest);
-    rest.multiply(rest, turn.conjugate(table.rotation(joint, JointRecord.frameB, turn)));
   }
   const axis = table.position(joint, JointRecord.axis, new Vec3());
   const frame = rotationOfAxes(axis, table.position(joint, JointRecord.secondaryAxis, new Vec3()), new Quat());

@@ -3,7 +3,7 @@
  * as seen from frame A. A is the connected body, and the joint's axis is the X axis of both frames.
  *
  * Six coordinates say where B is. Each may be *locked* at zero. One that is not may be given an *axis*, which adds
- * limits, a spring or a motor. A hinge, for one, locks all but the twist.
+ * limits, a spring, a motor or friction. A hinge, for one, locks all but the twist.
  */
 
 import { defineRecord, double, doubles, float, floats, int, link, quaternion, vector } from '../memory/record';
@@ -36,8 +36,8 @@ export enum Coordinate {
 export const ROW_COUNT = 6;
 export const LINEAR_ROWS = 3;
 
-/** No kind of joint has more axes than this. */
-export const MAX_AXES = ROW_COUNT;
+/** No kind of joint has more axes than this: one for each row, and a cone. */
+export const MAX_AXES = ROW_COUNT + 1;
 
 /** How much work the solver must do for a joint. */
 export enum Form {
@@ -67,6 +67,8 @@ export const JointRecord = defineRecord('joint', {
   nearTwist: float,
   /** 1 if in the last step a motor or a spring was still at work, however slowly; else 0. */
   isBusy: float,
+  /** 1 for a ball joint whose spring has a target spin or a cap, else 0. */
+  hasBallExtras: float,
   /** 1 for each locked coordinate, else 0. */
   locks: floats(ROW_COUNT),
   /** Each in its own body's space. */
@@ -88,12 +90,15 @@ export const JointRecord = defineRecord('joint', {
   axis: doubles(3),
   secondaryAxis: doubles(3),
   targetRotation: doubles(4),
+  /** rad/s, in the same axes as `targetRotation`. */
+  targetSpin: doubles(3),
 });
 
 export enum Part {
   Limits = 1 << 0,
   Spring = 1 << 1,
   Motor = 1 << 2,
+  Friction = 1 << 3,
 }
 
 /** The impulses, and the forces, that an axis keeps: one for each of its laws. */
@@ -116,6 +121,12 @@ export const AxisRecord = defineRecord('jointAxis', {
   parts: int,
   /** Warm starts, as forces, in the order of `Impulse`. */
   forces: floats(IMPULSE_COUNT),
+  /** How far `min` and `max` have been moved since the last step, and then the speed that each may have in the next. */
+  limitMotion: floats(4),
+  /** 1 if any setting from `frequency` on is in use, else 0. */
+  hasExtras: float,
+  /** What the axis moves, if it has a frequency. See assembly-masses.ts. */
+  mass: float,
   min: double,
   max: double,
   stiffness: double,
@@ -123,4 +134,17 @@ export const AxisRecord = defineRecord('jointAxis', {
   target: double,
   speed: double,
   maxForce: double,
+  friction: double,
+
+  frequency: double,
+  dampingRatio: double,
+  targetSpeed: double,
+  springCap: double,
+  bounciness: double,
+  limitStiffness: double,
+  limitDamping: double,
+  limitFrequency: double,
+  limitDampingRatio: double,
+  /** Of an oval cone, whose `max` is the swing about Y. Otherwise it is −1. */
+  maxAboutZ: double,
 });

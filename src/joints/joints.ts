@@ -10,6 +10,7 @@ import { NONE } from '../memory/record';
 import { Table } from '../memory/table';
 import { AxisRecord, IMPULSE_COUNT, type JointKind, JointRecord, MAX_AXES } from './joint-record';
 import { JointSolver } from './solver/joint-solver';
+import { SpringTuner } from './spring-tuner';
 
 const load = new Vec3();
 
@@ -17,6 +18,7 @@ const load = new Vec3();
 export class Joints {
   readonly table: Table;
   readonly axes: Table;
+  readonly tuner = new SpringTuner(this);
   private readonly solver: JointSolver;
   private readonly isBefore = (a: number, b: number) =>
     this.table.int(a, JointRecord.id) < this.table.int(b, JointRecord.id);

@@ -96,6 +96,14 @@ describe('debug lines', () => {
     expect(getDebugLines(world, { shapes: false }).count).toBe(0);
   });
 
+  test('draw the rim of an oval cone', () => {
+    const world = new World();
+    world.createJoint({ type: 'ball', body: world.createBody({ shape: cube }), swingLimit: [0.3, 0.9] });
+    const points = triples(getDebugLines(world, { shapes: false }).positions);
+    expect(Math.max(...points.map(([, y]) => y))).toBeCloseTo(0.4 * Math.sin(0.9), 5);
+    expect(Math.max(...points.map(([, , z]) => z))).toBeCloseTo(0.4 * Math.sin(0.3), 5);
+  });
+
   test('follow the render pose, and stay sharp 1,000 km out', () => {
     const world = new World({ gravity: [0, 0, 0] });
     const body = world.createBody({ shape: cube, position: [1e6, 0, 0], linearVelocity: [6, 0, 0] });

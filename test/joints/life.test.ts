@@ -221,13 +221,29 @@ test.each([1e-6, 1e9])('a gate of %s kg swings like any other', (mass) => {
 describe('a jumble of every kind, edited as it runs', () => {
   const limits = { min: -0.5, max: 0.5 };
   const spring = { stiffness: 40, damping: 2 };
+  const tuned = { frequency: 2, dampingRatio: 0.5, maxTorque: 30 };
   const PARTS = {
-    hinge: [{ limits }, { spring }, { motor: { speed: 2, maxTorque: 9 } }, { limits: null, spring: null, motor: null }],
+    hinge: [
+      { limits },
+      { spring },
+      { spring: tuned },
+      { limits: { ...limits, bounciness: 0.5 }, friction: 1 },
+      { motor: { speed: 2, maxTorque: 9 } },
+      { limits: null, spring: null, motor: null },
+    ],
     fixed: [{ breakForce: 300 }],
-    ball: [{ swingLimit: 1 }, { twistLimits: limits }, { friction: 1 }, { spring }, { friction: 0, spring: null }],
-    slider: [{ limits }, { limits, spring }],
-    distance: [{ minDistance: 0, maxDistance: 2 }],
-    spring: [spring],
+    ball: [
+      { swingLimit: 1 },
+      { twistLimits: limits },
+      { friction: 1 },
+      { spring },
+      { swingLimit: [0.5, 1] },
+      { spring: { ...tuned, targetSpeed: Y } },
+      { friction: 0, spring: null },
+    ],
+    slider: [{ limits }, { limits, spring }, { limits: { ...limits, spring } }],
+    distance: [{ minDistance: 0, maxDistance: 2 }, { motor: { speed: -1, maxForce: 50 } }],
+    spring: [spring, { frequency: 1 }],
     configurable: [{ linearY: { limits } }, { angularZ: 'free' }, { angularX: { spring }, angularZ: 'locked' }],
   };
 

@@ -42,6 +42,33 @@ test("a ball joint's and a configurable joint's options read back", () => {
   expect(joint.angularY.limits).toBe(null);
 });
 
+test('the rarer fields of a group read back while they are in use', () => {
+  const limits = { min: 0, max: 1, bounciness: 0.3, spring: { stiffness: 5, damping: 1 } };
+  const { joint } = withGate({ limits, spring: { stiffness: 9, damping: 1, targetSpeed: 2, maxTorque: 7 } });
+  joint.set({ limits: { spring: { damping: 2 } }, spring: { frequency: 3, targetSpeed: 0 } });
+  expect(joint.limits).toEqual({ ...limits, spring: { stiffness: 5, damping: 2 } });
+  const tuned = { stiffness: 0, damping: 0, frequency: 3, dampingRatio: 0, target: 0, maxTorque: 7 };
+  expect(joint.spring).toEqual(tuned);
+  joint.set({ spring: { stiffness: 4, maxTorque: Infinity }, limits: { spring: null, bounciness: 0 } });
+  expect([joint.spring, joint.limits]).toEqual([
+    { stiffness: 4, damping: 0, target: 0 },
+    { min: 0, max: 1 },
+  ]);
+  joint.spring = tuned;
+  expect(joint.spring).toEqual(tuned);
+
+  const socket = withLimb({ type: 'ball', swingLimit: [0.3, 0], spring: { targetSpeed: [1, 2, 3] } }).joint;
+  expect([socket.swingLimit, socket.spring.targetSpeed, socket.spring.target]).toEqual([
+    [0.3, 0],
+    [1, 2, 3],
+    [0, 0, 0, 1],
+  ]);
+  const coil = withLimb({ type: 'spring', frequency: 2 }).joint;
+  expect([coil.stiffness, coil.frequency]).toEqual([0, 2]);
+  coil.stiffness = 5;
+  expect([coil.stiffness, coil.frequency]).toEqual([5, 0]);
+});
+
 test('a change wakes the body, unless it is to userData', () => {
   const { world, body, joint } = withGate();
   run(world, 1);
@@ -74,6 +101,16 @@ test.each([
   [{ limits: { min: Infinity } }, /limits.min must be a finite number/],
   [{ spring: { stiffness: -1 } }, /spring.stiffness must be 0 or more/],
   [{ motor: { maxForce: 1 } }, /motor has no option 'maxForce'/],
+  [{ spring: { stiffness: 1, frequency: 2 } }, /spring takes stiffness and damping, or else frequency/],
+  [{ type: 'spring', dampingRatio: 1 }, /spring joint takes stiffness and damping, or else frequency/],
+  [{ spring: { maxForce: 1 } }, /spring has no option 'maxForce'/],
+  [{ type: 'ball', spring: { targetSpeed: 1 } }, /spring.targetSpeed must be three/],
+  [{ limits: { bounciness: 2 } }, /limits.bounciness must be a number from 0 to 1/],
+  [{ limits: { spring: { target: 1 } } }, /limits.spring has no option 'target'/],
+  [{ friction: -1 }, /friction must be 0 or more/],
+  [{ restRotation: [0, 0, 0, 0] }, /restRotation must be/],
+  [{ type: 'ball', swingLimit: [1] }, /swingLimit must be an angle, or a list of two/],
+  [{ type: 'ball', swingLimit: [1, 45] }, /swingLimit\[1\] .* If you meant degrees/],
   [{ motor: 3 }, /motor options must be an object/],
   [{ type: 'ball', swingLimit: 45 }, /swingLimit .* If you meant degrees/],
   [{ type: 'ball', twistLimits: { min: -30 } }, /twistLimits.min .* If you meant degrees/],

@@ -22,7 +22,7 @@ const CACHED = {
   overlap: 'lastStep',
   constraint: 'burden color drive force gap need straightening torque wrenches',
   joint: 'countsTurns isBusy lockForces nearTwist targetRotation',
-  jointAxis: 'forces target',
+  jointAxis: 'forces limitMotion mass target',
   mover: 'bearingSpeed expectedCarry flags knownCenter knownVelocity position resistance sag walkable',
   moverView: 'jerk lag position previousLag previousPosition previousRotation rotation',
   motor: 'flags',

@@ -148,6 +148,15 @@ function buildJoints(world) {
       angularZ: { limits: { max: 0.4 } },
     },
     { type: 'fixed', breakForce: 5, ...named('weak') },
+    {
+      type: 'ball',
+      swingLimit: [0.4, 0.9],
+      restRotation: turn(Y_AXIS, 0.2),
+      spring: { frequency: 1, dampingRatio: 0.2, targetSpeed: [1, 0, 1], maxTorque: 5 },
+    },
+    { type: 'hinge', axis: [0, 0, 1], limits: { min: -0.6, bounciness: 0.7 }, friction: 0.5 },
+    { type: 'slider', axis: [1, 1, 0], limits: { min: -0.2, spring: { frequency: 2 } } },
+    { type: 'distance', connectedAnchor: [0, 7, -19], minDistance: 1, motor: { speed: -1, maxForce: 90 } },
   ];
   const link = (x, z) => world.createBody({ shape: block(0.8, 0.2, 0.2), position: [x, 4, z] });
   for (const [i, kind] of kinds.entries()) {

@@ -44,6 +44,9 @@ export function updateResponse(simulation: Simulation, body: number, inertia: Sy
   bodies.setRotation(body, BodyRecord.principalAxes, axes.identity());
   bodies.setVector(body, BodyRecord.momentRoots, moments.set(0, 0, 0));
   if (!isDynamic) return;
+  if (bodies.float(body, BodyRecord.jointCount) > 0) {
+    for (const system of simulation.systems) system.reviseAssembly?.(body);
+  }
 
   const freeAxes = vector.lengthSquared();
   const isHeld = freeAxes === 2 || (freeAxes === 3 && bodies.float(body, BodyRecord.jointCount) > 0);

@@ -15,7 +15,7 @@ import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
 import { defineRecord, floats } from '../../memory/record';
 import type { Table } from '../../memory/table';
-import { HUGE_CORRECTION_RATE, MAX_CORRECTION } from '../solver/softness';
+import { MAX_CORRECTION } from '../solver/softness';
 import { MotionRecord, ResponseRecord, type SolverMemory, StepRecord } from '../solver/solver-memory';
 import { RowRecord, TWIST } from './row-record';
 
@@ -108,8 +108,7 @@ export function softenRow({ f32 }: Table, row: number, { step }: SolverMemory, r
   } else if (rigid !== null) {
     // Where the bias rate is cut, the compliance is cut with it, which keeps the stiffness.
     const biasRate = rigid.f32[RigidRecord.softness];
-    const allowed = Math.max(Math.abs(error) * HUGE_CORRECTION_RATE, MAX_CORRECTION);
-    const share = allowed / Math.max(biasRate * Math.abs(error), allowed);
+    const share = MAX_CORRECTION / Math.max(biasRate * Math.abs(error), MAX_CORRECTION);
     const give = (1 - rigid.f32[RigidRecord.softness + 1]) * share;
     bias = biasRate * share * error;
     compliance = (f32[at + RowRecord.inverseMass] * give) / (1 - give);

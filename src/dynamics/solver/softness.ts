@@ -33,11 +33,8 @@ export const JOINT_SPRING: Spring = { frequencyShare: 1 / 5, dampingRatio: 2 };
 /** A loaded chain that closed its gaps as fast would toss its load. */
 export const PROMOTED_JOINT_SPRING: Spring = { frequencyShare: 1 / 5, dampingRatio: 8 };
 
-/** Metres or radians a second. A joint's error is corrected no faster than this, so that mending it flings nothing… */
+/** Metres or radians a second. A joint's error is corrected no faster than this, so that mending it flings nothing. */
 export const MAX_CORRECTION = 4;
-
-/** …or, if it is huge, than this many times its size a second. */
-export const HUGE_CORRECTION_RATE = 2;
 
 /** Writes a spring's bias rate and mass scale for a group to two floats of a record. */
 export function writeSoftness(

@@ -13,10 +13,11 @@
  * Each part is a *law* between λ, its whole impulse in this substep of length h, and the speed ẋ that the axis is left with.
  */
 
-import { HUGE_CORRECTION_RATE, MAX_CORRECTION } from '../../dynamics/solver/softness';
+import { MAX_CORRECTION } from '../../dynamics/solver/softness';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import {
   add,
+  all,
   atMost,
   clamp,
   div,
@@ -27,12 +28,13 @@ import {
   min,
   mul,
   neg,
+  type Scalar,
   select,
   sub,
   wide,
 } from '../../kernel/arithmetic';
 import { solveFactored } from '../../kernel/factor';
-import type { Wide } from '../../kernel/tracer';
+import { type Mask, variables, type Wide, whenAny } from '../../kernel/tracer';
 import { uniform } from '../../kernel/views';
 import { Impulse } from '../joint-record';
 import type { Axis } from './rows';
@@ -44,12 +46,11 @@ const HALF_IMPLICIT_STIFFNESS = 0.1;
 const LEAST_IMPLICITNESS = 1e-4;
 
 /** N·s or N·m·s. Stands for no bound. */
-const UNBOUNDED = 1e30;
+export const UNBOUNDED = 1e30;
 
 /** The bias rate and the mass scale for an error of this size. Where the first is cut, the second keeps the stiffness. */
 export function soften([biasRate, massScale]: Wide[], size: Wide): Wide[] {
-  const allowed = max(mul(size, HUGE_CORRECTION_RATE), MAX_CORRECTION);
-  const share = div(allowed, max(mul(biasRate, size), allowed));
+  const share = div(MAX_CORRECTION, max(mul(biasRate, size), MAX_CORRECTION));
   return [mul(biasRate, share), sub(1, mul(sub(1, massScale), share))];
 }
 
@@ -82,23 +83,32 @@ export interface Terms {
 type LawOf = (axis: Axis, terms: Terms, speed: Wide) => Law;
 
 /**
- * With stiffness k and damping c,
+ * With stiffness k and damping c, at x from where it rests and for a target speed v,
  *
- *     λ = −h·k·(x − target + θ·h·ẋ) − h·c·ẋ
+ *     λ = −h·k·(x + θ·h·ẋ) − h·c·(ẋ − v)
  *
  * At θ = 0 this is symplectic Euler, which keeps a spring's energy but explodes if it is stiff. At θ = 1 it is backward
- * Euler, which is always stable but damps even a soft spring. So θ rises from 0 to 1 with the stiffness.
+ * Euler, which is always stable but damps even a soft spring. So θ rises with the stiffness, from `leastImplicitness` to 1.
  */
-export const springLaw: LawOf = (axis, terms) => {
+function pullBack([stiffness, damping]: Wide[], x: Wide, v: Wide, { inverseMass }: Terms, leastImplicitness: Scalar) {
   const { substep } = uniform(StepRecord);
-  const pull = mul(substep, axis.stiffness);
-  const stiffness = mul(pull, substep, terms.inverseMass);
-  const implicitness = max(div(stiffness, add(stiffness, HALF_IMPLICIT_STIFFNESS)), LEAST_IMPLICITNESS);
-  const compliance = inverseOrZero(mul(substep, add(axis.damping, mul(implicitness, pull))));
-  const cap = select(less(0, compliance), UNBOUNDED, 0);
-  const held = axis.impulses[Impulse.Spring];
-  const [lower, upper] = select(less(0, terms.looksAhead), [neg(cap), cap], [held, held]);
-  return { bias: mul(pull, compliance, sub(axis.position, axis.target)), compliance, lower, upper };
+  const pull = mul(substep, stiffness);
+  const squaredTurn = min(mul(pull, substep, inverseMass), UNBOUNDED);
+  const implicitness = max(div(squaredTurn, add(squaredTurn, HALF_IMPLICIT_STIFFNESS)), leastImplicitness);
+  const compliance = inverseOrZero(mul(substep, add(damping, mul(implicitness, pull))));
+  return { bias: sub(mul(pull, compliance, x), mul(substep, damping, compliance, v)), compliance };
+}
+
+/** A spring's push is real motion, so a pass that relaxes leaves it as it is. */
+const unlessRelaxing = ({ looksAhead }: Terms, bounds: Wide[], held: Wide): Wide[] =>
+  select(less(0, looksAhead), bounds, held);
+
+export const springLaw: LawOf = (axis, terms) => {
+  const offset = sub(axis.position, axis.target);
+  const spring = pullBack([axis.stiffness, axis.damping], offset, axis.targetSpeed, terms, LEAST_IMPLICITNESS);
+  const cap = select(less(0, spring.compliance), axis.springCap, 0);
+  const [lower, upper] = unlessRelaxing(terms, [neg(cap), cap], axis.impulses[Impulse.Spring]);
+  return { ...spring, lower, upper };
 };
 
 const capped = (bias: Wide, cap: Wide): Law => ({ bias, compliance: wide(0), lower: neg(cap), upper: cap });
@@ -120,18 +130,43 @@ function findStops(axis: Axis, { softness, looksAhead }: Terms): Stop[] {
   return gaps.map((gap, side) => {
     const isApart = less(0, gap);
     const closing = mul(gap, select(isApart, uniform(StepRecord).inverseSubstep, biasRate));
+    const reaching = sub(side === 0 ? neg(closing) : closing, mul(axis.drift, looksAhead));
+    const rebound = mul(axis.rebounds[side], sub(1, looksAhead));
     return {
-      speed: sub(side === 0 ? neg(closing) : closing, mul(axis.drift, looksAhead)),
+      speed: add(reaching, axis.limitSpeeds[side], rebound),
       scale: select(isApart, 1, massScale),
     };
   });
 }
 
-/** A motor holds its speed, up to its cap. It slows for a limit by itself, or a strong one would force its way through. */
+const hasSoftLimits = (axis: Axis): Mask => less(0, add(...axis.limitSpring));
+
+/**
+ * A motor holds its speed, up to its cap. It slows for a limit by itself, or a strong one would force its way through.
+ * But one that has a cap presses into a soft limit until it stalls.
+ */
 export const motorLaw: LawOf = (axis, terms) => {
+  const { speed, maxImpulse } = axis;
   const [low, high] = findStops(axis, terms);
-  return capped(neg(clamp(axis.speed, low.speed, high.speed)), axis.maxImpulse);
+  const presses = all(hasSoftLimits(axis), less(maxImpulse, UNBOUNDED));
+  return capped(neg(select(presses, speed, clamp(speed, low.speed, high.speed))), maxImpulse);
 };
+
+/** A soft limit that has yet to be reached has no damping, and pushes only by as much as it will be passed in this substep. */
+function softLimit(axis: Axis, terms: Terms, isLow: Mask) {
+  const [low, high] = axis.limitSpeeds;
+  const [limit, speed] = select(isLow, [axis.min, low], [axis.max, high]);
+  const offset = sub(axis.position, limit);
+  const isApart = less(0, select(isLow, offset, neg(offset)));
+  const [stiffness, damping] = axis.limitSpring;
+  return pullBack(
+    [stiffness, select(isApart, 0, damping)],
+    offset,
+    speed,
+    terms,
+    select(isApart, 1, LEAST_IMPLICITNESS),
+  );
+}
 
 /** The lower limit can only push and the upper only pull, so one signed impulse serves both. Where they meet, it may do either. */
 export const limitLaw: LawOf = (axis, terms, speed) => {
@@ -141,12 +176,25 @@ export const limitLaw: LawOf = (axis, terms, speed) => {
   const isLow = less(side, 0);
   const [stop, scale] = select(isLow, [low.speed, low.scale], [high.speed, high.scale]);
   const backward = select(isRod, UNBOUNDED, 0);
-  return {
-    bias: neg(stop),
-    compliance: mul(terms.inverseMass, sub(div(1, scale), 1)),
-    lower: neg(select(isLow, backward, UNBOUNDED)),
-    upper: select(isLow, UNBOUNDED, backward),
-  };
+  const boundsOf = (pushes: Mask) => select(pushes, [neg(backward), UNBOUNDED], [-UNBOUNDED, backward]);
+  const law = variables({
+    line: [neg(stop), mul(terms.inverseMass, sub(div(1, scale), 1))],
+    bounds: boundsOf(isLow),
+  });
+  const isSoft = hasSoftLimits(axis);
+  whenAny(isSoft, () => {
+    const isBelow = less(add(axis.position, axis.position), add(axis.min, axis.max));
+    const { bias, compliance } = softLimit(axis, terms, isBelow);
+    const acting = unlessRelaxing(
+      terms,
+      select(less(0, compliance), boundsOf(isBelow), 0),
+      axis.impulses[Impulse.Limits],
+    );
+    law.line = select(isSoft, [bias, compliance], law.line);
+    law.bounds = select(isSoft, acting, law.bounds);
+  });
+  const [[bias, compliance], [lower, upper]] = [law.line, law.bounds];
+  return { bias, compliance, lower, upper };
 };
 
 /** An axis's laws, in the order of its `impulses`. */

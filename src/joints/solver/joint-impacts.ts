@@ -1,5 +1,5 @@
 /**
- * The rows by which a joint holds during an impact: its locks, any limit that it has reached, and its motors, as far as
+ * The rows by which a joint holds during an impact: its locks, any hard limit that it has reached, and its motors and friction, as far as
  * they can in a substep. A spring has no time to act. rows.ts has the Jacobians.
  */
 
@@ -63,9 +63,10 @@ export class JointImpacts implements ImpactJoints {
     for (let axis = 0; axis < this.joints.int(link.slot, JointRecord.axisCount); axis++) {
       const at = laneAddress(lane, MAX_AXES * AxisBundle.size) + LANES * axis * AxisBundle.size;
       const position = f32[at + LANES * AxisBundle.position];
-      const isAtMin = position - f32[at + LANES * AxisBundle.min] <= SLOP;
-      const isAtMax = f32[at + LANES * AxisBundle.max] - position <= SLOP;
-      const motor = f32[at + LANES * AxisBundle.maxImpulse];
+      const isHard = f32[at + LANES * AxisBundle.limitSpring] + f32[at + LANES * (AxisBundle.limitSpring + 1)] === 0;
+      const isAtMin = isHard && position - f32[at + LANES * AxisBundle.min] <= SLOP;
+      const isAtMax = isHard && f32[at + LANES * AxisBundle.max] - position <= SLOP;
+      const motor = f32[at + LANES * AxisBundle.maxImpulse] + f32[at + LANES * AxisBundle.frictionImpulse];
       for (let sign = 1; sign >= -1; sign -= 2) {
         if (!(sign > 0 ? isAtMin : isAtMax) && motor === 0) continue;
         for (let i = 0; i < ROW_COUNT; i++) {

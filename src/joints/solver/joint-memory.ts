@@ -77,9 +77,24 @@ export const AxisBundle = defineRecord('jointAxisBundle', {
   frictionImpulse: float,
   /** In the order of `Impulse`. */
   impulses: floats(IMPULSE_COUNT),
+  targetSpeed: float,
+  /** The most impulse that the spring may give. */
+  springCap: float,
+  /** The stiffness and the damping of soft limits. Both are 0 if the limits are hard. */
+  limitSpring: floats(2),
+  /** How fast `min` and `max` move. */
+  limitSpeeds: floats(2),
+  bounciness: float,
+  /** The half-angles of an oval cone, or zeros. */
+  ovalRadii: floats(2),
 
   // For the poses that the bodies have now.
   position: float,
+  /** The speed with which it got there, and the same a substep earlier. */
+  actualSpeed: float,
+  formerSpeed: float,
+  /** What the relax pass adds to the speed that each limit allows, for a bounce. */
+  rebounds: floats(2),
   /** How fast the position will grow over the next substep, beyond its speed, because its direction turns. */
   drift: float,
   direction: floats(ROW_COUNT),

@@ -24,6 +24,8 @@ export class JointSolver implements ConstraintKind {
   readonly impacts: JointImpacts;
   /** Of the step in hand. See dynamics/solver/link-spins.kernel.ts. */
   private hasSlenderLinks = false;
+  /** Likewise. See axis-extras.kernel.ts. */
+  private hasExtras = false;
   private readonly lanes: List;
   private readonly passes: Table;
   private readonly bundles: Region;
@@ -70,7 +72,7 @@ export class JointSolver implements ConstraintKind {
     const { joints, lanes } = this;
     const { constraints } = this.simulation;
     lanes.reset();
-    this.hasSlenderLinks = false;
+    this.hasSlenderLinks = this.hasExtras = false;
     for (let index = 0; index < groups.count; index++) {
       const group = groups.items[index];
       const { items, count } = group.constraints;
@@ -93,9 +95,9 @@ export class JointSolver implements ConstraintKind {
     passes.setFloat(Pass.Relax, PassRecord.softness + 1, 1);
     passes.setFloat(Pass.Solve, PassRecord.looksAhead, 1);
     const { kernels } = this.simulation.memory;
-    kernels.prepareJoints(group.endJointLane);
+    if (kernels.prepareJoints(group.endJointLane)) this.hasExtras = true;
     if (kernels.findSlenderLinks(endOfReach(group))) this.hasSlenderLinks = true;
-    this.aim(group);
+    this.aim(group, false);
   }
 
   warmStart(group: Group): void {
@@ -115,7 +117,7 @@ export class JointSolver implements ConstraintKind {
 
   relax(group: Group): void {
     this.beginPass(group);
-    this.aim(group);
+    this.aim(group, true);
     this.simulation.memory.kernels.solveJoints(group.endJointLane, Pass.Relax);
     this.endPass(group);
   }
@@ -136,9 +138,10 @@ export class JointSolver implements ConstraintKind {
     if (this.hasSlenderLinks) this.simulation.memory.kernels.enterStartFrames(endOfReach(group));
   }
 
-  private aim(group: Group): void {
+  private aim(group: Group, hasMoved: boolean): void {
     const { kernels } = this.simulation.memory;
     kernels.followJoints(group.endJointLane);
     kernels.weighJoints(group.endJointLane);
+    if (this.hasExtras) kernels.followAxisExtras(group.endJointLane, +hasMoved);
   }
 }

@@ -9,7 +9,6 @@ import {
   add,
   all,
   any,
-  clamp,
   cross,
   difference,
   div,
@@ -32,8 +31,9 @@ import {
 import { integer } from '../../kernel/integers';
 import { type Int, kernel, type Mask, region, variables, type Wide, when, whenAny } from '../../kernel/tracer';
 import { element, gathered, loadInt, uniform } from '../../kernel/views';
-import { AxisRecord, Coordinate, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joint-record';
+import { AxisRecord, Coordinate, Impulse, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joint-record';
 import { measureStrains } from './overload';
+import { FARTHEST_LIMIT, prepareAxes } from './prepare-axes';
 import {
   type Axis,
   type Bundle,
@@ -44,9 +44,6 @@ import {
   massSplits,
   rowSpeeds,
 } from './rows';
-
-/** Metres or radians. Stands for an infinite limit, which times a mass of zero would be NaN. */
-const FARTHEST_LIMIT = 1e10;
 
 /** Newtons or N·m. A force beyond this comes from a body that has faulted, and is forgotten. */
 const MAX_FORCE = 1e30;
@@ -103,22 +100,6 @@ function prepareBodies(bundle: Bundle): void {
   joint.strains = add(strains[0], strains[1]);
 }
 
-function prepareAxes(bundle: Bundle, substep: Wide): void {
-  const list = variables({ slot: gathered(JointRecord, bundle.slots).firstAxis });
-  bundle.forEachAxis((axis) => {
-    const { slot } = list;
-    const record = gathered(AxisRecord, slot);
-    axis.slot = slot;
-    axis.coordinate = record.coordinate;
-    for (const key of ['min', 'max'] as const) axis[key] = clamp(single(record[key]), -FARTHEST_LIMIT, FARTHEST_LIMIT);
-    for (const key of ['stiffness', 'damping', 'target', 'speed'] as const) axis[key] = single(record[key]);
-    axis.maxImpulse = mul(single(record.maxForce), substep);
-    axis.frictionImpulse = wide(0);
-    axis.impulses = mul(record.forces, substep);
-    list.slot = record.next;
-  });
-}
-
 function prepare(bundle: Bundle): void {
   const { joint } = bundle;
   const { substep } = uniform(StepRecord);
@@ -129,14 +110,22 @@ function prepare(bundle: Bundle): void {
   joint.lockImpulses = mul(record.lockForces, substep);
   joint.totalImpulse = zeros(ROW_COUNT);
   prepareBodies(bundle);
-  prepareAxes(bundle, substep);
 }
 
 const readHeader = (lane: Int) => uniform(JointRecord, loadInt(element(region('jointLanes'), lane)));
 
-export const prepareJoints = kernel('prepareJoints', (laneCount) =>
-  forEachBundle(laneCount, prepare, [ROW_COUNT], readHeader),
-);
+/** Returns 1 if any joint needs `followAxisExtras`. */
+export const prepareJoints = kernel('prepareJoints', (laneCount) => {
+  const found = variables({ any: integer(0) });
+  const prepareAll = (bundle: Bundle) => {
+    prepare(bundle);
+    when(prepareAxes(bundle), () => {
+      found.any = integer(1);
+    });
+  };
+  forEachBundle(laneCount, prepareAll, [ROW_COUNT], readHeader);
+  return found.any;
+});
 
 const toForces = (impulses: Wide[], rate: Wide): Wide[] =>
   mul(impulses, rate).map((force) => select(less(abs(force), MAX_FORCE), force, 0));
@@ -148,12 +137,14 @@ function isAtWork(bundle: Bundle, axis: Axis): Mask {
   const isDriving = all(less(0, min(abs(speed), axis.maxImpulse)), less(SLOP, room));
   const actual = dot(rowSpeeds(bundle, loadVelocities(bundle)), axis.direction);
   const resting = mul(uniform(StepRecord).sleepThreshold, RESTING_SHARE);
-  return any(isDriving, all(less(0, axis.stiffness), less(resting, abs(actual))));
+  const cushioning = mul(add(...axis.limitSpring), abs(axis.impulses[Impulse.Limits]));
+  const isSprung = less(0, add(axis.stiffness, mul(axis.damping, abs(axis.targetSpeed)), cushioning));
+  return any(isDriving, all(isSprung, less(resting, abs(actual))));
 }
 
 /** The impulse of an axis's spring and motor, as a push. A motor that has no cap is as relentless as scenery, and is left out. */
 function measureDrive({ slots }: Bundle, axis: Axis): Wide {
-  const [spring, , braking] = abs(axis.impulses);
+  const [spring, friction, braking] = abs(axis.impulses);
   // One that is running will use all that it has on whatever it meets.
   const motor = select(less(0, abs(axis.speed)), axis.maxImpulse, braking);
   const radii = gathered(ConstraintRecord, slots).nodes.map((slot) => {
@@ -162,7 +153,10 @@ function measureDrive({ slots }: Bundle, axis: Axis): Wide {
   });
   const { coordinate } = axis;
   const isLinear = any(less(coordinate, Coordinate.Twist), less(abs(sub(coordinate, Coordinate.Distance)), 0.5));
-  return div(add(spring, select(less(axis.maxImpulse, MAX_FORCE), motor, 0)), select(isLinear, 1, min(...radii)));
+  return div(
+    add(spring, friction, select(less(axis.maxImpulse, MAX_FORCE), motor, 0)),
+    select(isLinear, 1, min(...radii)),
+  );
 }
 
 /** λ·K·λ, with K as in rows.ts. */

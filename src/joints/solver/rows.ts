@@ -127,7 +127,7 @@ export function forEachBundle(
   });
 }
 
-const inThrees = (parts: Wide[]): WideVector[] => [0, 3, 6].map((start) => parts.slice(start, start + 3));
+export const inThrees = (parts: Wide[]): WideVector[] => [0, 3, 6].map((start) => parts.slice(start, start + 3));
 
 /** The dot product of `v` with each of the rows. */
 export const along = (rows: WideVector[], v: WideVector): WideVector => rows.map((row) => dot(row, v));

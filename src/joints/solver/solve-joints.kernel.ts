@@ -58,7 +58,6 @@ function solveAxis(axis: Axis, startSpeed: Wide, pass: Int): Wide {
     axis.impulses = [...axis.impulses.slice(0, part), impulse];
     state.change = add(state.change, sub(impulse, before[part]));
   };
-  // A spring's push is real motion, so there is nothing in it to relax.
   when(pass, () => solvePart(Impulse.Spring, springLaw));
   whenAny(
     less(0, add(axis.frictionImpulse, axis.maxImpulse, ...abs(before.slice(Impulse.Friction, Impulse.Limits)))),

@@ -22,6 +22,7 @@ import { OverlapRecord } from '../../dynamics/overlap-record';
 import { NO_COLOR, OVERFLOW_COLOR } from '../../dynamics/solver/colors';
 import { MAX_SUBSTEPS } from '../../dynamics/tolerances';
 import { WorldRecord } from '../../dynamics/world-record';
+import { listAxes } from '../../joints/axes';
 import { AxisRecord, JointRecord } from '../../joints/joint-record';
 import { type Layout, NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
@@ -111,14 +112,7 @@ const isLevel = within(0, 2 * MAX_SUBSTEPS);
 
 const slotsOf = (objects: readonly { slot: number }[]) => objects.map(({ slot }) => slot);
 
-function listAxes({ joints: { table, axes }, registry }: JointSystem): number[] {
-  const list = [];
-  for (const { slot } of registry.all) {
-    for (let axis = table.int(slot, JointRecord.firstAxis); axis !== NONE; axis = axes.int(axis, AxisRecord.next))
-      list.push(axis);
-  }
-  return list;
-}
+const listAllAxes = ({ joints, registry }: JointSystem) => registry.all.flatMap(({ slot }) => listAxes(joints, slot));
 
 type SystemClass<S> = new (context: WorldContext) => S;
 
@@ -198,15 +192,17 @@ export function listTables() {
     {
       ...cacheOf(JointRecord, [
         ['id', 'kind', 'form', 'axisCount', 'locks', 'isBroken', 'breakForce', 'breakTorque', 'force', 'torque'],
-        ['anchorA', 'anchorB', 'frameA', 'frameB', 'axis', 'secondaryAxis'],
+        ['anchorA', 'anchorB', 'frameA', 'frameB', 'axis', 'secondaryAxis', 'targetSpin', 'hasBallExtras'],
       ]),
       find: inSystem(JointSystem, ({ joints }) => joints.table),
     },
     {
       ...cacheOf(AxisRecord, [
         ['jointId', 'coordinate', 'parts', 'min', 'max', 'stiffness', 'damping', 'speed', 'maxForce'],
+        ['friction', 'frequency', 'dampingRatio', 'targetSpeed', 'springCap', 'bounciness', 'maxAboutZ', 'hasExtras'],
+        ['limitStiffness', 'limitDamping', 'limitFrequency', 'limitDampingRatio'],
       ]),
-      find: inSystem(JointSystem, ({ joints }) => joints.axes, listAxes),
+      find: inSystem(JointSystem, ({ joints }) => joints.axes, listAllAxes),
     },
     {
       ...cacheOf(

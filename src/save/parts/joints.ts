@@ -2,7 +2,7 @@ import { readBoolean, readNumber } from '../../input/scalars';
 import { reviseJoint } from '../../joints/axes';
 import { JointRecord } from '../../joints/joint-record';
 import { Vec3 } from '../../math/vec3';
-import { buildJoint, readNewJoint } from '../../world/joints/edit-joint';
+import { buildJoint, hasSecondaryAxis, readNewJoint } from '../../world/joints/edit-joint';
 import { Joint } from '../../world/joints/joint';
 import type { JointOptions } from '../../world/joints/joint-options';
 import { JointSystem } from '../../world/joints/joint-system';
@@ -31,7 +31,7 @@ export const jointPart: Part<Joint> = {
     const { slot, type } = joint;
     const { joints } = joint.context.getSystem(JointSystem);
     const options = Object.entries(KINDS[type].settings).map(([key, { get }]) => [key, get(joints, slot)]);
-    if (type === 'configurable') {
+    if (hasSecondaryAxis(type)) {
       options.push(['secondaryAxis', toList(joints.table.position(slot, JointRecord.secondaryAxis, new Vec3()))]);
     }
     return getProperties(JOINT_PROPERTIES, joints.table, slot, {

@@ -5,21 +5,26 @@ import { allowCollision } from '../../dynamics/constraints';
 import { describe, PhysicsError, refuse } from '../../input/error';
 import { asGiven, orNull, type Parsed, type Reader, readOptions } from '../../input/options';
 import { readBoolean, readChoice, readLimit } from '../../input/scalars';
-import { readDirection, readPosition, readVector, writeVector } from '../../input/vectors';
-import { reviseJoint, setLocked } from '../../joints/axes';
+import { readDirection, readPosition, readRotation, readVector, writeVector } from '../../input/vectors';
+import { listAxes, reviseJoint, setLocked } from '../../joints/axes';
 import { carryAnchor, LEAST_SINE, orientFrames, readOffset } from '../../joints/frames';
-import { JointRecord } from '../../joints/joint-record';
+import { AxisRecord, JointRecord } from '../../joints/joint-record';
 import type { Joints } from '../../joints/joints';
-import { Vec3, Y_AXIS } from '../../math/vec3';
+import { Quat } from '../../math/quat';
+import { Vec3, Y_AXIS, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Body } from '../bodies/body';
 import type { WorldContext } from '../context';
 import { readEntity } from '../entity';
 import type { JointOptions, JointType } from './joint-options';
-import { checkOrder, JOINT_TYPES, KINDS } from './kinds';
+import { JOINT_TYPES, KINDS } from './kinds';
+import { checkOrder, FIRMNESS_READERS, mergeSpring } from './part-settings';
 
 /** N/m, for a spring joint. */
 const DEFAULT_STIFFNESS = 100;
+
+/** The options that change how a joint's bodies stand at rest. */
+export const PLACEMENTS = ['anchor', 'connectedAnchor', 'axis', 'secondaryAxis', 'restRotation'];
 
 const X_AXIS = new Vec3(1, 0, 0);
 const vector = new Vec3();
@@ -38,6 +43,7 @@ const COMMON_READERS = {
   anchor: readAnchor,
   connectedAnchor: orNull(readAnchor),
   axis: readAxis,
+  restRotation: orNull((value, name) => readRotation(value, name, new Quat())),
   breakForce: readLimit,
   breakTorque: readLimit,
   enableCollision: readBoolean,
@@ -49,14 +55,16 @@ type Changes = Parsed<typeof COMMON_READERS> & {
   secondaryAxis?: Vec3;
   minDistance?: number;
   maxDistance?: number;
-  stiffness?: number;
+  motor?: unknown;
   restLength?: number;
 };
+
+export const hasSecondaryAxis = (type: JointType) => type === 'ball' || type === 'configurable';
 
 /** Checks options for a joint of this type. `current` gives what a setting holds now. */
 function readChanges(type: JointType, options: unknown, current: (key: string) => unknown): Changes {
   const readers: Record<string, Reader> = { ...COMMON_READERS };
-  if (type === 'configurable') readers.secondaryAxis = readAxis;
+  if (hasSecondaryAxis(type)) readers.secondaryAxis = readAxis;
   for (const [key, setting] of Object.entries(KINDS[type].settings)) {
     readers[key] = (value, name) => setting.read(value, name, current(key));
   }
@@ -65,7 +73,11 @@ function readChanges(type: JointType, options: unknown, current: (key: string) =
     const { minDistance = current('minDistance') ?? 0, maxDistance = current('maxDistance') ?? Infinity } = changes;
     checkOrder(minDistance as number, maxDistance as number, 'minDistance', 'maxDistance');
   }
-  return changes;
+  if (type !== 'spring') return changes;
+  const keys = Object.keys(FIRMNESS_READERS);
+  if (!keys.some((key) => key in changes)) return changes;
+  const spring = keys.map((key) => [key, current(key) ?? (key === 'stiffness' ? DEFAULT_STIFFNESS : 0)]);
+  return mergeSpring(Object.fromEntries(spring), changes, 'A spring joint');
 }
 
 /**
@@ -125,10 +137,10 @@ function placeAnchors(joints: Joints, joint: number, { anchor, connectedAnchor }
   table.setPosition(joint, JointRecord.anchorA, place);
 }
 
-function placeAxes(joints: Joints, joint: number, { axis, secondaryAxis }: Changes, isNew: boolean): void {
+function placeAxes(joints: Joints, joint: number, { axis, secondaryAxis, restRotation }: Changes): void {
   if (axis) joints.table.setPosition(joint, JointRecord.axis, axis);
   if (secondaryAxis) joints.table.setPosition(joint, JointRecord.secondaryAxis, secondaryAxis);
-  if (axis || secondaryAxis) orientFrames(joints, joint, isNew);
+  if (axis || secondaryAxis || restRotation !== undefined) orientFrames(joints, joint, restRotation);
 }
 
 function writeSettings(joints: Joints, joint: number, type: JointType, changes: Changes): void {
@@ -145,11 +157,11 @@ function writeSettings(joints: Joints, joint: number, type: JointType, changes: 
 }
 
 /** The defaults that depend on how far apart the anchors are. */
-function defaultLengths(type: JointType, { minDistance, maxDistance }: Changes, length: number): Changes {
+function defaultLengths(type: JointType, { minDistance, maxDistance, motor }: Changes, length: number): object {
   if (type === 'spring') return { stiffness: DEFAULT_STIFFNESS, restLength: length };
   if (type !== 'distance') return {};
-  if (minDistance === undefined && maxDistance === undefined) return { minDistance: length, maxDistance: length };
-  return { minDistance: 0, maxDistance: Infinity };
+  const isRod = minDistance === undefined && maxDistance === undefined && !motor;
+  return isRod ? { minDistance: length, maxDistance: length } : { minDistance: 0, maxDistance: Infinity };
 }
 
 /** Makes a joint's records, and returns its slot. */
@@ -157,15 +169,18 @@ export function buildJoint(joints: Joints, { type, bodyA, bodyB, changes }: NewJ
   const joint = joints.create(JOINT_TYPES.indexOf(type), bodyA, bodyB);
   for (const coordinate of KINDS[type].locked) setLocked(joints, joint, coordinate, true);
   placeAnchors(joints, joint, { connectedAnchor: null, ...changes });
-  placeAxes(joints, joint, { axis: X_AXIS, secondaryAxis: Y_AXIS, ...changes }, true);
+  placeAxes(joints, joint, { axis: X_AXIS, secondaryAxis: Y_AXIS, restRotation: null, ...changes });
   const lengths = defaultLengths(type, changes, readOffset(joints, joint, vector).length());
   writeSettings(joints, joint, type, { enabled: true, ...lengths, ...changes });
+  // Its limits have been given their first places, and have not moved.
+  for (const axis of listAxes(joints, joint)) joints.axes.setVector(axis, AxisRecord.limitMotion, ZERO);
   return joint;
 }
 
 export function editJoint(joints: Joints, joint: number, type: JointType, changes: Changes): void {
   placeAnchors(joints, joint, changes);
-  placeAxes(joints, joint, changes, false);
+  placeAxes(joints, joint, changes);
+  if (PLACEMENTS.some((key) => key in changes)) joints.tuner.noteJoint(joint);
   writeSettings(joints, joint, type, changes);
   const isActive = joints.simulation.constraints.int(joint, ConstraintRecord.isActive) !== 0;
   if (isActive && Object.keys(changes).some((key) => key !== 'userData')) joints.wake(joint);

@@ -25,6 +25,20 @@ export class JointSystem implements System {
     this.registry = context.addRegistry(context.simulation.constraints);
   }
 
+  reviseAssembly(body: number): void {
+    this.joints.tuner.noteBody(body);
+  }
+
+  afterRestore(): void {
+    const { tuner } = this.joints;
+    tuner.forget();
+    if (tuner.mayHaveMissed) for (const { slot } of this.registry.all) tuner.noteJoint(slot);
+  }
+
+  beforeSolve(): void {
+    this.joints.tuner.tune();
+  }
+
   afterSolve(): void {
     const { table } = this.joints;
     this.joints.review(slots);

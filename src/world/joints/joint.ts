@@ -1,16 +1,24 @@
 import { ConstraintRecord } from '../../dynamics/constraint-record';
 import { PhysicsError, refuse } from '../../input/error';
-import { type Rotation, type Vector, type VectorOut, writeVector } from '../../input/vectors';
-import { readAngles, readOffset, readSpin, readTwist, readVelocity } from '../../joints/frames';
+import {
+  type Rotation,
+  type RotationOut,
+  type Vector,
+  type VectorOut,
+  writeRotation,
+  writeVector,
+} from '../../input/vectors';
+import { readAngles, readOffset, readRestRotation, readSpin, readTwist, readVelocity } from '../../joints/frames';
 import { JointRecord } from '../../joints/joint-record';
 import type { Joints } from '../../joints/joints';
+import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import type { Body } from '../bodies/body';
 import type { WorldContext } from '../context';
 import { checkMadeByEngine, Entity } from '../entity';
 import { defineSignposts } from '../signposts';
-import { buildJoint, checkSecondaryAxis, editJoint, readJointChanges, readNewJoint } from './edit-joint';
+import { buildJoint, checkSecondaryAxis, editJoint, PLACEMENTS, readJointChanges, readNewJoint } from './edit-joint';
 import type {
   AngularMotor,
   JointChanges,
@@ -20,6 +28,7 @@ import type {
   JointSpring,
   JointType,
   LinearMotor,
+  SwingLimit,
 } from './joint-options';
 import { JointSystem } from './joint-system';
 import { JOINT_TYPES, KINDS } from './kinds';
@@ -50,6 +59,7 @@ const COMMON_PROPERTIES: Record<string, (joints: Joints, joint: number) => unkno
 };
 
 const vector = new Vec3();
+const rotation = new Quat();
 
 /**
  * Holds a body to another, or to the world. Make one with `world.createJoint`. Assigning to an option is the same as
@@ -72,15 +82,15 @@ export class Joint extends Entity<JointEvents> {
   declare breakTorque: number;
   /** Of a hinge or a slider. */
   declare limits: JointLimits | null;
-  /** Of a hinge or a slider; or of a ball joint, where the target is a rotation. */
-  declare spring: JointSpring<number | Readonly<Rotation>> | null;
-  /** Of a hinge, with `maxTorque`; or of a slider, with `maxForce`. */
+  /** Of a hinge or a slider; or of a ball joint, where the target is a rotation and its speed a vector. */
+  declare spring: JointSpring<number | Readonly<Rotation>, number | Readonly<Vector>> | null;
+  /** Of a hinge, with `maxTorque`; or of a slider or a distance joint, with `maxForce`. */
   declare motor: (Pick<AngularMotor, 'speed'> & Partial<AngularMotor & LinearMotor>) | null;
-  /** Of a ball joint, in radians. */
-  declare swingLimit: number | null;
+  /** Of a ball joint or a configurable one, in radians. */
+  declare swingLimit: SwingLimit | null;
   /** Of a ball joint, in radians. */
   declare twistLimits: JointLimits | null;
-  /** Of a ball joint, in N·m. */
+  /** Of a hinge or a ball joint, in N·m; or of a slider, in newtons. */
   declare friction: number;
   /** Of a distance joint, in metres. */
   declare minDistance: number;
@@ -90,6 +100,10 @@ export class Joint extends Entity<JointEvents> {
   declare stiffness: number;
   /** Of a spring joint, in N·s/m. */
   declare damping: number;
+  /** Of a spring joint, in Hz; or 0 if it has a `stiffness` instead. */
+  declare frequency: number;
+  /** Of a spring joint that has a `frequency`. */
+  declare dampingRatio: number;
   /** Of a spring joint, in metres. */
   declare restLength: number;
   /** Of a configurable joint: travel along its X axis. */
@@ -121,7 +135,7 @@ export class Joint extends Entity<JointEvents> {
         },
       });
     }
-    defineSignposts(Joint.prototype, ['anchor', 'connectedAnchor', 'axis', 'secondaryAxis']);
+    defineSignposts(Joint.prototype, PLACEMENTS);
   }
 
   /** @internal Makes the handle of a record that already exists. Its bodies' handles must exist too. */
@@ -144,12 +158,12 @@ export class Joint extends Entity<JointEvents> {
     return this.joints.table.float(this.liveSlot(), JointRecord.isBroken) !== 0;
   }
 
-  /** Radians that `body` has turned about `axis`, right-handed, from 0 at creation. A hinge counts whole turns. */
+  /** Radians that `body` has turned about `axis`, right-handed, from 0 at its rest rotation. A hinge counts whole turns. */
   get angle(): number {
     return readTwist(this.joints, this.liveSlot());
   }
 
-  /** Radians by which `axis` leans from where it began, from 0 to π. */
+  /** Radians by which `axis` leans from its rest rotation, from 0 to π. */
   get swingAngle(): number {
     const { y, z } = readAngles(this.joints, this.liveSlot(), vector);
     return Math.sqrt(y * y + z * z);
@@ -192,6 +206,11 @@ export class Joint extends Entity<JointEvents> {
   /** In `body`'s space, as it was given. */
   getAxis<T extends VectorOut = Vector>(out?: T): T {
     return this.getStored(JointRecord.axis, out);
+  }
+
+  /** `body`'s rotation, in `connectedBody`'s space or in the world, at which every angle is 0. */
+  getRestRotation<T extends RotationOut = Rotation>(out?: T): T {
+    return writeRotation(readRestRotation(this.joints, this.liveSlot(), rotation).normalize(rotation), out);
   }
 
   /** Metres: the three coordinates that a configurable joint's `linearX`, `linearY` and `linearZ` act on. */

@@ -156,13 +156,34 @@ export class Dice extends Random {
       3,
     );
 
-  private limits = this.orNull(() => this.some({ min: () => -this.amount(0, 2), max: this.upTo(2) }));
-  private spring = (target) =>
-    this.orNull(() => this.some({ stiffness: this.upTo(500), damping: this.upTo(20), target }));
+  private firmness = () =>
+    this.mostly()
+      ? { stiffness: this.upTo(500), damping: this.upTo(20) }
+      : { frequency: this.upTo(10), dampingRatio: this.upTo(2) };
+  private limits = this.orNull(() =>
+    this.some({
+      min: () => -this.amount(0, 2),
+      max: this.upTo(2),
+      spring: this.orNull(() => this.some(this.firmness())),
+      bounciness: this.upTo(1),
+    }),
+  );
+  private spring = (cap, target, targetSpeed) =>
+    this.orNull(() => this.some({ ...this.firmness(), target, targetSpeed, [cap]: this.cap(100) }));
+  private jointMotor = (cap) => this.orNull(() => this.some({ speed: () => this.signed(3), [cap]: this.cap(100) }));
   private parts = (cap) => ({
     limits: this.limits,
-    spring: this.spring(() => this.signed(1)),
-    motor: this.orNull(() => this.some({ speed: () => this.signed(3), [cap]: this.cap(100) })),
+    spring: this.spring(
+      cap,
+      () => this.signed(1),
+      () => this.signed(3),
+    ),
+    motor: this.jointMotor(cap),
+    friction: this.upTo(2),
+  });
+  private cone = () => ({
+    secondaryAxis: () => this.arrow(1),
+    swingLimit: this.orNull(() => (this.chance() ? this.amount(0, 3) : [this.amount(0, 3), this.amount(0, 3)])),
   });
 
   joint(type) {
@@ -171,15 +192,15 @@ export class Dice extends Random {
       hinge: this.parts('maxTorque'),
       slider: this.parts('maxForce'),
       ball: {
-        swingLimit: this.orNull(this.upTo(3)),
+        ...this.cone(),
         twistLimits: this.limits,
         friction: this.upTo(2),
-        spring: this.spring(this.turn),
+        spring: this.spring('maxTorque', this.turn, () => this.arrow(3)),
       },
-      distance: { minDistance: this.upTo(1), maxDistance: this.cap(4) },
-      spring: { stiffness: this.upTo(500), damping: this.upTo(20), restLength: this.upTo(2) },
+      distance: { minDistance: this.upTo(1), maxDistance: this.cap(4), motor: this.jointMotor('maxForce') },
+      spring: { ...this.firmness(), restLength: this.upTo(2) },
       configurable: {
-        secondaryAxis: () => this.arrow(1),
+        ...this.cone(),
         ...Object.fromEntries(MOTIONS.map((key, i) => [key, motion(i < 3 ? 'maxForce' : 'maxTorque')])),
       },
     }[type];
@@ -188,6 +209,7 @@ export class Dice extends Random {
       anchor: () => this.arrow(1),
       connectedAnchor: this.orNull(() => this.arrow(1)),
       axis: () => this.arrow(1),
+      restRotation: this.orNull(this.turn),
       breakForce: this.cap(500),
       breakTorque: this.cap(500),
       enableCollision: () => this.chance(),
