@@ -8,6 +8,7 @@ import { admitManifolds } from './contacts/admit-manifolds';
 import { findNewPairs } from './contacts/contacts';
 import { updateTouches } from './contacts/touches';
 import { updateContacts } from './contacts/update-contacts';
+import { keepCentroidsOut } from './continuous/keep-centroids-out';
 import { sweepFastBodies } from './continuous/sweep-fast-bodies';
 import { updateSleep } from './islands/sleep';
 import { wakeByKinematicBodies } from './islands/wake';
@@ -85,6 +86,8 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   host.lap('continuous');
   refitBounds(simulation);
   host.lap('broadphase');
+  keepCentroidsOut(simulation);
+  host.lap('continuous');
   callSystems(systems, 'afterSolve', dt);
   host.lap('systems');
 

@@ -63,6 +63,21 @@ export class Sweep {
   }
 }
 
+/**
+ * Sweeps of turning pairs spent a quarter of their time in `sin` and `cos`. So a turn of up to a radian, as nearly all are,
+ * sums their series here, with no division or square root. The error is below 10⁻¹².
+ */
 function turnBy(turn: Vec3, rotation: Quat): void {
-  rotation.multiply(partRotation.setRotationVector(turn), rotation);
+  const { x, y, z } = turn;
+  // The square of half the angle.
+  const q = (x * x + y * y + z * z) / 4;
+  if (q > 1 / 4) partRotation.setRotationVector(turn);
+  else {
+    const s = 1 / 2 + q * (-1 / 12 + q * (1 / 240 + q * (-1 / 10080 + q * (1 / 725760 + q * (-1 / 79833600)))));
+    partRotation.x = x * s;
+    partRotation.y = y * s;
+    partRotation.z = z * s;
+    partRotation.w = 1 + q * (-1 / 2 + q * (1 / 24 + q * (-1 / 720 + q * (1 / 40320 + q * (-1 / 3628800)))));
+  }
+  rotation.multiply(partRotation, rotation);
 }

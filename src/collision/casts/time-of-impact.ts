@@ -32,7 +32,7 @@ const TOUCHING_GAP = 1e-3;
 const STOPPING_GAP = 0.75 * TOUCHING_GAP;
 
 /** Metres. The least depth that is ever allowed, so that a shape can always move on. */
-const MIN_ALLOWED_DEPTH = 1e-5;
+const MIN_ALLOWED_DEPTH = 1e-7;
 
 /** The share of the allowed depth that a shape which starts out touching sinks before it is stopped. */
 const PROGRESS_SHARE = 0.25;
@@ -92,7 +92,10 @@ export function timeOfImpact(
 
 class ImpactSearch extends TreeSearch {
   declare allowedDepth: number;
-  /** Metres. The sum of the inner radii: a shape that passes squarely through a piece gets at least this deep. */
+  /**
+   * Metres. The lesser inner radius. One shape that passes through the other gets at least this deep, even if it goes
+   * down the seam between two flush pieces.
+   */
   declare private thickness: number;
   /** Metres. A depth that is allowed however the shape starts. */
   declare private harmlessDepth: number;
@@ -111,7 +114,7 @@ class ImpactSearch extends TreeSearch {
     const solid = isConvex(target) ? target : null;
     this.impact = impact;
     this.isFound = false;
-    this.thickness = shape.innerRadius + (solid ? solid.innerRadius : 0);
+    this.thickness = Math.min(shape.innerRadius, solid ? solid.innerRadius : Infinity);
     this.harmlessDepth = Math.max(MIN_ALLOWED_DEPTH, Math.min(this.allowedDepth, this.thickness / 3));
     motion.set(target, targetSweep, shape, sweep);
     motion.start.toWorld(shape.centroid, center);

@@ -12,6 +12,8 @@ export enum ColliderFlag {
   IsIgnoring = 1 << 5,
   /** It lies unturned at its body's centre of mass, and so shares the body's stored pose. */
   AtCenter = 1 << 6,
+  /** Its shape is so thin that sinking could take its centroid through a surface. */
+  Thin = 1 << 7,
 }
 
 export const ColliderRecord = defineRecord('collider', {

@@ -19,6 +19,9 @@ const SLACK = { share: 0.1, least: 0.005, most: 0.04 };
  */
 const REUSE_SHARE = { exact: 0.1, curved: 0.02, rolling: 0.002 };
 
+/** Metres. A contact that has sunk by this much pushes back far harder than any load that the solver can hold. */
+const THIN_RADIUS = 0.02;
+
 /** The rounder shape of a pair is made B, where its roundness costs nothing. */
 const RANKS = [ShapeKind.Sphere, ShapeKind.Capsule, ShapeKind.Cylinder, ShapeKind.Cone];
 
@@ -33,6 +36,12 @@ export function fitCollider(simulation: Simulation, collider: number): void {
   const { position, rotation } = getPoseFromCenter(simulation, collider, pose);
   const isAtCenter = position.lengthSquared() === 0 && rotation.isIdentity();
   colliders.setBits(collider, ColliderRecord.flags, ColliderFlag.AtCenter, isAtCenter);
+  colliders.setBits(
+    collider,
+    ColliderRecord.flags,
+    ColliderFlag.Thin,
+    isConvex(shape) && shape.innerRadius < THIN_RADIUS,
+  );
 
   const rounding = isConvex(shape) ? shape.rounding : 0;
   const size = shape.bounds.getHalfExtents(half).length();
