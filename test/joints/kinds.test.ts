@@ -13,14 +13,17 @@ describe('a ball joint', () => {
   test('keeps its limits under 5 N·m about each axis in turn', () => {
     const { world, body, joint } = withLimb(LIMITS);
     for (const axis of [X, Y, Z, scale(Y, -1), scale(X, -1), scale(Z, -1)]) {
+      // Nothing damps the limb, so it is still flying round the cone when its turn ends.
+      let widest = 0;
       for (let i = 0; i < 90; i++) {
         body.addTorque(scale(axis, 5));
         world.step();
         expect(joint.swingAngle).toBeLessThan(47 * DEGREE);
         expect(Math.abs(joint.angle)).toBeLessThan(32 * DEGREE);
         expectNear(joint.swingAngle, vec3.angle(body.getWorldVector(Y), Y), 1e-3);
+        if (i >= 45) widest = Math.max(widest, joint.swingAngle);
       }
-      if (axis[1] === 0) expect(joint.swingAngle).toBeGreaterThan(44 * DEGREE);
+      if (axis[1] === 0) expect(widest).toBeGreaterThan(44 * DEGREE);
       else expectNear(joint.angle, axis[1] * 30 * DEGREE, 2 * DEGREE);
     }
   });

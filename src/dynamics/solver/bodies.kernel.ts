@@ -38,6 +38,9 @@ import { foreseePrecession, isSlenderLink, StartFrame, startSpin, trueSpin, tumb
 /** rad/s. Gyroscopic torque grows with the square of the spin, and below this it is left out. */
 const LEAST_GYROSCOPIC_SPIN = 0.05;
 
+/** Radians in a substep. The error in foreseeing a jointed body's precession grows with the square of this, and below it is left. */
+const LEAST_CORRECTED_TURN = 0.03;
+
 /** The inverse inertia of a body that bearings hold about some axes: the Schur complement, one axis at a time. */
 function lockAxes(inverseInertia: WideMatrix, freedom: WideVector): WideMatrix {
   return freedom.reduce((matrix, isFree, axis) => {
@@ -68,6 +71,16 @@ function convertLinks(bundle: BodyViews['bundle'], convert: typeof trueSpin, spi
     for (const [i, spin] of spins.entries()) result[i].spin = select(isLink, convert(frame, spin, rotation), spin);
   });
   return result.map(({ spin }) => spin);
+}
+
+type LinkViews = Pick<BodyViews, 'response' | 'bundle' | 'step'>;
+
+/** A jointed body's spin after a substep of gyroscopic torque, and how far that is ahead of the spin by which it turns. */
+function precessLink({ response, bundle, step }: LinkViews, spin: WideVector) {
+  const { rotation } = response;
+  const [actual] = convertLinks(bundle, trueSpin, [spin], rotation);
+  const next = precess(actual, multiplyQuats(rotation, bundle.startAxes), bundle.momentRoots, step.substep);
+  return convertLinks(bundle, startSpin, [next.angular, sub(next.angular, next.mean)], rotation);
 }
 
 export const loadBodies = bodyKernel('loadBodies', ({ body, motion, response, bundle, step }) => {
@@ -128,16 +141,15 @@ export const integrateVelocities = bodyKernel('integrateVelocities', ({ motion, 
   const spin = free.angular;
 
   bundle.gyroscopicLead = zeros(3);
+  bundle.gyroscopicChange = zeros(3);
   const { jointCount, momentRoots } = bundle;
   const precesses = all(less(0, momentRoots[0]), isSpinning(spin));
   const isJointed = all(precesses, less(0, jointCount));
   whenAny(isJointed, () => {
-    const { rotation } = response;
-    const [actual] = convertLinks(bundle, trueSpin, [spin], rotation);
-    const next = precess(actual, multiplyQuats(rotation, bundle.startAxes), momentRoots, step.substep);
-    const [ended, lead] = convertLinks(bundle, startSpin, [next.angular, sub(next.angular, next.mean)], rotation);
+    const [ended, lead] = precessLink({ response, bundle, step }, spin);
     free.angular = select(isJointed, ended, spin);
     bundle.gyroscopicLead = select(isJointed, lead, 0);
+    bundle.gyroscopicChange = select(isJointed, sub(ended, spin), 0);
   });
   const tumbles = all(precesses, atMost(jointCount, 0));
   whenAny(tumbles, () => {
@@ -160,11 +172,33 @@ export const integrateVelocities = bodyKernel('integrateVelocities', ({ motion, 
   bundle.freeAngular = freeAngular;
 });
 
+/**
+ * Gyroscopic torque was foreseen for a free body. But what the joints have since done to the spin precesses too, so it is
+ * applied again, to the spin as they left it. Else it would act as friction on a gyroscope, which would droop.
+ */
+function correctPrecession(views: LinkViews, foreseen: WideVector): WideVector {
+  const { bundle, step } = views;
+  const change = bundle.gyroscopicChange;
+  const turn = mul(foreseen, step.substep);
+  const precesses = all(
+    less(0, dot(change, change)),
+    less(LEAST_CORRECTED_TURN * LEAST_CORRECTED_TURN, dot(turn, turn)),
+  );
+  const result = variables({ angular: foreseen });
+  whenAny(precesses, () => {
+    const [ended] = precessLink(views, sub(foreseen, change));
+    result.angular = select(precesses, ended, foreseen);
+    // This is no constraint's doing, so warm starting must not repeat it.
+    bundle.freeAngular = add(bundle.freeAngular, sub(result.angular, foreseen));
+  });
+  return result.angular;
+}
+
 export const integratePositions = bodyKernel('integratePositions', ({ motion, response, bundle, step }) => {
   const { substep } = step;
   const seen = motion.angular;
   const turn = mul(substep, seen);
-  const angular = add(seen, bundle.gyroscopicLead);
+  const angular = correctPrecession({ response, bundle, step }, add(seen, bundle.gyroscopicLead));
   const before = response.rotation;
   const next = variables({ angular, rotation: multiplyQuats([...halfTangent(turn), wide(1)], before) });
   const isLink = isSlenderLink(bundle);

@@ -14,6 +14,8 @@ export const BodyBundle = defineRecord('bodyBundle', {
   freeAngular: floats(3),
   /** Constraints see the mean angular velocity of the substep. This is how far the integrator's own is ahead of that. */
   gyroscopicLead: floats(3),
+  /** All that gyroscopic torque was foreseen to add in this substep, if the body has joints. */
+  gyroscopicChange: floats(3),
   /** Above 0 once a velocity has run out of range. */
   faults: float,
   /** Above 0 for a body that has joints. */

@@ -90,3 +90,6 @@ export const SWAY = { least: 0.5, nominal: 30 };
  * would only grow with the stiffness, until it threw the bodies out.
  */
 export const MAX_LEVERAGE = 4;
+
+/** Radians in a substep, for a body that spins on a free pivot. A gyroscope droops with the cube of the substep. */
+export const PIVOT_TURN = 0.15;

@@ -21,6 +21,7 @@ import {
   JOINT_OMEGA,
   JOINT_TURN_GIVE,
   MAX_LEVERAGE,
+  PIVOT_TURN,
   SLENDER_GAP,
   SPAN_LEVERAGE,
   SWING_LEVERAGE,
@@ -46,6 +47,13 @@ function isSlender(f32: Float32Array, at: number): boolean {
   return root > 0 && root * root < SLENDER_MOMENT_SHARE;
 }
 
+/** rad/s, or 0 if the body feels no gyroscopic torque. */
+function measureSpin(f32: Float32Array, at: number): number {
+  if (f32[at + BodyRecord.momentRoots] === 0) return 0;
+  const spin = at + BodyRecord.angularVelocity;
+  return Math.sqrt(f32[spin] * f32[spin] + f32[spin + 1] * f32[spin + 1] + f32[spin + 2] * f32[spin + 2]);
+}
+
 /** Sets each joint's need from its load. No level changes until `grantJointNeeds`. */
 export function measureJointNeeds(simulation: Simulation): void {
   const { awakeConstraints, constraints, islands, world, solver } = simulation;
@@ -65,6 +73,7 @@ export function measureJointNeeds(simulation: Simulation): void {
     // How many times its present force the joint may suddenly have to bear.
     let growth = 0;
     let closing = 0;
+    let spinning = 0;
     for (let side = 0; side < 2; side++) {
       const at = constraints.i32[record + ConstraintRecord.nodes + side] * BodyRecord.size;
       if (f32[at + BodyRecord.isDynamic] === 0) continue;
@@ -99,14 +108,18 @@ export function measureJointNeeds(simulation: Simulation): void {
       }
       if (isSlender(f32, at)) closing = base * Math.sqrt(constraints.f32[record + ConstraintRecord.gap] / SLENDER_GAP);
 
-      if (torque === 0) continue;
+      if (torque === 0) {
+        spinning = Math.max(spinning, measureSpin(f32, at) / PIVOT_TURN);
+        continue;
+      }
       const turn = leniency * JOINT_TURN_GIVE + equality * EQUAL_JOINT_GIVE.turn;
       bending += (constraints.f32[record + ConstraintRecord.wrenches + side] * torqueShare) / turn;
     }
     const felt = Math.sqrt(Math.max(stretching, bending, storing)) * perRoot;
-    // A jerk is stiffened for at once, while there is no stretch to give back. The other two take only substeps.
+    // A jerk is stiffened for at once, while there is no stretch to give back. The others take only substeps.
     const foreseen = Math.sqrt(storing) * growth * perRoot;
-    const need = Math.max(felt, foreseen, closing, Math.sqrt(straightening) * JOINT_OMEGA * perRoot);
+    const rate = Math.max(Math.sqrt(straightening), spinning);
+    const need = Math.max(felt, foreseen, closing, rate * JOINT_OMEGA * perRoot);
     constraints.f32[record + ConstraintRecord.need] = need;
     if (!(need > base)) continue;
     for (let side = 0; side < 2; side++) {
