@@ -87,6 +87,7 @@ export type {
   SpringJointOptions,
   SwingLimit,
 } from './world/joints/joint-options';
+export type { GearJointOptions, PathJointOptions, PulleyJointOptions } from './world/joints/row-joint-options';
 export { createHit, type Hit } from './world/queries/hit';
 export type { QueryExclusion, QueryOptions } from './world/queries/query';
 export type { PoseArray, ReadPosesOptions } from './world/read-poses';

@@ -11,7 +11,9 @@ import { rodsAndCubes } from './bodies/rods-and-cubes';
 import { shapes } from './bodies/shapes';
 import { trajectory } from './bodies/trajectory';
 import { bridge } from './bridge';
+import { clockwork } from './clockwork';
 import { course } from './course';
+import { crane } from './crane';
 import { crates } from './crates';
 import { gate } from './gate';
 import { jumpPads } from './jump-pads';
@@ -55,6 +57,8 @@ export const scenes: Scene[] = [
   gate,
   bridge,
   wreckingBall,
+  clockwork,
+  crane,
   ragdolls,
   laggyLink,
   ...benchmarkScenes,

@@ -18,7 +18,8 @@ import type { Joint } from '../world/joints/joint';
 import { JointSystem } from '../world/joints/joint-system';
 import { World } from '../world/world';
 import { getOutline } from './outline';
-import { type DebugLines, Pen } from './pen';
+import { ANCHOR_REACH, type DebugLines, Pen } from './pen';
+import { drawRowJoint } from './row-joint-lines';
 
 /** What `getDebugLines` draws. */
 export interface DebugOptions {
@@ -56,7 +57,6 @@ const ISLAND_COLORS = [0xff595e, 0xffca3a, 0x8ac926, 0x19d3da, 0xff7bd5, 0xff924
 /** Metres: the sizes of the marks. */
 const POINT_REACH = 0.03;
 const NORMAL_LENGTH = 0.2;
-const ANCHOR_REACH = 0.08;
 const AXIS_LENGTH = 0.4;
 
 const CONE_SIDES = 24;
@@ -146,6 +146,7 @@ function drawBounds(pen: Pen, { shape, context, slot }: Collider): void {
 
 function drawJoint(pen: Pen, joint: Joint): void {
   pen.color = COLORS.joint;
+  if (drawRowJoint(pen, joint, poseOf)) return;
   drawAnchor(pen, joint.connectedBody, joint.getConnectedAnchor(other));
   drawAnchor(pen, joint.body, joint.getAnchor(point));
   pen.line(point, other);

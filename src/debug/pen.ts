@@ -28,6 +28,9 @@ function enlarge(array: Float32Array): Float32Array {
   return larger;
 }
 
+/** Metres: the size of the mark at a joint's anchor. */
+export const ANCHOR_REACH = 0.08;
+
 /** Writes lines over whatever `out` held, and into larger arrays once those are full. */
 export class Pen {
   /** 0xRRGGBB, for the lines that follow. */

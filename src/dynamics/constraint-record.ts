@@ -27,6 +27,8 @@ export const ConstraintRecord = defineRecord('constraint', {
   gap: float,
   /** Newtons with which its own springs and motors push. A torque counts at the lesser radius of its bodies. */
   drive: float,
+  /** rad/s at which its rows turn, if it can follow only so much of a turn in a substep. */
+  turnRate: float,
   /** The substeps that its load asks for. See stiffness/allowances.ts. */
   need: float,
 });

@@ -31,6 +31,17 @@ export function destroyConstraint(simulation: Simulation, constraint: number): v
   simulation.constraints.free(constraint);
 }
 
+/** Makes a constraint an edge between two other bodies. */
+export function moveConstraint(simulation: Simulation, constraint: number, a: number, b: number): void {
+  const { constraints, constraintEdges } = simulation;
+  if (constraintEdges.nodeA(constraint) === a && constraintEdges.nodeB(constraint) === b) return;
+  const isEnabled = constraints.int(constraint, ConstraintRecord.isEnabled) !== 0;
+  enableConstraint(simulation, constraint, false);
+  constraintEdges.disconnect(constraint);
+  constraintEdges.connect(constraint, a, b);
+  enableConstraint(simulation, constraint, isEnabled);
+}
+
 /** Switches a constraint on or off. */
 export function enableConstraint(simulation: Simulation, constraint: number, isEnabled: boolean): void {
   const { constraints } = simulation;

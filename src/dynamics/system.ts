@@ -29,6 +29,8 @@ export interface System {
   deliverEvents?(): void;
   /** A body that has joints has another mass, or has gained or lost a joint. */
   reviseAssembly?(body: number): void;
+  /** After a body has changed its type. */
+  retypeBody?(body: number): void;
   /** Before a body's record goes. Dependants go with their owner. */
   removeBody?(body: number): void;
   /** Before a collider's record goes. */

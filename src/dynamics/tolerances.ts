@@ -20,3 +20,6 @@ export const MAX_SUBSTEPS = 256;
  * as it is wide. A stouter one has little to leak from a spin into a tumble, and is spared the cost of a start frame.
  */
 export const SLENDER_MOMENT_SHARE = 0.02;
+
+/** A joint's limit bounces down to this share of the world's `bounceThreshold`. It has no pile to keep quiet, as contacts have. */
+export const LIMIT_BOUNCE_SHARE = 1 / 20;

@@ -155,7 +155,7 @@ export function setPart(
 function formOf(joints: Joints, joint: number): Form {
   const locks = (coordinates: Coordinate[]) => coordinates.map((each) => isLocked(joints, joint, each));
   const kind = joints.table.int(joint, JointRecord.kind);
-  if (kind === JointKind.Distance || kind === JointKind.Spring) return Form.Point;
+  if (kind === JointKind.Distance || kind === JointKind.Spring || kind >= JointKind.Gear) return Form.Point;
   if (locks([Coordinate.X, Coordinate.Y, Coordinate.Z]).includes(false)) return Form.Sliding;
   const turnsFreely = !locks([Coordinate.Twist, Coordinate.SwingY, Coordinate.SwingZ]).includes(true);
   return turnsFreely && joints.table.int(joint, JointRecord.axisCount) === 0 ? Form.Point : Form.Pinned;
@@ -187,7 +187,8 @@ export function reviseJoint(joints: Joints, joint: number): void {
   const form = formOf(joints, joint);
   if (form !== table.int(joint, JointRecord.form)) joints.forgetForces(joint);
   table.setInt(joint, JointRecord.form, form);
-  const isSlack = form === Form.Point && !isLocked(joints, joint, Coordinate.X);
+  const isPath = table.int(joint, JointRecord.kind) === JointKind.Path;
+  const isSlack = form === Form.Point && !isLocked(joints, joint, Coordinate.X) && !isPath;
   joints.simulation.constraints.setInt(joint, ConstraintRecord.isSlack, +isSlack);
   const isBall = table.int(joint, JointRecord.kind) === JointKind.Ball;
   if (isBall) aimSprings(joints, joint);

@@ -16,6 +16,10 @@ export enum JointKind {
   Distance,
   Spring,
   Configurable,
+  // These lock nothing, and are solved as general rows. See row-joints/.
+  Gear,
+  Pulley,
+  Path,
 }
 
 export enum Coordinate {

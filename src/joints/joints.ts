@@ -9,6 +9,7 @@ import { edgeOf } from '../memory/edges';
 import { NONE } from '../memory/record';
 import { Table } from '../memory/table';
 import { AxisRecord, IMPULSE_COUNT, type JointKind, JointRecord, MAX_AXES } from './joint-record';
+import { RowJoints } from './row-joints/row-joints';
 import { JointSolver } from './solver/joint-solver';
 import { SpringTuner } from './spring-tuner';
 
@@ -19,9 +20,10 @@ export class Joints {
   readonly table: Table;
   readonly axes: Table;
   readonly tuner = new SpringTuner(this);
+  /** Null until the first gear, pulley or path is made. */
+  rowJoints: RowJoints | null = null;
   private readonly solver: JointSolver;
-  private readonly isBefore = (a: number, b: number) =>
-    this.table.int(a, JointRecord.id) < this.table.int(b, JointRecord.id);
+  readonly isBefore = (a: number, b: number) => this.table.int(a, JointRecord.id) < this.table.int(b, JointRecord.id);
 
   constructor(readonly simulation: Simulation) {
     this.table = new Table(simulation.memory, JointRecord, 'state');
@@ -47,8 +49,14 @@ export class Joints {
     return joint;
   }
 
+  getRowJoints(): RowJoints {
+    this.rowJoints ??= new RowJoints(this);
+    return this.rowJoints;
+  }
+
   destroy(joint: number): void {
     const { table, axes } = this;
+    this.rowJoints?.release(joint);
     for (let axis = table.int(joint, JointRecord.firstAxis); axis !== NONE; ) {
       const next = axes.int(axis, AxisRecord.next);
       axes.free(axis);
@@ -84,6 +92,7 @@ export class Joints {
     if (isEnabled) {
       table.setFloat(joint, JointRecord.isBroken, 0);
       this.forgetForces(joint);
+      this.rowJoints?.kindOf(joint)?.restart(joint);
     }
     enableConstraint(simulation, joint, isEnabled);
   }
@@ -99,6 +108,12 @@ export class Joints {
     for (let axis = table.int(joint, JointRecord.firstAxis); axis !== NONE; axis = axes.int(axis, AxisRecord.next)) {
       for (let i = 0; i < IMPULSE_COUNT; i++) axes.setFloat(axis, AxisRecord.forces + i, 0);
     }
+  }
+
+  /** Sets a joint's `isBusy` or its `isBroken`, for `review` to find. */
+  flag(joint: number, field: number): void {
+    this.table.setFloat(joint, field, 1);
+    this.solver.hasNews = true;
   }
 
   /** After the solver: keeps busy joints awake, and breaks the overloaded. `broken` gets those, in the order of id. */

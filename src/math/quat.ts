@@ -98,6 +98,17 @@ export class Quat {
     return this.set(vector.x * s, vector.y * s, vector.z * s, cos(angle / 2));
   }
 
+  /** The rotation that takes X, Y and Z to these unit vectors. It is found from its largest part (Shepperd, 1978). */
+  setAxes(x: Vec3, y: Vec3, z: Vec3): this {
+    const trace = x.x + y.y + z.z;
+    const most = Math.max(trace, x.x, y.y, z.z);
+    if (most === trace) this.set(y.z - z.y, z.x - x.z, x.y - y.x, 1 + trace);
+    else if (most === x.x) this.set(1 + 2 * most - trace, y.x + x.y, z.x + x.z, y.z - z.y);
+    else if (most === y.y) this.set(y.x + x.y, 1 + 2 * most - trace, z.y + y.z, z.x - x.z);
+    else this.set(z.x + x.z, z.y + y.z, 1 + 2 * most - trace, x.y - y.x);
+    return this.normalize(this);
+  }
+
   /** Writes axis · angle to `out`, with the angle between 0 and π. */
   getRotationVector(out: Vec3): Vec3 {
     const s = out.set(this.x, this.y, this.z).length();

@@ -172,6 +172,54 @@ function buildJoints(world) {
   }
 }
 
+function buildMachines(world) {
+  const part = (x, y, z, options = {}) =>
+    world.createBody({ shape: block(0.4, 0.3, 0.2), position: [x, y, z], ...options });
+  const frame = part(6, 4, -9);
+  world.createJoint({ type: 'ball', body: frame, anchor: [0, 1, 0] });
+  const mount = (x, options) =>
+    world.createJoint({ body: part(x, 4, -9), connectedBody: frame, axis: [0, 0, 1], ...options });
+  const pinion = mount(6.6, { type: 'hinge', motor: { speed: 9, maxTorque: 3 } });
+  world.createJoint({ type: 'gear', joint: mount(5.4, { type: 'hinge' }), connectedJoint: pinion, ratio: -2.5 });
+  world.createJoint({
+    type: 'gear',
+    joint: mount(7.2, { type: 'slider', limits: { max: 0.5 } }),
+    connectedJoint: pinion,
+    ratio: 0.05,
+  });
+  world.createJoint({
+    type: 'pulley',
+    body: part(6, 3, -12),
+    connectedBody: part(8, 3, -12),
+    anchor: [0.1, 0.15, 0],
+    pivot: [6.3, 6, -12],
+    connectedPivot: [8, 4, -12],
+    ratio: 2,
+  });
+  const points = [
+    [6, 5, -15],
+    [8, 3, -14],
+    [9, 4, -16],
+    [7, 2, -17],
+  ];
+  world.createJoint({
+    type: 'path',
+    body: part(6, 5, -15),
+    points,
+    closed: true,
+    align: true,
+    motor: { speed: 3, maxForce: 400 },
+  });
+  world.createJoint({
+    type: 'path',
+    body: part(8, 2.7, -14),
+    anchor: [0, 0.3, 0],
+    points,
+    limits: { min: 2.5, max: 3.6, bounciness: 0.5 },
+    friction: 1,
+  });
+}
+
 function buildCharacters(world) {
   const movers = [
     new CharacterController(world, { position: [-12, 0.2, 0], filter: avoidsGhosts, ...named('player') }),
@@ -260,6 +308,7 @@ export function direct(world) {
 export function createEverything(options = {}) {
   const world = new World({ gravity: [0, -9.8, 0], bounceThreshold: 1, ...options });
   const random = new Random(8);
-  for (const build of [buildScenery, buildBodies, buildJoints, buildCharacters, buildSandbox]) build(world, random);
+  for (const build of [buildScenery, buildBodies, buildJoints, buildCharacters, buildSandbox, buildMachines])
+    build(world, random);
   return direct(world);
 }

@@ -118,6 +118,7 @@ export class Cluster {
     const { rows } = this;
     if (link.a.cluster !== this.id) rows.addBody(link.a);
     if (link.b.cluster !== this.id) rows.addBody(link.b);
+    for (let i = 0; i < link.otherCount; i++) if (link.others[i].cluster !== this.id) rows.addBody(link.others[i]);
     link.firstRow = rows.count;
     link.addRows(simulation, rows);
     link.endRow = rows.count;
@@ -125,8 +126,8 @@ export class Cluster {
 
   private takeIn(link: Link): void {
     this.links[this.linkCount++] = link;
-    for (let side = 0; side < 2; side++) {
-      const body = side === 0 ? link.a : link.b;
+    for (let side = 0; side < 2 + link.otherCount; side++) {
+      const body = side === 0 ? link.a : side === 1 ? link.b : link.others[side - 2];
       if (!body.isDynamic || body.cluster === this.id) continue;
       body.cluster = this.id;
       this.bodies[this.bodyCount++] = body;

@@ -6,8 +6,10 @@ import { edgeOf } from '../../memory/edges';
 import { LANES, NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { ConstraintRecord } from '../constraint-record';
+import { RowRecord } from '../rows/row-record';
 import type { Simulation } from '../simulation';
 import { CONTACT_LANE_WORDS, ContactBundle, FIRST_MOTION } from '../solver/solver-memory';
+import { findBlocks, getBlock } from './general-rows';
 import { ImpactBody } from './impact-body';
 import { JointLink } from './joint-link';
 import { laneAddress } from './lanes';
@@ -32,6 +34,7 @@ export class ImpactGraph {
   readonly firstEnds = new IntList();
   readonly nextEnds = new IntList();
   private hasJoints = false;
+  private hasBlocks = false;
   private readonly isOlder = (a: number, b: number) => this.joints.items[a].id < this.joints.items[b].id;
 
   /** The contacts' own lists would do, but most of those have no points, and walking them misses the cache at every link. */
@@ -43,7 +46,7 @@ export class ImpactGraph {
     this.patches.reset(count);
     this.joints.reset(constraints.count);
     this.linkCount = 0;
-    this.hasJoints = false;
+    this.hasJoints = this.hasBlocks = false;
     const first = this.firstEnds.reserve(motionCount).fill(-1, 0, motionCount);
     const next = this.nextEnds.reserve(2 * count);
     for (let lane = 0; lane < count; lane++) {
@@ -98,6 +101,21 @@ export class ImpactGraph {
     return this.getBody(simulation, simulation.bodies.int(body, BodyRecord.motion), simulation.isDynamic(body));
   }
 
+  /** Finds a joint's general rows, if it has any, and the bodies that they name. */
+  private listOthers(simulation: Simulation, joint: JointLink): void {
+    const table = simulation.solver.rows?.table;
+    joint.block = joint.otherCount = NONE;
+    if (!table) return;
+    if (!this.hasBlocks) findBlocks(simulation);
+    this.hasBlocks = true;
+    joint.block = getBlock(joint.slot);
+    for (let row = joint.block; row < joint.block + table.int(joint.block, RowRecord.blockSize); row++) {
+      for (let side = 0; side < table.int(row, RowRecord.bodyCount); side++) {
+        joint.others[joint.otherCount++] = this.getJointed(simulation, table.int(row, RowRecord.bodies + side));
+      }
+    }
+  }
+
   private listPatches(simulation: Simulation, motion: number): void {
     slots.clear();
     for (let end = this.firstEnds.items[motion]; end >= 0; end = this.nextEnds.items[end]) {
@@ -124,6 +142,7 @@ export class ImpactGraph {
         joint.isLoaded = true;
         joint.a = this.getJointed(simulation, edges.nodeA(slot));
         joint.b = this.getJointed(simulation, edges.nodeB(slot));
+        this.listOthers(simulation, joint);
       }
       slots.push(joint.index);
     }

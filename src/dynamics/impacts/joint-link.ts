@@ -1,5 +1,8 @@
 import { Vec3 } from '../../math/vec3';
+import { NONE } from '../../memory/record';
 import type { Simulation } from '../simulation';
+import { addGeneralRows, keepGeneralImpulses } from './general-rows';
+import type { ImpactBody } from './impact-body';
 import { Link } from './link';
 import type { ImpactRows } from './rows';
 
@@ -20,17 +23,33 @@ const moment = new Vec3();
 /** A joint that impacts reach. */
 export class JointLink extends Link {
   id = 0;
+  /** Its first general row, or `NONE` if it has none. */
+  block = NONE;
+
+  /** One of `others`, by its slot. */
+  findOther(body: number): ImpactBody {
+    let i = 0;
+    while (this.others[i].slot !== body) i++;
+    return this.others[i];
+  }
 
   getForce({ solver }: Simulation, out: Vec3): Vec3 {
     return solver.impactJoints?.getForce(this.slot, out) ?? out.set(0, 0, 0);
   }
 
-  addRows({ solver }: Simulation, rows: ImpactRows): void {
-    solver.impactJoints?.addRows(this, rows);
+  addRows(simulation: Simulation, rows: ImpactRows): void {
+    const { solver } = simulation;
+    if (solver.rows && this.block !== NONE) addGeneralRows(simulation, solver.rows.table, this, rows);
+    else solver.impactJoints?.addRows(this, rows);
     this.firstFriction = rows.count;
   }
 
-  keepImpulses({ solver }: Simulation, rows: ImpactRows): void {
+  keepImpulses(simulation: Simulation, rows: ImpactRows): void {
+    const { solver } = simulation;
+    if (solver.rows && this.block !== NONE) {
+      keepGeneralImpulses(simulation, solver.rows.table, this, rows);
+      return;
+    }
     rows.sumImpulses(this.firstRow, this.endRow, push, moment);
     solver.impactJoints?.addLoad(this.slot, push, moment);
   }

@@ -8,6 +8,9 @@ export abstract class Link {
   slot = 0;
   declare a: ImpactBody;
   declare b: ImpactBody;
+  /** The bodies of its rows' terms, if they have any. They may include A and B. */
+  readonly others: ImpactBody[] = [];
+  otherCount = 0;
   /** False if it is known to have borne next to nothing in the last step. */
   isLoaded = false;
   /** The last cluster that looked at it. */

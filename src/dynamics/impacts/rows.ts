@@ -22,6 +22,7 @@ import type { Simulation } from '../simulation';
 import { MotionRecord, ResponseRecord } from '../solver/solver-memory';
 import type { ImpactBody } from './impact-body';
 import type { Link } from './link';
+import { BODY_SIZE, enlarged, Terms } from './terms';
 
 /** Where each part of a row is. Its Jacobian comes first, and then what a unit of impulse does to the two bodies. */
 enum Row {
@@ -42,11 +43,11 @@ enum Row {
   /** For conjugate gradients: the speed still wanted, and what the step does to it. */
   Residual,
   Effect,
+  /** Its range among the terms. */
+  FirstTerm,
+  EndTerm,
   Size,
 }
-
-/** A body's change of velocity: linear, then angular. */
-const BODY_SIZE = 6;
 
 /** A direction along which impulses act less than this share as much as they would on their own has no effect. */
 const LEAST_CURVATURE = 1e-9;
@@ -75,6 +76,7 @@ class Draft {
 
 export class ImpactRows {
   readonly draft = new Draft();
+  readonly terms = new Terms();
   /** Seconds into the step. */
   time = 0.5;
   /** m/s. The speed of the impact, and an error that is small enough to leave. */
@@ -94,7 +96,7 @@ export class ImpactRows {
 
   /** Forgets all rows. */
   clear(): void {
-    this.count = 0;
+    this.count = this.terms.count = 0;
     this.error = ENDLESS;
   }
 
@@ -143,6 +145,12 @@ export class ImpactRows {
       inverseMass += data[to + 3] * tx + data[to + 4] * ty + data[to + 5] * tz;
       const linear = motions[v] * x + motions[v + 1] * y + motions[v + 2] * z;
       actual += (2 * side - 1) * (linear + motions[w] * tx + motions[w + 1] * ty + motions[w + 2] * tz);
+    }
+    data[at + Row.FirstTerm] = at === 0 ? 0 : data[at - Row.Size + Row.EndTerm];
+    data[at + Row.EndTerm] = this.terms.count;
+    for (let term = data[at + Row.FirstTerm]; term < this.terms.count; term++) {
+      actual += this.terms.speedOf(term);
+      inverseMass += this.terms.inverseMassOf(term);
     }
     const speed = draft.isDriven ? 0 : actual;
     data[at + Row.Speed] = speed;
@@ -372,6 +380,9 @@ export class ImpactRows {
       (data[at + Row.OnB] * changes[atB + 3] - data[at + Row.OnA] * changes[atA + 3]) +
       (data[at + Row.OnB + 1] * changes[atB + 4] - data[at + Row.OnA + 1] * changes[atA + 4]) +
       (data[at + Row.OnB + 2] * changes[atB + 5] - data[at + Row.OnA + 2] * changes[atA + 5]);
+    for (let term = data[at + Row.FirstTerm]; term < data[at + Row.EndTerm]; term++) {
+      data[at + Row.Effect] += this.terms.measure(term, changes);
+    }
   }
 
   /** Adds what a row's step does to these changes of velocity. */
@@ -382,11 +393,7 @@ export class ImpactRows {
       changes[atA + i] -= step * data[at + Row.ResponseA + i];
       changes[atB + i] += step * data[at + Row.ResponseB + i];
     }
+    for (let term = data[at + Row.FirstTerm]; term < data[at + Row.EndTerm]; term++)
+      this.terms.push(term, changes, step);
   }
-}
-
-function enlarged(array: Float64Array, used: number): Float64Array<ArrayBuffer> {
-  const larger = new Float64Array(2 * used);
-  larger.set(array);
-  return larger;
 }

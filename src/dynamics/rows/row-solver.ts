@@ -118,7 +118,10 @@ class RowSolver implements ConstraintKind {
   warmStart(group: Group): void {
     const { table, dealt } = this;
     for (let i = group.firstRow; i < group.endRow; i++) {
-      if (i === group.firstAimedRow) this.leaveStartFrames(group);
+      if (i === group.firstAimedRow) {
+        this.leaveStartFrames(group);
+        this.foresee(group);
+      }
       warmStartRow(table, dealt.i32[i], this.simulation.solver);
     }
     this.enterStartFrames(group);
@@ -221,6 +224,14 @@ class RowSolver implements ConstraintKind {
     }
     this.owners[table.int(first, RowRecord.owner)].aimRows?.(this.rows, first, table.int(first, RowRecord.tag));
     for (let row = first; row < end; row++) weighRow(table, row, this.simulation.solver);
+  }
+
+  private foresee(group: Group): void {
+    const { table, dealt } = this;
+    for (let i = group.firstAimedRow; i < group.endRow; i += table.int(dealt.i32[i], RowRecord.blockSize)) {
+      const first = dealt.i32[i];
+      this.owners[table.int(first, RowRecord.owner)].foreseeRows?.(this.rows, first, table.int(first, RowRecord.tag));
+    }
   }
 
   private sweep(group: Group, rigid: Table | null): void {

@@ -5,6 +5,7 @@ import { Vec3 } from '../../math/vec3';
 import { Table } from '../../memory/table';
 import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
+import { MAX_CHORD_TURN } from '../solver/softness';
 import { MotionRecord, ResponseRecord, StepRecord } from '../solver/solver-memory';
 import { RowRecord, TWIST } from './row-record';
 
@@ -20,6 +21,8 @@ export interface RowOwner {
    * step as contacts do, and their errors follow from those. See solver/start-frame.ts.
    */
   aimRows?(rows: Rows, first: number, tag: number): void;
+  /** For rows that are aimed anew: as each substep begins, before any of them or any joint has pushed. See `setOutcome`. */
+  foreseeRows?(rows: Rows, first: number, tag: number): void;
   /** After the solve: reads a block's forces. */
   readRows?(rows: Rows, first: number, tag: number): void;
 }
@@ -92,11 +95,31 @@ export class Rows {
     this.table.f32[row * RowRecord.size + RowRecord.pushes + this.findSide(row, body)] *= share;
   }
 
-  /** The error C grows at J·v − speed. `drift` is how much faster it will over the next substep, because J turns. */
-  setError(row: number, error: number, drift = 0): void {
-    const { f32 } = this.table;
-    f32[row * RowRecord.size + RowRecord.error] = error;
-    f32[row * RowRecord.size + RowRecord.drift] = drift;
+  /** The error C grows at J·v − speed. */
+  setError(row: number, error: number): void {
+    this.table.f32[row * RowRecord.size + RowRecord.error] = error;
+  }
+
+  /**
+   * In `foreseeRows`: what the error would be after this substep, at the velocities that the bodies have. It curves away
+   * from what J foresees, as a body on a rope leaves its circle along the tangent. The solver takes that *drift* away as well,
+   * so the bodies move along the chord, as in the RATTLE scheme, and keep their energy. `turnRate` is how fast J turns, in rad/s.
+   */
+  setOutcome(row: number, outcome: number, turnRate: number): void {
+    const { f32, i32 } = this.table;
+    const body = this.simulation.solver.motions.f32;
+    const at = row * RowRecord.size;
+    let drift = (outcome - f32[at + RowRecord.error]) / this.substep + f32[at + RowRecord.speed];
+    for (let side = 0; side < i32[at + RowRecord.bodyCount]; side++) {
+      const motion = i32[at + RowRecord.motions + side] * MotionRecord.size;
+      const jacobian = at + RowRecord.jacobians + TWIST * side;
+      for (let i = 0; i < 3; i++) {
+        drift -= f32[jacobian + i] * body[motion + MotionRecord.linear + i];
+        drift -= f32[jacobian + 3 + i] * body[motion + MotionRecord.angular + i];
+      }
+    }
+    const excess = (turnRate * this.substep) / MAX_CHORD_TURN;
+    f32[at + RowRecord.drift] = drift / Math.max(1, excess * excess * excess * excess);
   }
 
   /** The value wanted for J·v. */
@@ -165,6 +188,14 @@ export class Rows {
     const { bodies, solver } = this.simulation;
     solver.responses.rotation(this.findMotion(first, body), ResponseRecord.rotation, turn);
     return out.multiply(turn, bodies.rotation(body, BodyRecord.rotation, out));
+  }
+
+  /** Replaces the velocities that a body's record has with the solver's, once that has its own. */
+  followVelocities(first: number, body: number, linear: Vec3, angular: Vec3): void {
+    const motion = this.findMotion(first, body);
+    if (motion === 0) return;
+    this.simulation.solver.motions.vector(motion, MotionRecord.linear, linear);
+    this.simulation.solver.motions.vector(motion, MotionRecord.angular, angular);
   }
 
   /** The mean over the step that has just been solved. */

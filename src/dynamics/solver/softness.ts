@@ -57,3 +57,6 @@ export function writeSoftness(
   table.setFloat(slot, field, omega / damping);
   table.setFloat(slot, field + 1, a / (1 + a));
 }
+
+/** Radians in a substep. Beyond this the aim along the chord fades: it grows as the spin squared, and would feed the spin. */
+export const MAX_CHORD_TURN = 0.5;

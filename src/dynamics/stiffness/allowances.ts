@@ -93,3 +93,6 @@ export const MAX_LEVERAGE = 4;
 
 /** Radians in a substep, for a body that spins on a free pivot. A gyroscope droops with the cube of the substep. */
 export const PIVOT_TURN = 0.15;
+
+/** Radians in a substep by which a geared wheel, a pulley's strand or the direction along a path may turn. */
+export const MAX_ROW_TURN = 0.25;

@@ -21,6 +21,7 @@ import {
   JOINT_OMEGA,
   JOINT_TURN_GIVE,
   MAX_LEVERAGE,
+  MAX_ROW_TURN,
   PIVOT_TURN,
   SLENDER_GAP,
   SPAN_LEVERAGE,
@@ -118,7 +119,8 @@ export function measureJointNeeds(simulation: Simulation): void {
     const felt = Math.sqrt(Math.max(stretching, bending, storing)) * perRoot;
     // A jerk is stiffened for at once, while there is no stretch to give back. The others take only substeps.
     const foreseen = Math.sqrt(storing) * growth * perRoot;
-    const rate = Math.max(Math.sqrt(straightening), spinning);
+    const turning = constraints.f32[record + ConstraintRecord.turnRate] / MAX_ROW_TURN;
+    const rate = Math.max(Math.sqrt(straightening), spinning, turning);
     const need = Math.max(felt, foreseen, closing, rate * JOINT_OMEGA * perRoot);
     constraints.f32[record + ConstraintRecord.need] = need;
     if (!(need > base)) continue;

@@ -4,7 +4,7 @@
  */
 
 import { ResponseRecord, StepRecord } from '../../dynamics/solver/solver-memory';
-import { FAULT_SPEED } from '../../dynamics/tolerances';
+import { FAULT_SPEED, LIMIT_BOUNCE_SHARE } from '../../dynamics/tolerances';
 import {
   abs,
   add,
@@ -35,9 +35,6 @@ import { AxisRecord, Impulse, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joi
 import { solveLaw, springLaw, UNBOUNDED } from './axis-parts';
 import { type Axis, type Bundle, forEachBundle, inThrees } from './rows';
 
-/** A limit bounces down to this share of the world's `bounceThreshold`. It has no pile to keep quiet, as contacts have. */
-const BOUNCE_THRESHOLD_SHARE = 1 / 20;
-
 /**
  * A limit slows an axis to reach it exactly as the substep ends, so the speed of the impact is the one that the axis had
  * a substep earlier. The relax pass that follows sends it back with a share of that. Until then, relaxing leaves it alone.
@@ -49,7 +46,7 @@ function followLimits(axis: Axis, hasMoved: Int): void {
   when(hasMoved, () => {
     [axis.min, axis.max] = add([axis.min, axis.max], mul(limitSpeeds, substep));
     const push = axis.impulses[Impulse.Limits];
-    const least = mul(bounceThreshold, BOUNCE_THRESHOLD_SHARE);
+    const least = mul(bounceThreshold, LIMIT_BOUNCE_SHARE);
     axis.rebounds = [1, -1].map((sign, side) => {
       const impact = mul(sign, sub(limitSpeeds[side], formerSpeed));
       const isTouching = less(0, mul(sign, push));

@@ -1,5 +1,6 @@
 /** Where an axis is, and its direction among the joint's rows. Most are one row; a distance and a cone are lengths. */
 
+import { MAX_CHORD_TURN } from '../../dynamics/solver/softness';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import {
   abs,
@@ -24,9 +25,6 @@ import type { Axis, Bundle } from './rows';
 
 /** Metres or radians. A shorter vector has no direction to speak of. */
 const LEAST_LENGTH = 1e-9;
-
-/** Radians in a substep. Beyond this the aim along the chord fades: it grows as the spin squared, and would feed the spin. */
-const MAX_CHORD_TURN = 0.5;
 
 /** Newton steps toward the nearest point of an oval. */
 const OVAL_ITERATIONS = 4;

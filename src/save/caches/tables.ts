@@ -24,6 +24,8 @@ import { MAX_SUBSTEPS } from '../../dynamics/tolerances';
 import { WorldRecord } from '../../dynamics/world-record';
 import { listAxes } from '../../joints/axes';
 import { AxisRecord, JointRecord } from '../../joints/joint-record';
+import { GearRecord, PathRecord, PulleyRecord } from '../../joints/row-joints/records';
+import type { RowJoints } from '../../joints/row-joints/row-joints';
 import { type Layout, NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { GrabRecord } from '../../sandbox/grab/grab-record';
@@ -128,6 +130,14 @@ const inSystem =
     return system && [tableOf(system), list(system)];
   };
 
+const inRowJoints =
+  (type: string, kindOf: (rowJoints: RowJoints) => { table: Table }): DescribedTable['find'] =>
+  (context) => {
+    const rowJoints = context.findSystem(JointSystem)?.joints.rowJoints;
+    if (rowJoints)
+      return [kindOf(rowJoints).table, slotsOf(context.world.joints.filter((joint) => joint.type === type))];
+  };
+
 const own = ({ table }: { table: Table }) => table;
 
 /** They are listed when first needed, so that a program which never saves does no work for them. */
@@ -203,6 +213,21 @@ export function listTables() {
         ['limitStiffness', 'limitDamping', 'limitFrequency', 'limitDampingRatio'],
       ]),
       find: inSystem(JointSystem, ({ joints }) => joints.axes, listAllAxes),
+    },
+    {
+      ...cacheOf(GearRecord, [['id', 'jointIds', 'ratio']]),
+      find: inRowJoints('gear', ({ gears }) => gears),
+    },
+    {
+      ...cacheOf(PulleyRecord, [['id', 'ratio', 'length', 'pivot', 'connectedPivot']]),
+      find: inRowJoints('pulley', ({ pulleys }) => pulleys),
+    },
+    {
+      ...cacheOf(PathRecord, [
+        ['id', 'flags', 'min', 'max', 'bounciness', 'stiffness', 'damping', 'frequency', 'dampingRatio'],
+        ['speed', 'maxForce', 'friction'],
+      ]),
+      find: inRowJoints('path', ({ paths }) => paths),
     },
     {
       ...cacheOf(

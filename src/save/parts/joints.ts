@@ -1,4 +1,4 @@
-import { readBoolean, readNumber } from '../../input/scalars';
+import { readBoolean, readChoice, readNumber } from '../../input/scalars';
 import { reviseJoint } from '../../joints/axes';
 import { JointRecord } from '../../joints/joint-record';
 import { Vec3 } from '../../math/vec3';
@@ -6,10 +6,11 @@ import { buildJoint, hasSecondaryAxis, readNewJoint } from '../../world/joints/e
 import { Joint } from '../../world/joints/joint';
 import type { JointOptions } from '../../world/joints/joint-options';
 import { JointSystem } from '../../world/joints/joint-system';
-import { KINDS } from '../../world/joints/kinds';
-import { readItem } from '../json';
+import { JOINT_TYPES, KINDS } from '../../world/joints/kinds';
+import type { Item } from '../json';
 import type { Part } from '../part';
 import { allNumbers, getProperties, numbers, putProperties, rotation, toList } from '../properties';
+import { describeRowJoint, readRowJoint } from './row-joints';
 
 /** They are stored over what making the joint derived from the bodies' present poses. */
 const JOINT_PROPERTIES = {
@@ -39,7 +40,7 @@ export const jointPart: Part<Joint> = {
       body: joint.body.id,
       connectedBody: joint.connectedBody?.id ?? null,
       axis: joint.getAxis(),
-      options: Object.fromEntries(options),
+      options: { ...Object.fromEntries(options), ...describeRowJoint(joints, joint) },
       isBroken: joint.isBroken,
       angle: joint.angle,
     });
@@ -49,18 +50,21 @@ export const jointPart: Part<Joint> = {
     const { context } = loader;
     const { joints } = context.getSystem(JointSystem);
     const { table } = joints;
-    const options = {
-      ...readItem(item.options, `${name}.options`),
+    const { own, resume } = readRowJoint(loader, item, name);
+    const options: Item = {
+      ...own,
       ...Object.fromEntries(COMMON_OPTIONS.map((key) => [key, item[key]])),
       body: loader.body(item.body, `${name}.body`),
       connectedBody: item.connectedBody === null ? null : loader.body(item.connectedBody, `${name}.connectedBody`),
       axis: item.axis,
     };
-    const slot = buildJoint(joints, readNewJoint(context, options as JointOptions));
+    for (const key of KINDS[readChoice(item.type, 'type', JOINT_TYPES)].lacks ?? []) delete options[key];
+    const slot = buildJoint(joints, readNewJoint(context, options as unknown as JointOptions));
     putProperties(JOINT_PROPERTIES, { table, slot, loader }, item, name, OTHER_KEYS);
     table.setFloat(slot, JointRecord.nearTwist, readNumber(item.angle, `${name}.angle`));
     table.setFloat(slot, JointRecord.isBroken, +readBoolean(item.isBroken, `${name}.isBroken`));
     reviseJoint(joints, slot);
+    resume?.(joints, slot);
     return Joint.wrap(context, slot);
   },
 };

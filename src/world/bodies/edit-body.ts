@@ -159,7 +159,10 @@ export function editBody(
   const isEnabled = changes.enabled ?? simulation.hasFlag(body, BodyFlag.Enabled);
   if (!isEnabled) stopSeeking(simulation, body);
   if (isNewType || !isEnabled) deactivateBody(simulation, body);
-  if (isNewType) setBodyType(simulation, body, type);
+  if (isNewType) {
+    setBodyType(simulation, body, type);
+    for (const system of simulation.systems) system.retypeBody?.(body);
+  }
   writeOptions(simulation, body, changes);
   if (replaces) for (const { slot } of existing) destroyCollider(simulation, slot);
   else if (shape || shared) for (const { slot } of existing) editCollider(simulation, slot, { ...shared, shape });

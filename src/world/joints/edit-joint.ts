@@ -64,11 +64,15 @@ export const hasSecondaryAxis = (type: JointType) => type === 'ball' || type ===
 /** Checks options for a joint of this type. `current` gives what a setting holds now. */
 function readChanges(type: JointType, options: unknown, current: (key: string) => unknown): Changes {
   const readers: Record<string, Reader> = { ...COMMON_READERS };
+  const { lacks = [], fixed = [], check } = KINDS[type];
+  for (const key of lacks) delete readers[key];
+  for (const key of fixed) readers[key] = asGiven;
   if (hasSecondaryAxis(type)) readers.secondaryAxis = readAxis;
   for (const [key, setting] of Object.entries(KINDS[type].settings)) {
     readers[key] = (value, name) => setting.read(value, name, current(key));
   }
   const changes: Changes = readOptions(options, `A ${type} joint`, readers);
+  check?.(changes, current);
   if (type === 'distance') {
     const { minDistance = current('minDistance') ?? 0, maxDistance = current('maxDistance') ?? Infinity } = changes;
     checkOrder(minDistance as number, maxDistance as number, 'minDistance', 'maxDistance');
@@ -107,6 +111,8 @@ export function readNewJoint(context: WorldContext, options: JointOptions): NewJ
   if (typeof options !== 'object' || options === null) refuse('createJoint options', options, 'an object');
   const type = readChoice(options.type, 'type', JOINT_TYPES);
   const changes = readChanges(type, options, () => undefined);
+  const ends = KINDS[type].readBodies?.(context, changes);
+  if (ends) return { type, bodyA: ends[0], bodyB: ends[1], changes };
   const readBody = (value: unknown, name: string) => readEntity(context, value, name, Body, 'a body').slot;
   const bodyB = readBody(changes.body, 'body');
   const bodyA = (changes.connectedBody ?? null) === null ? NONE : readBody(changes.connectedBody, 'connectedBody');
@@ -119,7 +125,7 @@ export function readNewJoint(context: WorldContext, options: JointOptions): NewJ
 
 export function readJointChanges(joints: Joints, joint: number, type: JointType, options: unknown): Changes {
   const changes = readChanges(type, options, (key) => KINDS[type].settings[key].get(joints, joint));
-  for (const key of ['type', 'body', 'connectedBody']) {
+  for (const key of ['type', 'body', 'connectedBody', ...(KINDS[type].fixed ?? [])]) {
     if (key in changes) {
       throw new PhysicsError('unsupported', `A joint's ${key} cannot be changed. Remove the joint and create another.`);
     }
@@ -149,6 +155,7 @@ function writeSettings(joints: Joints, joint: number, type: JointType, changes: 
   for (const [key, setting] of Object.entries(KINDS[type].settings)) {
     if (key in changes) setting.write(joints, joint, changes[key as keyof Changes]);
   }
+  KINDS[type].finish?.(joints, joint, changes);
   reviseJoint(joints, joint);
   if (breakForce !== undefined) table.setDouble(joint, JointRecord.breakForce, breakForce);
   if (breakTorque !== undefined) table.setDouble(joint, JointRecord.breakTorque, breakTorque);
@@ -168,10 +175,11 @@ function defaultLengths(type: JointType, { minDistance, maxDistance, motor }: Ch
 export function buildJoint(joints: Joints, { type, bodyA, bodyB, changes }: NewJoint): number {
   const joint = joints.create(JOINT_TYPES.indexOf(type), bodyA, bodyB);
   for (const coordinate of KINDS[type].locked) setLocked(joints, joint, coordinate, true);
-  placeAnchors(joints, joint, { connectedAnchor: null, ...changes });
+  const defaults = KINDS[type].start?.(joints, joint, changes);
+  placeAnchors(joints, joint, { connectedAnchor: null, ...defaults, ...changes });
   placeAxes(joints, joint, { axis: X_AXIS, secondaryAxis: Y_AXIS, restRotation: null, ...changes });
   const lengths = defaultLengths(type, changes, readOffset(joints, joint, vector).length());
-  writeSettings(joints, joint, type, { enabled: true, ...lengths, ...changes });
+  writeSettings(joints, joint, type, { enabled: true, ...lengths, ...defaults, ...changes });
   // Its limits have been given their first places, and have not moved.
   for (const axis of listAxes(joints, joint)) joints.axes.setVector(axis, AxisRecord.limitMotion, ZERO);
   return joint;
@@ -180,7 +188,10 @@ export function buildJoint(joints: Joints, { type, bodyA, bodyB, changes }: NewJ
 export function editJoint(joints: Joints, joint: number, type: JointType, changes: Changes): void {
   placeAnchors(joints, joint, changes);
   placeAxes(joints, joint, changes);
-  if (PLACEMENTS.some((key) => key in changes)) joints.tuner.noteJoint(joint);
+  if (PLACEMENTS.some((key) => key in changes)) {
+    joints.tuner.noteJoint(joint);
+    joints.rowJoints?.gears.meshOn(joint);
+  }
   writeSettings(joints, joint, type, changes);
   const isActive = joints.simulation.constraints.int(joint, ConstraintRecord.isActive) !== 0;
   if (isActive && Object.keys(changes).some((key) => key !== 'userData')) joints.wake(joint);

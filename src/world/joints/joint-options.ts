@@ -1,6 +1,7 @@
 import type { RotationLike, VectorLike } from '../../input/vectors';
 import type { Body } from '../bodies/body';
 import type { UserData } from '../entity';
+import type { GearJointOptions, PathJointOptions, PulleyJointOptions } from './row-joint-options';
 
 /** How firm a spring is: by `stiffness` and `damping`, or else by `frequency` and `dampingRatio`. */
 export interface SpringFirmness {
@@ -183,12 +184,17 @@ export type JointOptions =
   | SliderJointOptions
   | DistanceJointOptions
   | SpringJointOptions
-  | ConfigurableJointOptions;
+  | ConfigurableJointOptions
+  | GearJointOptions
+  | PulleyJointOptions
+  | PathJointOptions;
 
 /** The kinds of joint. */
 export type JointType = JointOptions['type'];
 
-type Changeable<Options> = Options extends unknown ? Omit<Options, 'type' | 'body' | 'connectedBody'> : never;
+type Changeable<Options> = Options extends unknown
+  ? Partial<Omit<Options, 'type' | 'body' | 'connectedBody' | 'joint' | 'connectedJoint'>>
+  : never;
 
 /** What `joint.set` takes: the options of the joint's own kind, but for its type and its bodies. */
 export type JointChanges = Changeable<JointOptions>;

@@ -35,8 +35,9 @@ export class JointSystem implements System {
     if (tuner.mayHaveMissed) for (const { slot } of this.registry.all) tuner.noteJoint(slot);
   }
 
-  beforeSolve(): void {
+  beforeSolve(dt: number): void {
     this.joints.tuner.tune();
+    this.joints.rowJoints?.measureTurnRates(dt);
   }
 
   afterSolve(): void {
@@ -59,6 +60,10 @@ export class JointSystem implements System {
       joint.connectedBody?.emit('jointBreak', event);
       this.context.world.emit('jointBreak', event);
     }
+  }
+
+  retypeBody(body: number): void {
+    this.joints.rowJoints?.gears.chooseEndsNear(body);
   }
 
   removeBody(body: number): void {

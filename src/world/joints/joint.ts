@@ -1,5 +1,6 @@
 import { ConstraintRecord } from '../../dynamics/constraint-record';
 import { PhysicsError, refuse } from '../../input/error';
+import { readNumber } from '../../input/scalars';
 import {
   type Rotation,
   type RotationOut,
@@ -11,6 +12,7 @@ import {
 import { readAngles, readOffset, readRestRotation, readSpin, readTwist, readVelocity } from '../../joints/frames';
 import { JointRecord } from '../../joints/joint-record';
 import type { Joints } from '../../joints/joints';
+import { RailPoint } from '../../joints/row-joints/rail';
 import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
@@ -58,7 +60,11 @@ const COMMON_PROPERTIES: Record<string, (joints: Joints, joint: number) => unkno
   breakTorque: ({ table }, joint) => table.double(joint, JointRecord.breakTorque),
 };
 
+/** The settings that are read with a method, as vectors are. */
+const VECTORS = ['pivot', 'connectedPivot', 'up'];
+
 const vector = new Vec3();
+const railPoint = new RailPoint();
 const rotation = new Quat();
 
 /**
@@ -72,6 +78,10 @@ export class Joint extends Entity<JointEvents> {
   readonly body: Body;
   /** What it is held to, or `null` for the world. */
   readonly connectedBody: Body | null;
+  /** A gear's first joint, whose `body` is the gear's too. It is `null` for every other kind. */
+  readonly joint: Joint | null = null;
+  /** A gear's second joint, whose `body` is the gear's `connectedBody`. */
+  readonly connectedJoint: Joint | null = null;
   /** Whether it holds. Breaking disables a joint, and enabling a broken one mends it. */
   declare enabled: boolean;
   /** Whether the two bodies collide with each other while it holds. */
@@ -80,17 +90,17 @@ export class Joint extends Entity<JointEvents> {
   declare breakForce: number;
   /** N·m, or Infinity. */
   declare breakTorque: number;
-  /** Of a hinge or a slider. */
+  /** Of a hinge, a slider or a path. */
   declare limits: JointLimits | null;
   /** Of a hinge or a slider; or of a ball joint, where the target is a rotation and its speed a vector. */
   declare spring: JointSpring<number | Readonly<Rotation>, number | Readonly<Vector>> | null;
-  /** Of a hinge, with `maxTorque`; or of a slider or a distance joint, with `maxForce`. */
+  /** Of a hinge, with `maxTorque`; or of a slider, a distance joint or a path, with `maxForce`. */
   declare motor: (Pick<AngularMotor, 'speed'> & Partial<AngularMotor & LinearMotor>) | null;
   /** Of a ball joint or a configurable one, in radians. */
   declare swingLimit: SwingLimit | null;
   /** Of a ball joint, in radians. */
   declare twistLimits: JointLimits | null;
-  /** Of a hinge or a ball joint, in N·m; or of a slider, in newtons. */
+  /** Of a hinge or a ball joint, in N·m; or of a slider or a path, in newtons. */
   declare friction: number;
   /** Of a distance joint, in metres. */
   declare minDistance: number;
@@ -118,14 +128,27 @@ export class Joint extends Entity<JointEvents> {
   declare angularY: JointMotion<AngularMotor>;
   /** Of a configurable joint: the swing about its Z axis. */
   declare angularZ: JointMotion<AngularMotor>;
+  /** Of a gear or a pulley. */
+  declare ratio: number;
+  /** Metres: of a pulley's rope; or of a path's rail, where it cannot be assigned. */
+  declare length: number;
+  /** Of a path, as they were given. */
+  declare points: readonly Readonly<Vector>[];
+  /** Of a path. */
+  declare closed: boolean;
+  /** Of a path. */
+  declare align: boolean;
   private readonly joints: Joints;
 
   static {
-    const own = JOINT_TYPES.flatMap((type) => Object.keys(KINDS[type].settings));
+    const own = JOINT_TYPES.flatMap((type) => Object.keys(KINDS[type].settings)).filter(
+      (key) => !VECTORS.includes(key),
+    );
     for (const key of new Set([...Object.keys(COMMON_PROPERTIES), ...own])) {
       Object.defineProperty(Joint.prototype, key, {
         get(this: Joint) {
-          const get = COMMON_PROPERTIES[key] ?? KINDS[this.type].settings[key]?.get ?? this.refuseProperty(key);
+          const { settings, readouts } = KINDS[this.type];
+          const get = COMMON_PROPERTIES[key] ?? settings[key]?.get ?? readouts?.[key] ?? this.refuseProperty(key);
           return get(this.joints, this.liveSlot());
         },
         set(this: Joint, value: unknown) {
@@ -135,7 +158,7 @@ export class Joint extends Entity<JointEvents> {
         },
       });
     }
-    defineSignposts(Joint.prototype, PLACEMENTS);
+    defineSignposts(Joint.prototype, [...PLACEMENTS, ...VECTORS]);
   }
 
   /** @internal Makes the handle of a record that already exists. Its bodies' handles must exist too. */
@@ -151,6 +174,12 @@ export class Joint extends Entity<JointEvents> {
     this.type = JOINT_TYPES[joints.table.int(slot, JointRecord.kind)];
     this.body = context.bodies.at(joints.bodyB(slot));
     this.connectedBody = joints.bodyA(slot) === NONE ? null : context.bodies.at(joints.bodyA(slot));
+    if (this.type !== 'gear') return;
+    const [joint, connectedJoint] = [0, 1].map((side) => registry.at(joints.getRowJoints().gears.jointOf(slot, side)));
+    this.joint = joint;
+    this.connectedJoint = connectedJoint;
+    this.body = joint.body;
+    this.connectedBody = connectedJoint.body;
   }
 
   /** True once it has broken. It then holds nothing, but stays in the world until it is removed or mended. */
@@ -169,19 +198,19 @@ export class Joint extends Entity<JointEvents> {
     return Math.sqrt(y * y + z * z);
   }
 
-  /** Metres from the connected anchor to the anchor, along `axis`. */
+  /** Metres from the connected anchor to the anchor, along `axis`. On a path, along the rail from its first point, with laps counted. */
   get translation(): number {
-    return readOffset(this.joints, this.liveSlot(), vector).x;
+    return this.readOwn('translation') ?? readOffset(this.joints, this.liveSlot(), vector).x;
   }
 
-  /** Metres between the two anchors. */
+  /** Metres between the two anchors. For a pulley it is the rope taken up, which is `length` while that is taut. */
   get distance(): number {
-    return readOffset(this.joints, this.liveSlot(), vector).length();
+    return this.readOwn('distance') ?? readOffset(this.joints, this.liveSlot(), vector).length();
   }
 
-  /** How fast a hinge's `angle` changes, in rad/s; or a slider's `translation`, in m/s. */
+  /** How fast a hinge's `angle` changes, in rad/s; or a slider's or a path's `translation`, in m/s. */
   get speed(): number {
-    if (this.type !== 'hinge' && this.type !== 'slider') this.refuseProperty('speed');
+    if (this.type !== 'hinge' && this.type !== 'slider') return this.readOwn('speed') ?? this.refuseProperty('speed');
     return (this.type === 'hinge' ? readSpin : readVelocity)(this.joints, this.liveSlot(), vector).x;
   }
 
@@ -211,6 +240,31 @@ export class Joint extends Entity<JointEvents> {
   /** `body`'s rotation, in `connectedBody`'s space or in the world, at which every angle is 0. */
   getRestRotation<T extends RotationOut = Rotation>(out?: T): T {
     return writeRotation(readRestRotation(this.joints, this.liveSlot(), rotation).normalize(rotation), out);
+  }
+
+  /** Of a pulley, in the world. */
+  getPivot<T extends VectorOut = Vector>(out?: T): T {
+    return this.getSetting('pivot', out);
+  }
+
+  /** Of a pulley, in the world. */
+  getConnectedPivot<T extends VectorOut = Vector>(out?: T): T {
+    return this.getSetting('connectedPivot', out);
+  }
+
+  /** Of a path, as it was given. */
+  getUp<T extends VectorOut = Vector>(out?: T): T {
+    return this.getSetting('up', out);
+  }
+
+  /** The point of a path's rail at this `translation`, in the space of its `points`. */
+  getPointAt<T extends VectorOut = Vector>(translation: number, out?: T): T {
+    return writeVector(this.findOnRail(translation).position, out);
+  }
+
+  /** The rail's direction there, of unit length. */
+  getDirectionAt<T extends VectorOut = Vector>(translation: number, out?: T): T {
+    return writeVector(this.findOnRail(translation).tangent, out);
   }
 
   /** Metres: the three coordinates that a configurable joint's `linearX`, `linearY` and `linearZ` act on. */
@@ -246,6 +300,21 @@ export class Joint extends Entity<JointEvents> {
   /** @internal */
   destroy(slot: number): void {
     this.joints.destroy(slot);
+  }
+
+  private readOwn(key: string): number | undefined {
+    return KINDS[this.type].readouts?.[key]?.(this.joints, this.liveSlot()) as number | undefined;
+  }
+
+  private getSetting<T extends VectorOut>(key: string, out?: T): T {
+    const { get } = KINDS[this.type].settings[key] ?? this.refuseProperty(key);
+    return writeVector(vector.set(...(get(this.joints, this.liveSlot()) as Vector)), out);
+  }
+
+  private findOnRail(translation: number): RailPoint {
+    if (this.type !== 'path') this.refuseProperty('rail');
+    const { rail } = this.joints.getRowJoints().paths.tracks[this.liveSlot()];
+    return rail.findDistance(railPoint, readNumber(translation, 'translation'));
   }
 
   private getStored<T extends VectorOut>(field: number, out?: T): T {

@@ -5,6 +5,8 @@ import { readLimit, readNonNegative } from '../../input/scalars';
 import { getPart, type PartValues, setLocked, setPart } from '../../joints/axes';
 import { Coordinate, Part } from '../../joints/joint-record';
 import type { Joints } from '../../joints/joints';
+import type { WorldContext } from '../context';
+import { GEAR } from './gear-kind';
 import type { JointType } from './joint-options';
 import {
   ANGULAR,
@@ -18,6 +20,8 @@ import {
   readHalfTurn,
   swingLimit,
 } from './part-settings';
+import { PATH } from './path-kind';
+import { PULLEY } from './pulley-kind';
 
 const { X, Y, Z, Twist, SwingY, SwingZ, Distance } = Coordinate;
 const LINEAR = [X, Y, Z];
@@ -57,10 +61,26 @@ const winch: JointSetting = {
   },
 };
 
-interface Kind {
+/** Options that have been read, by name. */
+type Changes = Record<string, unknown>;
+
+export interface Kind {
   /** As it is made, before any option. */
   locked: Coordinate[];
   settings: Record<string, JointSetting>;
+  /** The common options that it does not take, and its own that `set` cannot change. */
+  lacks?: string[];
+  fixed?: string[];
+  /** Properties that it reads in its own way, and that cannot be assigned. */
+  readouts?: Record<string, JointSetting['get']>;
+  /** Refuses options that are wrong only together, and may add what they come to. */
+  check?(changes: Changes, current: (key: string) => unknown): void;
+  /** Its bodies A and B, if no option names them. */
+  readBodies?(context: WorldContext, changes: Changes): [a: number, b: number];
+  /** Makes its further records, and returns its defaults. */
+  start?(joints: Joints, joint: number, changes: Changes): Changes;
+  /** After its settings have been written, with the options that the user gave. */
+  finish?(joints: Joints, joint: number, changes: Changes): void;
 }
 
 /** In the order of `JointKind`. */
@@ -107,6 +127,9 @@ export const KINDS: Record<JointType, Kind> = {
       swingLimit,
     },
   },
+  gear: GEAR,
+  pulley: PULLEY,
+  path: PATH,
 };
 
 export const JOINT_TYPES = Object.keys(KINDS) as JointType[];

@@ -57,7 +57,12 @@ const readSpring =
       ? null
       : mergeSpring(current, readOptions(value, name, { ...FIRMNESS_READERS, ...readers }, `${name}.`), name);
 
-const describeFirmness = (stiffness: number, damping: number, frequency: number, dampingRatio: number): Group => ({
+export const describeFirmness = (
+  stiffness: number,
+  damping: number,
+  frequency: number,
+  dampingRatio: number,
+): Group => ({
   stiffness,
   damping,
   ...(frequency + dampingRatio > 0 && { frequency, dampingRatio }),

@@ -106,8 +106,15 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
     2,
     make('joint', 10, ({ world, dice, any }) => {
       const type = dice.pick(JOINT_TYPES);
+      if (type === 'gear') {
+        const geared = world.joints.filter((joint) => joint.type === 'hinge' || joint.type === 'slider');
+        const side = () => (geared.length > 1 && dice.mostly() ? dice.pick(geared) : any('joint'));
+        return world.createJoint({ type, joint: side(), connectedJoint: side(), ...dice.joint(type) });
+      }
       return world.createJoint({
         type,
+        ...(type === 'pulley' && { pivot: dice.arrow(4) }),
+        ...(type === 'path' && { points: dice.points() }),
         body: any('body'),
         connectedBody: dice.mostly() ? any('body') : null,
         ...dice.joint(type),

@@ -13,13 +13,25 @@ import {
   triangleMesh,
 } from 'ballast-physics';
 import { Random } from '../../../examples/scenes/random';
+import { KINDS } from '../../../src/world/joints/kinds';
 
 const ABSURD = [0, 1e-30, 1e-9, 1e-6, 1e-3, 1e3, 1e6, 1e9, 1e12, 1e18];
 const RUBBISH = [Number.NaN, Infinity, -Infinity, -1, 1e40, 'text', null, {}, [], [Number.NaN, 0, 0], [1, 2], true];
 const COMBINES = ['average', 'minimum', 'multiply', 'maximum'];
 const MOTIONS = ['linearX', 'linearY', 'linearZ', 'angularX', 'angularY', 'angularZ'];
 
-export const JOINT_TYPES = ['hinge', 'fixed', 'ball', 'slider', 'distance', 'spring', 'configurable'];
+export const JOINT_TYPES = [
+  'hinge',
+  'fixed',
+  'ball',
+  'slider',
+  'distance',
+  'spring',
+  'configurable',
+  'gear',
+  'pulley',
+  'path',
+];
 export const FORCE_MODES = ['force', 'acceleration', 'impulse', 'velocityChange'];
 
 /** The functions that a save cannot hold. */
@@ -186,6 +198,8 @@ export class Dice extends Random {
     swingLimit: this.orNull(() => (this.chance() ? this.amount(0, 3) : [this.amount(0, 3), this.amount(0, 3)])),
   });
 
+  points = () => Array.from({ length: this.pick([2, 3, 4, 6]) }, () => this.arrow(4));
+
   joint(type) {
     const motion = (cap) => () => (this.chance() ? this.pick(['free', 'locked']) : this.some(this.parts(cap)));
     const own = {
@@ -203,6 +217,22 @@ export class Dice extends Random {
         ...this.cone(),
         ...Object.fromEntries(MOTIONS.map((key, i) => [key, motion(i < 3 ? 'maxForce' : 'maxTorque')])),
       },
+      gear: { ratio: () => this.signed(4) },
+      pulley: {
+        pivot: () => this.arrow(4),
+        connectedPivot: () => this.arrow(4),
+        ratio: () => this.amount(0.2, 4),
+        length: this.orNull(this.upTo(20)),
+      },
+      path: {
+        points: this.points,
+        closed: () => this.chance(),
+        align: () => this.chance(),
+        up: () => this.arrow(1),
+        limits: this.limits,
+        motor: this.jointMotor('maxForce'),
+        friction: this.upTo(2),
+      },
     }[type];
     const shared = {
       ...this.common,
@@ -214,6 +244,7 @@ export class Dice extends Random {
       breakTorque: this.cap(500),
       enableCollision: () => this.chance(),
     };
+    for (const key of KINDS[type].lacks ?? []) delete shared[key];
     return this.some({ ...shared, ...own }, 3);
   }
 

@@ -41,7 +41,16 @@ const EVENTS = {
 
 /** The objects that must be there for as long as one is. */
 const ownersOf = (object) =>
-  ['body', 'connectedBody', 'chassis', 'region', 'carrier', ...(object.noun === 'motor' ? ['mover'] : [])]
+  [
+    'body',
+    'connectedBody',
+    'joint',
+    'connectedJoint',
+    'chassis',
+    'region',
+    'carrier',
+    ...(object.noun === 'motor' ? ['mover'] : []),
+  ]
     .map((key) => object[key])
     .filter(Boolean);
 
