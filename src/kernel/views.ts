@@ -110,10 +110,13 @@ export function gathered<F extends Fields>(layout: Layout<F>, slots: Slots): Vie
   });
 }
 
-/** Reads four records up to the field `end`, a word to each cache line, only so that they are at hand soon after. */
-export function prefetch(layout: Layout, slots: Slots, end: number): void {
+/** Reads four records from `start` up to the field `end`, a word to each cache line, only so that they are at hand soon after. */
+export function prefetch(layout: Layout, slots: Slots, end: number, start = 0): void {
   const at = recordsAt(layout, slots);
-  const offsets = new Set([...times(Math.ceil(end / LINE_WORDS), (line) => line * LINE_WORDS), end - 1]);
+  const offsets = new Set([
+    ...times(Math.ceil((end - start) / LINE_WORDS), (line) => start + line * LINE_WORDS),
+    end - 1,
+  ]);
   for (const offset of offsets) pin(read('wide', 'gatherOne', [at], offset)[0]);
 }
 

@@ -1,3 +1,4 @@
+import { connectBodies } from '../../src/dynamics/contacts/contacts';
 import { SlotSet } from '../../src/memory/slot-set';
 import { Table } from '../../src/memory/table';
 
@@ -21,7 +22,8 @@ export function rearrangeIndexes(world) {
       const [a, b] = [edges.nodeA(edge), edges.nodeB(edge)];
       if (a === b) continue;
       edges.disconnect(edge);
-      edges.connect(edge, a, b);
+      if (edges === simulation.contactEdges) connectBodies(simulation, edge, a, b);
+      else edges.connect(edge, a, b);
     }
   }
 }

@@ -70,7 +70,12 @@ export class ExpandingHull {
   findLowestFace(): number {
     const { heights, faceCount } = this;
     let lowest = 0;
-    for (let face = 1; face < faceCount; face++) if (heights[face] < heights[lowest]) lowest = face;
+    let least = heights[0];
+    for (let face = 1; face < faceCount; face++) {
+      if (!(heights[face] < least)) continue;
+      lowest = face;
+      least = heights[face];
+    }
     return lowest;
   }
 
@@ -83,9 +88,9 @@ export class ExpandingHull {
 
     const { rimCount } = this;
     if (rimCount < 3 || this.faceCount + rimCount > MAX_FACES) return false;
-    for (let i = 0; i < rimCount; i++) {
-      if (corners[rim[i]] !== corners[nextEdge(rim[(i + 1) % rimCount])]) return false;
-    }
+    // The rim is a loop.
+    rim[rimCount] = rim[0];
+    for (let i = 0; i < rimCount; i++) if (corners[rim[i]] !== corners[nextEdge(rim[i + 1])]) return false;
     for (let i = 0; i < rimCount; i++) {
       const added = this.freeCount > 0 ? this.freeFaces[--this.freeCount] : this.faceCount++;
       corners[3 * added] = corners[nextEdge(rim[i])];
@@ -94,7 +99,7 @@ export class ExpandingHull {
       this.join(3 * added, rim[i]);
       this.measure(added);
     }
-    for (let i = 0; i < rimCount; i++) this.join(twins[rim[i]] + 1, twins[rim[(i + 1) % rimCount]] + 2);
+    for (let i = 0; i < rimCount; i++) this.join(twins[rim[i]] + 1, twins[rim[i + 1]] + 2);
     this.vertexCount++;
     return true;
   }

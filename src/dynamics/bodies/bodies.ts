@@ -10,7 +10,7 @@ import { activateConstraint, deactivateConstraint } from '../constraints';
 import { outdateContact } from '../contacts/contacts';
 import { forgetIgnoredPairs } from '../contacts/filter';
 import { joinNewIsland, leaveIsland } from '../islands/islands';
-import { setAwake, wakeBody } from '../islands/wake';
+import { setAwake, wakeBody, wakeNeighbour } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { TRASH_MOTION } from '../solver/solver-memory';
 import { BodyFlag, BodyRecord, BodyType, Detection } from './body-record';
@@ -98,7 +98,7 @@ function activateConstraints(simulation: Simulation, body: number): void {
 /** Disables a body. It keeps its pose and its velocity. */
 export function deactivateBody(simulation: Simulation, body: number): void {
   if (!simulation.hasFlag(body, BodyFlag.Enabled)) return;
-  wakeBody(simulation, body);
+  wakeNeighbour(simulation, body);
   forEachConstraint(simulation, body, deactivateConstraint);
   forEachCollider(simulation, body, deactivateCollider);
   dropPendingInput(simulation, body);

@@ -80,10 +80,6 @@ export const BodyRecord = defineRecord('body', {
   angularFreedom: vector,
   /** In the body's axes. */
   inverseInertia: symmetricMatrix,
-  /** 1 for a dynamic body, else 0. */
-  isDynamic: float,
-  /** How many constraints it has with other dynamic bodies. */
-  partnerCount: float,
   /** 1 unless the body is steered. */
   followsSolver: float,
   /** Turns the principal axes of inertia into the body's. */
@@ -93,7 +89,6 @@ export const BodyRecord = defineRecord('body', {
 
   linearDamping: double,
   angularDamping: double,
-  gravityScale: double,
   maxLinearVelocity: double,
   maxAngularVelocity: double,
 
@@ -104,37 +99,49 @@ export const BodyRecord = defineRecord('body', {
   coreReach: float,
   maxDepenetrationVelocity: double,
   mass: double,
-  island: link,
-  nextInIsland: link,
-  previousInIsland: link,
-  minSubsteps: int,
+  gravityScale: double,
+  /** 1 for a dynamic body, else 0. */
+  isDynamic: float,
+  /** How many constraints it has with other dynamic bodies. */
+  partnerCount: float,
   /** How many joints the solver has on it. It is a float so that kernels can work with it. */
   jointCount: float,
+  /** Newtons: the greatest `drive` of its joints. */
+  drive: float,
   /** How many substeps it takes, or 0 for the world's number. */
   substeps: int,
   /** Its constraints are as stiff as this many substeps allow: no more than `substeps`, and 0 for the world's number. */
   stiffness: int,
+  /** A bit for each colour that one of the body's constraints has. */
+  colors: int,
+  island: link,
+  nextInIsland: link,
+  previousInIsland: link,
+  minSubsteps: int,
   /** Scratch for the searches that come before a solve. It is 0 between them. */
   mark: link,
   /** Newtons: its weight and the forces added to it, when last looked at. */
   formerForce: float,
-  /** What tyres, grabs and the like are expected to add to `force`. It is 0 between solves. See rows/row-loads.ts. */
-  rowForce: floats(3),
   /** m/s²: the loads that it has lost since the last solve, over its mass. See statics/unloading.ts. */
   relief: float,
-  /** Newtons: the greatest `drive` of its joints. */
-  drive: float,
-  /** How many of its joints lead to scenery or to the world. */
-  anchorCount: float,
   detection: int,
-  /** A bit for each colour that one of the body's constraints has. */
-  colors: int,
   firstCollider: link,
   firstContact: link,
   firstConstraint: link,
 
   /** The centre of mass, in the body's space. */
   localCenter: doubles(3),
+  /** The shift and the turn since sleep last looked at the body. See islands/trend.ts. */
+  recentMove: floats(6),
+  /** Metres: the length of its path since its watch began. See islands/staying.ts. */
+  watchedPath: float,
+  /** m/s. The speed that its jitter in its last watch accounts for. */
+  jitterSpeed: float,
+
+  /** How many of its joints lead to scenery or to the world. */
+  anchorCount: float,
+  /** What tyres, grabs and the like are expected to add to `force`. It is 0 between solves. See rows/row-loads.ts. */
+  rowForce: floats(3),
   id: int,
   locks: int,
   interpolation: int,
@@ -150,20 +157,15 @@ export const BodyRecord = defineRecord('body', {
   /** For water; below 0 leaves it to the density. */
   buoyancy: double,
 
-  /** The shift and the turn since sleep last looked at the body. See islands/trend.ts. */
-  recentMove: floats(6),
-  /** Its mean linear and angular velocity over each of the two spans before that, the later first. */
+  /** Its mean linear and angular velocity over each of the two spans before `recentMove`, the later first. */
   pastVelocities: floats(12),
   /** The shift and the turn since its watch began. See islands/staying.ts. */
   watchedMove: floats(6),
-  /** Metres: the furthest that it has strayed in the watch, and the length of its path. */
+  /** Metres: the furthest that it has strayed in the watch. */
   watchedExtent: float,
-  watchedPath: float,
   watchedTime: float,
   /** 1 if it stayed in place for all of the last watch, and has since. */
   hasStayed: int,
-  /** m/s. The speed that its jitter in that watch accounts for. */
-  jitterSpeed: float,
 });
 
 /** A body's pose before the last step, in the body's own slot. It serves rendering, and sweeps within a step. */

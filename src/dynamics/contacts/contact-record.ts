@@ -107,18 +107,11 @@ export const ManifoldRecord = defineRecord('manifold', {
   name: ints(3),
   /** The rounding of B's shape. */
   rounding: float,
-  /** Metres. The least separation of any point, as last measured or solved. */
-  separation: float,
-  /** N·m about the normal, on B. */
-  twistTorque: float,
   /** Metres that it may give, and the thickness of the thinner shape that can move. See stiffness/allowances.ts. */
   allowance: float,
   thickness: float,
   /** The share of the usual speed at which it may push out of an overlap while it is squeezed. */
   pushOutShare: float,
-  /** Metres of overlap that its springs do not feel, and the stiffness of its last solve. See solver/preload.ts. */
-  slack: float,
-  stiffness: float,
   /** See `Need`. */
   needs: floats(4),
   normal: vector,
@@ -143,6 +136,15 @@ export const ManifoldRecord = defineRecord('manifold', {
   rollingLever: float,
   /** The velocity at which friction would have B slide over A. */
   surfaceVelocity: vector,
+
+  // The solver writes these too. It reads and writes fewer cache lines for having them here.
+  /** Metres. The least separation of any point, as last measured or solved. */
+  separation: float,
+  /** N·m about the normal, on B. */
+  twistTorque: float,
+  /** Metres of overlap that its springs do not feel, and the stiffness of its last solve. See solver/preload.ts. */
+  slack: float,
+  stiffness: float,
 
   // What happened in the last step.
   /** Of B against A, before solving. */

@@ -1,6 +1,7 @@
 /** A contact's life, from fat bounds that begin to overlap until they part. */
 
 import { IntList } from '../../math/int-list';
+import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { BodyFlag, BodyRecord, Detection } from '../bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../bodies/collider-record';
@@ -63,11 +64,20 @@ function createContact(simulation: Simulation, a: number, b: number): void {
   contacts.setInt(contact, ContactRecord.colliders + 1, b);
   contacts.setInt(contact, ContactRecord.colliderIds, colliders.int(a, ColliderRecord.id));
   contacts.setInt(contact, ContactRecord.colliderIds + 1, colliders.int(b, ColliderRecord.id));
-  simulation.contactEdges.connect(contact, simulation.bodyOf(a), simulation.bodyOf(b));
+  connectBodies(simulation, contact, simulation.bodyOf(a), simulation.bodyOf(b));
   simulation.broadphase.pairs.add(a, b);
   configureContact(simulation, contact);
   simulation.awakeContacts.add(contact);
 }
+
+/** A body's contacts with scenery come first in its list, so a walk over those ends at the first dynamic body. */
+export function connectBodies(simulation: Simulation, contact: number, a: number, b: number): void {
+  simulation.contactEdges.connect(contact, a, b, !simulation.isDynamic(a));
+}
+
+/** Whether an end of a list is one of those that come first. */
+export const isWithScenery = (simulation: Simulation, end: number): boolean =>
+  end !== NONE && !simulation.isDynamic(simulation.contactEdges.nodeA(edgeOf(end)));
 
 /** Derives a contact's flags from its colliders and bodies, and marks it for the narrowphase. */
 function configureContact(simulation: Simulation, contact: number): void {

@@ -17,6 +17,7 @@ import { BodyFlag, BodyRecord } from '../bodies/body-record';
 import { ColliderRecord, isSolid } from '../bodies/collider-record';
 import type { Simulation } from '../simulation';
 import { ContactRecord, ManifoldFlag } from './contact-record';
+import { isWithScenery } from './contacts';
 import { canTouch } from './filter';
 import { hasSolvedManifold } from './touches';
 
@@ -137,7 +138,8 @@ function listScenery(simulation: Simulation, rider: number, except: number): boo
   candidates.clear();
   let end = contactEdges.first(body);
   for (let walked = 0; end !== NONE && walked < LONGEST_WALK; walked++, end = contactEdges.next(end)) {
-    if ((end & 1) === 0 || simulation.isDynamic(contactEdges.across(end))) continue;
+    if (!isWithScenery(simulation, end)) return true;
+    if ((end & 1) === 0) continue;
     const collider = contacts.int(edgeOf(end), ContactRecord.colliders);
     if (collider !== except) candidates.push(collider);
   }

@@ -121,6 +121,9 @@ function handOnForces({ manifolds, bodies }: Simulation, manifold: number, bodyB
   const forces = manifold * ManifoldRecord.size + ManifoldRecord.normalForces;
   const features = manifold * ManifoldRecord.size + ManifoldRecord.features;
   const oldCount = manifolds.int(manifold, ManifoldRecord.pointCount);
+  let same = 0;
+  while (same < oldCount && i32[features + same] === patch.features[same]) same++;
+  if (same === oldCount && same === patch.pointCount) return;
   for (let k = 0; k < oldCount; k++) {
     oldFeatures[k] = i32[features + k];
     oldForces[k] = f32[forces + k];

@@ -13,6 +13,7 @@ import type { Simulation } from '../simulation';
 import { NO_COLOR } from '../solver/colors';
 import { TRASH_MOTION } from '../solver/solver-memory';
 import { disturbBy } from '../stiffness/watch';
+import { WorldRecord } from '../world-record';
 import { firstInIsland, islandOf, nextInIsland } from './islands';
 import { forgetStay } from './staying';
 import { forgetTrend } from './trend';
@@ -51,6 +52,7 @@ export function wakeEverything(simulation: Simulation): void {
 /** A kinematic body that moves keeps awake whatever touches it or hangs from it, however slowly it goes. */
 export function wakeByKinematicBodies(simulation: Simulation): void {
   const { bodies, awakeBodies, contactEdges, constraints, constraintEdges } = simulation;
+  if (!simulation.world.int(0, WorldRecord.canSleep) && awakeBodies.count === simulation.activeBodies.count) return;
   for (let i = 0; i < awakeBodies.count; i++) {
     const body = awakeBodies.i32[i];
     if (simulation.isDynamic(body)) continue;

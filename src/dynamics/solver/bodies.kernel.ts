@@ -31,7 +31,7 @@ import {
 import { variables, type Wide, whenAny } from '../../kernel/tracer';
 import { timeRest } from '../islands/rest';
 import { FAULT_SPEED } from '../tolerances';
-import { type BodyViews, bodyKernel } from './body-views';
+import { type BodyViews, bodyKernel, recordKernel } from './body-views';
 import { halfTangent, precess } from './gyroscopic';
 import { foreseePrecession, isSlenderLink, StartFrame, startSpin, trueSpin, tumble } from './start-frame';
 
@@ -83,7 +83,7 @@ function precessLink({ response, bundle, step }: LinkViews, spin: WideVector) {
   return convertLinks(bundle, startSpin, [next.angular, sub(next.angular, next.mean)], rotation);
 }
 
-export const loadBodies = bodyKernel('loadBodies', ({ body, motion, response, bundle, step }) => {
+export const loadBodies = recordKernel('loadBodies', ({ body, motion, response, bundle, step }) => {
   const { rotation, inverseMass, angularFreedom, isDynamic } = body;
   // Constraints are prepared from these, and must not see one that has run wild.
   const isSound = isInRange(body.linearVelocity, body.angularVelocity);
@@ -227,7 +227,7 @@ export const integratePositions = bodyKernel('integratePositions', ({ motion, re
 });
 
 /** Writes the new poses and velocities back, with how far each body went and how long it has been slow. */
-export const storeBodies = bodyKernel('storeBodies', (views) => {
+export const storeBodies = recordKernel('storeBodies', (views) => {
   const { body, history, motion, response, bundle } = views;
   const { center, followsSolver } = body;
   const { linear, angular } = motion;
@@ -253,5 +253,5 @@ export const storeBodies = bodyKernel('storeBodies', (views) => {
   const isSound = all(isInRange(linear, angular), atMost(bundle.faults, 0));
   body.travel = select(isSound, add(distance, mul(angle, body.coreReach)), Infinity);
 
-  timeRest(views, distance, angle);
+  whenAny(atMost(0, views.step.sleepThreshold), () => timeRest(views, distance, angle));
 });

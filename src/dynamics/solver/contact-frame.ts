@@ -58,11 +58,13 @@ interface Velocity {
 
 const bundleAt = (lane: Int) => element(region('contactBundle'), lane, CONTACT_LANE_WORDS);
 
+export const countPreparedPoints = (lane: Int) => loadInt(bundleAt(lane), LANES * ContactBundle.pointCount);
+
 /** Traces `trace` once for each class of bundle, and runs the right one on each bundle, from the group's first up to `laneCount`. */
 export function forEachBundle(
   laneCount: Int,
   trace: (contact: Contact, points: Point[], manifolds: Slots) => void,
-  countPoints = (lane: Int) => loadInt(bundleAt(lane), LANES * ContactBundle.pointCount),
+  countPoints = countPreparedPoints,
 ): void {
   forRange(uniform(StepRecord).firstLane, laneCount, LANES, (lane) => {
     const at = bundleAt(lane);

@@ -7,13 +7,12 @@ import { ManifoldFlag, ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { Bundler } from './bundler';
 import type { ConstraintKind } from './constraint-kind';
+import { fillLanes } from './fill-lanes';
 import { type Group, groups } from './groups';
-import { FIRST_MOTION, TRASH_MOTION } from './solver-memory';
-
-/** Manifolds of one point, of two, and of more are bundled apart. */
-const POINT_CLASS_COUNT = 3;
+import { FIRST_MOTION, POINT_CLASS_COUNT, pointClassOf, TRASH_MOTION } from './solver-memory';
 
 const bundler = new Bundler(POINT_CLASS_COUNT);
+const gyroscopic = new IntList();
 
 /** The awake ones, as of the last layout. */
 export const kinematicBodies = new IntList();
@@ -74,7 +73,15 @@ function listBodies(simulation: Simulation, group: Group, hasGuests: boolean): v
   const { solver, manifolds, contactEdges, constraintEdges } = simulation;
   const listed = solver.bodies;
   group.firstBody = listed.count;
-  for (let i = 0; i < group.bodies.count; i++) listBody(simulation, group.bodies.items[i]);
+  // Bodies that feel gyroscopic torque go together, because one of them makes its whole bundle several times dearer.
+  const { f32 } = simulation.bodies;
+  const { items, count } = group.bodies;
+  for (let i = 0; i < count; i++) {
+    if (f32[items[i] * BodyRecord.size + BodyRecord.momentRoots] > 0) gyroscopic.push(items[i]);
+    else listBody(simulation, items[i]);
+  }
+  for (let i = 0; i < gyroscopic.count; i++) listBody(simulation, gyroscopic.items[i]);
+  gyroscopic.clear();
   while (listed.count % LANES !== 0) listed.push(NONE);
   group.firstGuest = listed.count;
   if (hasGuests) {
@@ -92,17 +99,18 @@ function listBodies(simulation: Simulation, group: Group, hasGuests: boolean): v
   group.endBody = listed.count;
 }
 
-function bundleManifolds({ manifolds, solver, isManifoldBefore }: Simulation, group: Group): void {
+function bundleManifolds(simulation: Simulation, group: Group): void {
+  const { manifolds, solver, isManifoldBefore } = simulation;
   const { i32 } = manifolds;
   const { items, count } = group.manifolds;
   for (let i = 0; i < count; i++) {
     const at = items[i] * ManifoldRecord.size;
     if (i32[at + ManifoldRecord.flags] & ManifoldFlag.Skipped) continue;
-    const pointClass = Math.min(i32[at + ManifoldRecord.pointCount], POINT_CLASS_COUNT) - 1;
-    bundler.add(items[i], i32[at + ManifoldRecord.color], pointClass);
+    bundler.add(items[i], i32[at + ManifoldRecord.color], pointClassOf(i32[at + ManifoldRecord.pointCount]));
   }
   group.firstLane = solver.contactLanes.count;
   bundler.pack(solver.contactLanes, isManifoldBefore);
+  fillLanes(simulation, group.firstLane, count);
   group.endLane = solver.contactLanes.count;
 }
 

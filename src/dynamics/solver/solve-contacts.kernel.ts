@@ -22,8 +22,8 @@ import {
   wide,
   zeros,
 } from '../../kernel/arithmetic';
-import { hotKernel, kernel, type Slots, whenAny } from '../../kernel/tracer';
-import { gathered, uniform } from '../../kernel/views';
+import { hotKernel, type Int, kernel, type Slots, whenAny } from '../../kernel/tracer';
+import { gathered, prefetch, uniform } from '../../kernel/views';
 import { ManifoldRecord } from '../contacts/contact-record';
 import { FAULT_SPEED, SLOP } from '../tolerances';
 import {
@@ -32,6 +32,7 @@ import {
   applyTorque,
   atPoint,
   type Contact,
+  countPreparedPoints,
   forEachBundle,
   loadVelocities,
   normalSpeeds,
@@ -40,6 +41,7 @@ import {
   solvePoints,
   sumOverPoints,
 } from './contact-frame';
+import { fetchBlock } from './fetch-ahead';
 import { adoptLoad, learnLoad } from './preload';
 import { MotionRecord, StepRecord } from './solver-memory';
 
@@ -148,9 +150,19 @@ export const relaxContacts = hotKernel('relaxContacts', (laneCount) =>
   }),
 );
 
+/** As `forEachBundle`, with the solver's part of each manifold fetched ahead. */
+function forEachBundleToStore(laneCount: Int, trace: Parameters<typeof forEachBundle>[1]): void {
+  forEachBundle(laneCount, trace, (lane) => {
+    fetchBlock('contactLanes', lane, laneCount, (manifolds) =>
+      prefetch(ManifoldRecord, manifolds, ManifoldRecord.size, ManifoldRecord.normalForces),
+    );
+    return countPreparedPoints(lane);
+  });
+}
+
 /** Keeps the last substep's impulses as forces for the next step, and the whole step's for events. */
 export const storeContacts = kernel('storeContacts', (laneCount) =>
-  forEachBundle(laneCount, (contact, points, manifolds) => {
+  forEachBundleToStore(laneCount, (contact, points, manifolds) => {
     const manifold = gathered(ManifoldRecord, manifolds);
     const { inverseSubstep } = uniform(StepRecord);
     const tangents = [contact.tangent1, contact.tangent2];

@@ -39,7 +39,8 @@ export function loadSettings(simulation: Simulation, dt: number): void {
   const stretch = clamp(dt / world.double(0, WorldRecord.fixedStep), 1, 2);
   solver.step.setFloat(0, StepRecord.softening, stretch * stretch);
   solver.step.setFloat(0, StepRecord.bounceThreshold, world.double(0, WorldRecord.bounceThreshold));
-  solver.step.setFloat(0, StepRecord.sleepThreshold, world.double(0, WorldRecord.sleepThreshold));
+  const sleepThreshold = world.int(0, WorldRecord.canSleep) ? world.double(0, WorldRecord.sleepThreshold) : -1;
+  solver.step.setFloat(0, StepRecord.sleepThreshold, sleepThreshold);
 }
 
 export function gatherConstraints({ solver: { kinds } }: Simulation, dt: number): void {

@@ -48,6 +48,7 @@ export const StepRecord = defineRecord('step', {
   staticSoftness: floats(2),
 
   bounceThreshold: float,
+  /** Below 0 in a world where nothing sleeps. */
   sleepThreshold: float,
   contactOffset: float,
 });
@@ -161,6 +162,10 @@ export const PointBundle = defineRecord('pointBundle', {
   /** The speed of parting before the step; then, for the bounce, the speed wanted. */
   speed: float,
 });
+
+/** Manifolds of one point, of two, and of more are bundled apart. */
+export const POINT_CLASS_COUNT = 3;
+export const pointClassOf = (pointCount: number): number => Math.min(pointCount, POINT_CLASS_COUNT) - 1;
 
 /** The words that each lane of a contact bundle takes, with its points. */
 export const CONTACT_LANE_WORDS = ContactBundle.size + MAX_POINTS * PointBundle.size;

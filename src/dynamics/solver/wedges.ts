@@ -15,8 +15,9 @@ import { BodyRecord, HistoryRecord } from '../bodies/body-record';
 import { addToField, getWorldInverseInertia } from '../bodies/forces';
 import { ContactPoints } from '../contacts/contact-points';
 import { ManifoldRecord } from '../contacts/contact-record';
+import { isWithScenery } from '../contacts/contacts';
 import type { Simulation } from '../simulation';
-import { getNormalForce, listManifolds, scaleForces } from '../statics/contact-forces';
+import { getNormalForce, scaleForces } from '../statics/contact-forces';
 import { WorldRecord } from '../world-record';
 import { hasSecondSceneryColor } from './colors';
 import { ResponseRecord, StepRecord } from './solver-memory';
@@ -24,8 +25,7 @@ import { ResponseRecord, StepRecord } from './solver-memory';
 /** Two contacts make a wedge if the cosine between their normals is below this. A wider one the passes solve well. */
 const WEDGE_COSINE = -0.2;
 
-const squeezed = new IntList();
-const listed = new IntList();
+const pushing = new IntList();
 const points = new ContactPoints();
 const inverseInertia = new SymmetricMatrix();
 const normal = new Vec3();
@@ -36,18 +36,15 @@ const vector = new Vec3();
 
 /** After the solve. */
 export function relaxWedges(simulation: Simulation, kinematicBodies: IntList): void {
-  const { contactEdges } = simulation;
-  squeezed.clear();
-  for (let i = 0; i < kinematicBodies.count; i++) {
-    for (let end = contactEdges.first(kinematicBodies.items[i]); end !== NONE; end = contactEdges.next(end)) {
-      const manifold = simulation.firstManifold(edgeOf(end));
-      const body = contactEdges.across(end);
-      if (manifold === NONE || !hasSecondSceneryColor(simulation, body) || !hasPushed(simulation, manifold)) continue;
-      if (isWedged(simulation, body, manifold)) squeezed.push(body);
-    }
+  const { awakeBodies } = simulation;
+  let isAnyTouched = false;
+  for (let i = 0; i < kinematicBodies.count; i++)
+    isAnyTouched ||= simulation.contactEdges.first(kinematicBodies.items[i]) !== NONE;
+  if (!isAnyTouched) return;
+  for (let i = 0; i < awakeBodies.count; i++) {
+    const body = awakeBodies.i32[i];
+    if (hasSecondSceneryColor(simulation, body) && isWedged(simulation, body)) takeBackWork(simulation, body);
   }
-  const { items, count } = squeezed.sort(simulation.isBodyOlder);
-  for (let i = 0; i < count; i++) if (i === 0 || items[i] !== items[i - 1]) takeBackWork(simulation, items[i]);
 }
 
 /** A bounce is meant to part the surfaces, so a bouncy manifold counts only while it stays loaded. */
@@ -59,15 +56,21 @@ function hasPushed(simulation: Simulation, manifold: number): boolean {
   return f32[at + ManifoldRecord.bounciness] === 0 || getNormalForce(simulation, manifold) > 0;
 }
 
-function isWedged(simulation: Simulation, body: number, manifold: number): boolean {
+/** Lists in `pushing` the manifolds by which scenery pushed the body, and tells whether a kinematic one opposes another. */
+function isWedged(simulation: Simulation, body: number): boolean {
   const { contactEdges, manifolds } = simulation;
-  if (!simulation.isDynamic(body)) return false;
-  manifolds.vector(manifold, ManifoldRecord.normal, normal);
-  for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
-    if (simulation.isDynamic(contactEdges.across(end))) continue;
+  pushing.clear();
+  for (let end = contactEdges.first(body); isWithScenery(simulation, end); end = contactEdges.next(end)) {
     for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
-      if (manifolds.vector(each, ManifoldRecord.normal, vector).dot(normal) >= WEDGE_COSINE) continue;
-      if (hasPushed(simulation, each)) return true;
+      if (hasPushed(simulation, each)) pushing.push(each);
+    }
+  }
+  const { items, count } = pushing;
+  for (let i = 0; i < count; i++) {
+    if (!simulation.isAwake(contactEdges.nodeA(manifolds.int(items[i], ManifoldRecord.contact)))) continue;
+    manifolds.vector(items[i], ManifoldRecord.normal, normal);
+    for (let k = 0; k < count; k++) {
+      if (manifolds.vector(items[k], ManifoldRecord.normal, vector).dot(normal) < WEDGE_COSINE) return true;
     }
   }
   return false;
@@ -82,17 +85,14 @@ function speedAt({ bodies, history }: Simulation, body: number, point: Vec3): nu
 
 function takeBackWork(simulation: Simulation, body: number): void {
   const { bodies, manifolds, contactEdges } = simulation;
-  const { items, count } = listManifolds(simulation, body, listed);
+  const { items, count } = pushing.sort(simulation.isManifoldBefore);
   let work = 0;
   linear.set(0, 0, 0);
   angular.set(0, 0, 0);
-  listed.clear();
   for (let i = 0; i < count; i++) {
     const manifold = items[i];
     const contact = manifolds.int(manifold, ManifoldRecord.contact);
     const scenery = contactEdges.nodeA(contact);
-    if (simulation.isDynamic(scenery) || !hasPushed(simulation, manifold)) continue;
-    listed.push(manifold);
     points.open(simulation, contact, true);
     for (let k = 0; k < manifolds.int(manifold, ManifoldRecord.pointCount); k++) {
       const impulse = manifolds.float(manifold, ManifoldRecord.normalImpulses + k);
@@ -116,5 +116,5 @@ function takeBackWork(simulation: Simulation, body: number): void {
   const share = Math.min(1, work / fullWork);
   addToField(bodies, body, BodyRecord.linearVelocity, velocity.scale(velocity, -share));
   addToField(bodies, body, BodyRecord.angularVelocity, spin.scale(spin, -share));
-  for (let i = 0; i < listed.count; i++) scaleForces(simulation, items[i], 1 - share);
+  for (let i = 0; i < count; i++) scaleForces(simulation, items[i], 1 - share);
 }

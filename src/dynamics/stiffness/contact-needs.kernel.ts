@@ -21,11 +21,14 @@ import {
   sub,
   wide,
 } from '../../kernel/arithmetic';
-import { kernel, type Mask, region, variables, type Wide, whenAny } from '../../kernel/tracer';
-import { element, forEachInList, gathered, storeWide, uniform } from '../../kernel/views';
+import { forRange } from '../../kernel/integers';
+import { type Int, kernel, lanewise, type Mask, region, variables, type Wide, whenAny } from '../../kernel/tracer';
+import { element, gathered, loadSlots, prefetch, storeWide, uniform } from '../../kernel/views';
+import { LANES } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { ContactRecord, Load, ManifoldRecord, PARTING, STEADY_SHARE } from '../contacts/contact-record';
 import { IslandRecord, Survey } from '../islands/island-record';
+import { fetchBlock } from '../solver/fetch-ahead';
 import { contactSplits } from '../solver/mass-splitting';
 import { MAX_OFFSET } from '../solver/preload';
 import { StepRecord } from '../solver/solver-memory';
@@ -52,6 +55,9 @@ type Manifold = ReturnType<typeof gathered<typeof ManifoldRecord.declaration.fie
 /** m/s. The solver's own errors do not part a loaded contact this fast. */
 const PARTING_SPEED = 0.1;
 
+/** m/s at a body's edge. No contact of a swaying tower tilts this fast. */
+const TUMBLING_SPEED = 0.1;
+
 /** A body split more than this is a wide hub. A load near its rim tilts it, and so gives this many times more again. */
 const HUB = { splits: 4, tilting: 4 };
 
@@ -65,7 +71,7 @@ const toStop = (ratio: Wide, speed: Wide, give: Wide, omega: number) =>
   div(mul(ratio, speed, speed), mul(give, give, omega * omega));
 
 /** For the load that the last steps measured, as a squared rate. */
-function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce]: Wide[]): Wide {
+function measureLoad(manifold: Manifold, a: Body, b: Body, [leniency, height, , mostForce]: Wide[]): Wide {
   const { allowance, thickness } = manifold;
   const force = add(...manifold.normalForces);
   const [preload, eagerness, lastLoad, lasting] = manifold.loads;
@@ -95,9 +101,11 @@ function measureLoad(manifold: Manifold, b: Body, [leniency, height, , mostForce
   // A cube's width squared is 4/3 of its bounding radius squared.
   const allowedSway = max(mul(leniency, leniency, leniency, SWAY.nominal), SWAY.least);
   const sway = div(mul(layers, layers, thickness), mul(reach, reach, 4 / 3, allowedSway));
-  // Only a patch that lies flat holds its body upright.
+  // Only a patch that lies flat holds its body upright. In a landing heap, many are flat for a moment as they tumble.
   const bearing = add(...manifold.normalForces.map((each) => select(less(0, each), 1, 0)));
-  return mul(lastingLoad, max(div(1, allowed), select(less(2, bearing), sway, 0)));
+  const tilting = mul(length(cross(sub(b.angularVelocity, a.angularVelocity), manifold.normal)), reach);
+  const isUpright = all(less(2, bearing), less(tilting, TUMBLING_SPEED));
+  return mul(lastingLoad, max(div(1, allowed), select(isUpright, sway, 0)));
 }
 
 /**
@@ -159,19 +167,42 @@ function isParting(manifold: Manifold, a: Body, b: Body): Mask {
   return less(0, found.margin);
 }
 
+function fetchAhead(index: Int, count: Int): void {
+  fetchBlock(
+    'awakeManifolds',
+    index,
+    count,
+    (manifolds) => {
+      prefetch(ManifoldRecord, manifolds, ManifoldRecord.points);
+      prefetch(ManifoldRecord, manifolds, ManifoldRecord.staticFriction, ManifoldRecord.normalForces);
+      prefetch(ContactRecord, gathered(ManifoldRecord, manifolds).contact, ContactRecord.nextEnds, ContactRecord.nodes);
+    },
+    (manifolds) => {
+      for (const bodies of gathered(ContactRecord, gathered(ManifoldRecord, manifolds).contact).nodes) {
+        for (const field of [BodyRecord.linearVelocity, BodyRecord.mass])
+          prefetch(BodyRecord, bodies, field + 1, field);
+      }
+    },
+  );
+}
+
 /** Sets each manifold's needs, in substeps, and answers with the greatest of them. */
 export const measureContactNeeds = kernel('measureContactNeeds', (count) =>
-  forEachInList('awakeManifolds', count, (manifolds, index) => {
-    const manifold = gathered(ManifoldRecord, manifolds);
-    const [a, b] = gathered(ContactRecord, manifold.contact).nodes.map((slots) => gathered(BodyRecord, slots));
-    const { survey } = gathered(IslandRecord, b.island);
-    const joined = [survey[Survey.JoinedMass], survey[Survey.JointLeniency]];
-    const [onA, onB] = [foresee(manifold, a, b, -1, joined), foresee(manifold, b, a, 1, joined)];
-    const isOnA = less(max(...onB), max(...onA));
-    const squaredRates = [measureLoad(manifold, b, survey), ...select(isOnA, onA, onB)];
-    const needs = mul(sqrt(squaredRates), uniform(StepRecord).nominalStep);
-    const parts = isParting(manifold, a, b);
-    manifold.needs = [...needs, select(parts, PARTING, select(isOnA, 0, 1))];
-    storeWide(element(region('answers'), index), 0, select(parts, Infinity, max(...needs)));
+  forRange(0, count, LANES, (index) => {
+    fetchAhead(index, count);
+    lanewise(() => {
+      const manifolds = loadSlots(element(region('awakeManifolds'), index));
+      const manifold = gathered(ManifoldRecord, manifolds);
+      const [a, b] = gathered(ContactRecord, manifold.contact).nodes.map((slots) => gathered(BodyRecord, slots));
+      const { survey } = gathered(IslandRecord, b.island);
+      const joined = [survey[Survey.JoinedMass], survey[Survey.JointLeniency]];
+      const [onA, onB] = [foresee(manifold, a, b, -1, joined), foresee(manifold, b, a, 1, joined)];
+      const isOnA = less(max(...onB), max(...onA));
+      const squaredRates = [measureLoad(manifold, a, b, survey), ...select(isOnA, onA, onB)];
+      const needs = mul(sqrt(squaredRates), uniform(StepRecord).nominalStep);
+      const parts = isParting(manifold, a, b);
+      manifold.needs = [...needs, select(parts, PARTING, select(isOnA, 0, 1))];
+      storeWide(element(region('answers'), index), 0, select(parts, Infinity, max(...needs)));
+    });
   }),
 );

@@ -7,6 +7,7 @@ import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { ConstraintRecord } from '../constraint-record';
+import { isWithScenery } from '../contacts/contacts';
 import { IslandRecord, Survey } from '../islands/island-record';
 import type { Simulation } from '../simulation';
 import { hasSceneryColor } from '../solver/colors';
@@ -33,61 +34,45 @@ const down = new Vec3();
 /** The bodies that have more than the world's substeps, or that ask for more. */
 export const promotedBodies = new IntList();
 
+/** What is gathered over the bodies of an island. Depths are along gravity. None depends on the order of the bodies. */
+enum Tally {
+  Count,
+  Top,
+  Bottom,
+  /** The depth of the highest body that scenery braces. */
+  Brace,
+  HeaviestMass,
+  JoinedMass,
+  /** The greatest force on any one body. */
+  Strongest,
+  JointEnds,
+  Size,
+}
+
+const surveyed = new IntList();
+/** By island. Between surveys every count is 0. */
+let tallies = new Float64Array(0);
+
 /** Returns the mass of the heaviest awake body. */
 export function surveyIslands(simulation: Simulation): number {
-  const { awakeBodies, islands } = simulation;
-  const { i32, f32, f64 } = simulation.bodies;
-  down.normalize(simulation.world.position(0, WorldRecord.gravity, gravity));
-  promotedBodies.clear();
+  const { islands } = simulation;
+  if (tallies.length < Tally.Size * islands.count) tallies = new Float64Array(2 * Tally.Size * islands.count);
+  const lightest = tallyBodies(simulation);
   let heaviest = 0;
-  let lightest = Infinity;
-  for (let i = 0; i < awakeBodies.count; i++) {
-    const first = awakeBodies.i32[i];
-    if (i32[first * BodyRecord.size + BodyRecord.previousInIsland] !== NONE || !simulation.isDynamic(first)) continue;
-    const isAlone = i32[first * BodyRecord.size + BodyRecord.nextInIsland] === NONE;
-    let top = Infinity;
-    let bottom = -Infinity;
-    let brace = Infinity;
-    let heaviestMass = 0;
-    let joinedMass = 0;
-    let strongest = 0;
-    let count = 0;
-    let jointEnds = 0;
-    for (let body = first; body !== NONE; body = i32[body * BodyRecord.size + BodyRecord.nextInIsland], count++) {
-      const at = body * BodyRecord.size;
-      const center = (at + BodyRecord.center) >> 1;
-      const depth = f64[center] * down.x + f64[center + 1] * down.y + f64[center + 2] * down.z;
-      const mass = f64[(at + BodyRecord.mass) >> 1];
-      const gravityMass = mass * f64[(at + BodyRecord.gravityScale) >> 1];
-      const x = gravityMass * gravity.x + f32[at + BodyRecord.force] + f32[at + BodyRecord.rowForce];
-      const y = gravityMass * gravity.y + f32[at + BodyRecord.force + 1] + f32[at + BodyRecord.rowForce + 1];
-      const z = gravityMass * gravity.z + f32[at + BodyRecord.force + 2] + f32[at + BodyRecord.rowForce + 2];
-      const force = Math.sqrt(x * x + y * y + z * z);
-      const lost = f32[at + BodyRecord.formerForce] - force;
-      if (lost > LEAST_RELIEF * mass) relieveBody(simulation, body, lost);
-      f32[at + BodyRecord.formerForce] = force;
-      f32[at + BodyRecord.drive] = 0;
-      if (force > strongest) strongest = force;
-      if (mass * LEAST_ACCELERATION > strongest) strongest = mass * LEAST_ACCELERATION;
-      if (depth < top) top = depth;
-      if (!isAlone && depth < brace && hasSceneryColor(simulation, body) && isBraced(simulation, body)) brace = depth;
-      if (depth > bottom) bottom = depth;
-      if (mass > heaviestMass) heaviestMass = mass;
-      const borne = mass / Math.max(1, f32[at + BodyRecord.partnerCount] / HUB_PARTNERS);
-      if (borne < lightest) lightest = borne;
-      jointEnds += f32[at + BodyRecord.jointCount] - f32[at + BodyRecord.anchorCount];
-      if (mass > joinedMass && f32[at + BodyRecord.jointCount] > 0) joinedMass = mass;
-      if (i32[at + BodyRecord.substeps] + i32[at + BodyRecord.minSubsteps] > 0) promotedBodies.push(body);
-    }
-    const survey = i32[first * BodyRecord.size + BodyRecord.island] * IslandRecord.size + IslandRecord.survey;
+  for (let i = 0; i < surveyed.count; i++) {
+    const at = Tally.Size * surveyed.items[i];
+    const survey = surveyed.items[i] * IslandRecord.size + IslandRecord.survey;
+    const count = tallies[at + Tally.Count];
+    const assemblies = (count - tallies[at + Tally.JointEnds] / 2) / JOINT_LENIENCY.assemblies;
+    const foot = Math.min(tallies[at + Tally.Bottom], tallies[at + Tally.Brace]);
     islands.f32[survey + Survey.Leniency] = Math.min(Math.sqrt(count / NOMINAL_BODY_COUNT), MAX_LENIENCY);
-    islands.f32[survey + Survey.HeaviestMass] = heaviestMass;
-    if (heaviestMass > heaviest) heaviest = heaviestMass;
-    const assemblies = (count - jointEnds / 2) / JOINT_LENIENCY.assemblies;
+    islands.f32[survey + Survey.HeaviestMass] = tallies[at + Tally.HeaviestMass];
     islands.f32[survey + Survey.JointLeniency] = clamp(assemblies, 1, JOINT_LENIENCY.most);
-    islands.f32[survey + Survey.Height] = Math.min(bottom, brace) - top;
-    islands.f32[survey + Survey.JoinedMass] = joinedMass;
-    islands.f32[survey + Survey.MostForce] = MAX_LEVERAGE * count * strongest;
+    islands.f32[survey + Survey.Height] = foot - tallies[at + Tally.Top];
+    islands.f32[survey + Survey.JoinedMass] = tallies[at + Tally.JoinedMass];
+    islands.f32[survey + Survey.MostForce] = MAX_LEVERAGE * count * tallies[at + Tally.Strongest];
+    if (tallies[at + Tally.HeaviestMass] > heaviest) heaviest = tallies[at + Tally.HeaviestMass];
+    tallies[at + Tally.Count] = 0;
   }
   addDrives(simulation);
   if (heaviest > (simulation.awakeConstraints.count > 0 ? EASY_JOINED_RATIO : EASY_RATIO) * lightest)
@@ -95,12 +80,67 @@ export function surveyIslands(simulation: Simulation): number {
   return heaviest;
 }
 
+/**
+ * Returns the least mass that any body opposes to one of its partners. The bodies are taken from the awake set: along an
+ * island's own list, the processor would wait for each record before it knew where the next one was.
+ */
+function tallyBodies(simulation: Simulation): number {
+  const { awakeBodies } = simulation;
+  const { i32, f32, f64 } = simulation.bodies;
+  const tally = tallies;
+  down.normalize(simulation.world.position(0, WorldRecord.gravity, gravity));
+  surveyed.clear();
+  promotedBodies.clear();
+  let lightest = Infinity;
+  for (let i = 0; i < awakeBodies.count; i++) {
+    const body = awakeBodies.i32[i];
+    const at = body * BodyRecord.size;
+    if (f32[at + BodyRecord.isDynamic] === 0) continue;
+    const center = (at + BodyRecord.center) >> 1;
+    const depth = f64[center] * down.x + f64[center + 1] * down.y + f64[center + 2] * down.z;
+    const mass = f64[(at + BodyRecord.mass) >> 1];
+    const gravityMass = mass * f64[(at + BodyRecord.gravityScale) >> 1];
+    const x = gravityMass * gravity.x + f32[at + BodyRecord.force] + f32[at + BodyRecord.rowForce];
+    const y = gravityMass * gravity.y + f32[at + BodyRecord.force + 1] + f32[at + BodyRecord.rowForce + 1];
+    const z = gravityMass * gravity.z + f32[at + BodyRecord.force + 2] + f32[at + BodyRecord.rowForce + 2];
+    const force = Math.sqrt(x * x + y * y + z * z);
+    const lost = f32[at + BodyRecord.formerForce] - force;
+    if (lost > LEAST_RELIEF * mass) relieveBody(simulation, body, lost);
+    f32[at + BodyRecord.formerForce] = force;
+    f32[at + BodyRecord.drive] = 0;
+    const borne = (mass * HUB_PARTNERS) / Math.max(HUB_PARTNERS, f32[at + BodyRecord.partnerCount] | 0);
+    if (borne < lightest) lightest = borne;
+    if (i32[at + BodyRecord.substeps] + i32[at + BodyRecord.minSubsteps] > 0) promotedBodies.push(body);
+
+    const to = Tally.Size * i32[at + BodyRecord.island];
+    if (tally[to + Tally.Count]++ === 0) {
+      surveyed.push(i32[at + BodyRecord.island]);
+      tally[to + Tally.Top] = tally[to + Tally.Bottom] = depth;
+      tally[to + Tally.Brace] = Infinity;
+      for (let part = Tally.HeaviestMass; part < Tally.Size; part++) tally[to + part] = 0;
+    }
+    if (depth < tally[to + Tally.Top]) tally[to + Tally.Top] = depth;
+    if (depth > tally[to + Tally.Bottom]) tally[to + Tally.Bottom] = depth;
+    const isAlone = (i32[at + BodyRecord.previousInIsland] | i32[at + BodyRecord.nextInIsland]) === NONE;
+    if (!isAlone && depth < tally[to + Tally.Brace] && hasSceneryColor(simulation, body) && isBraced(simulation, body))
+      tally[to + Tally.Brace] = depth;
+    if (mass > tally[to + Tally.HeaviestMass]) tally[to + Tally.HeaviestMass] = mass;
+    if (force > tally[to + Tally.Strongest]) tally[to + Tally.Strongest] = force;
+    if (mass * LEAST_ACCELERATION > tally[to + Tally.Strongest])
+      tally[to + Tally.Strongest] = mass * LEAST_ACCELERATION;
+    const jointCount = f32[at + BodyRecord.jointCount];
+    if (jointCount === 0) continue;
+    tally[to + Tally.JointEnds] += jointCount - f32[at + BodyRecord.anchorCount];
+    if (mass > tally[to + Tally.JoinedMass]) tally[to + Tally.JoinedMass] = mass;
+  }
+  return lightest;
+}
+
 /** Whether scenery bears a good part of a body's weight, or pushes it as hard. */
 function isBraced(simulation: Simulation, body: number): boolean {
   const { contactEdges } = simulation;
   const least = BRACING_SHARE * simulation.bodies.float(body, BodyRecord.formerForce);
-  for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
-    if (simulation.isDynamic(contactEdges.across(end))) continue;
+  for (let end = contactEdges.first(body); isWithScenery(simulation, end); end = contactEdges.next(end)) {
     for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
       if (getNormalForce(simulation, each) > least) return true;
     }

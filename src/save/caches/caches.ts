@@ -10,6 +10,7 @@ import { ColliderRecord, isSolid } from '../../dynamics/bodies/collider-record';
 import { isInPlay } from '../../dynamics/bodies/colliders';
 import { ConstraintRecord } from '../../dynamics/constraint-record';
 import { ContactFlag, ContactRecord, ManifoldRecord } from '../../dynamics/contacts/contact-record';
+import { connectBodies } from '../../dynamics/contacts/contacts';
 import { islandOf, join, leaveIsland } from '../../dynamics/islands/islands';
 import { fileContact, setAwake } from '../../dynamics/islands/wake';
 import { originField, PerchRecord } from '../../dynamics/lifting/perch-record';
@@ -148,7 +149,7 @@ function connectContact(loader: Loader, contact: number, own: number[]): void {
   contacts.setInt(contact, ContactRecord.colliders, a.slot);
   contacts.setInt(contact, ContactRecord.colliders + 1, b.slot);
   contacts.setInt(contact, ContactRecord.firstManifold, own[0] ?? NONE);
-  simulation.contactEdges.connect(contact, a.body.slot, b.body.slot);
+  connectBodies(simulation, contact, a.body.slot, b.body.slot);
   broadphase.pairs.add(a.slot, b.slot);
   for (const [i, manifold] of own.entries()) {
     manifolds.setInt(manifold, ManifoldRecord.contact, contact);
