@@ -31,4 +31,7 @@ export const ConstraintRecord = defineRecord('constraint', {
   turnRate: float,
   /** The substeps that its load asks for. See stiffness/allowances.ts. */
   need: float,
+  /** 1 if it is solved exactly, and the metres that it has lately been reckoned to give if not. See joints/solver/choose-exact.ts. */
+  isExact: int,
+  looseness: float,
 });

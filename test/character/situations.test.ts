@@ -45,7 +45,15 @@ describe.each(MOVERS)('%s in a game', (name, make) => {
       world.createJoint({ type: 'hinge', body: plank, connectedBody: last, anchor: [-0.25, 0, 0], axis: [0, 0, 1] });
       last = plank;
     }
-    world.createJoint({ type: 'hinge', body: last, connectedBody: farBank, anchor: [0.25, 0, 0], axis: [0, 0, 1] });
+    const end = world.createJoint({
+      type: 'hinge',
+      body: last,
+      connectedBody: farBank,
+      anchor: [0.25, 0, 0],
+      axis: [0, 0, 1],
+    });
+    // Joints do not stretch, so it is given 2 mm of slack.
+    end.set({ anchor: [0.252, 0, 0] });
     const loop = new Loop(make(world, { position: [-1, 0, 0] })).walk([2, 0, 0], 2).wait(4);
     const resting = new Loop(loop.mover).wait(1);
     expect(spread(resting.heights)).toBeLessThan(0.006);

@@ -30,7 +30,7 @@ import {
 } from '../../kernel/arithmetic';
 import { variables, type Wide, whenAny } from '../../kernel/tracer';
 import { timeRest } from '../islands/rest';
-import { FAULT_SPEED } from '../tolerances';
+import { FAULT_SPEED, SLENDER_MOMENT_SHARE } from '../tolerances';
 import { type BodyViews, bodyKernel, recordKernel } from './body-views';
 import { halfTangent, precess } from './gyroscopic';
 import { foreseePrecession, isSlenderLink, StartFrame, startSpin, trueSpin, tumble } from './start-frame';
@@ -120,8 +120,9 @@ export const loadBodies = recordKernel('loadBodies', ({ body, motion, response, 
   bundle.freeLinear = linearVelocity;
   bundle.freeAngular = angularVelocity;
   bundle.faults = select(isSound, 0, 1);
-  bundle.jointCount = body.jointCount;
-  bundle.momentRoots = body.momentRoots;
+  const { jointCount, momentRoots } = body;
+  const isSlender = all(less(0, momentRoots[0]), less(momentRoots[0], Math.sqrt(SLENDER_MOMENT_SHARE)));
+  Object.assign(bundle, { jointCount, momentRoots, isSlenderLink: select(all(less(0, jointCount), isSlender), 1, 0) });
   bundle.startAxes = multiplyQuats(rotation, body.principalAxes);
   bundle.startRotation = rotation;
 });

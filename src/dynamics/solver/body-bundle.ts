@@ -20,6 +20,8 @@ export const BodyBundle = defineRecord('bodyBundle', {
   faults: float,
   /** Above 0 for a body that has joints. */
   jointCount: float,
+  /** 1 for a slender link, whose spin is held in its start frame; else 0. */
+  isSlenderLink: float,
   momentRoots: floats(3),
   /** The principal axes in the world, at the start of the step. */
   startAxes: quaternion,

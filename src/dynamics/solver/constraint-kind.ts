@@ -12,7 +12,9 @@ export interface ConstraintKind {
   readonly order: KindOrder;
   /** For a kind whose constraints last one step: makes them, before the bodies' levels are chosen. */
   gather?(dt: number): void;
-  /** For the same: deals them to the groups. */
+  /** On the steps on which levels are chosen, before they are. */
+  survey?(): void;
+  /** For a kind that gathers: deals them to the groups. */
   deal?(): void;
   /** Once a step: lists the constraints of all the groups, and makes room for them. */
   layOut?(): void;
@@ -24,12 +26,16 @@ export interface ConstraintKind {
   keepWarmStarts(group: Group, kept: WarmStarts): void;
   /** Fills its working copies. The bodies' motions and responses are loaded. */
   prepare(group: Group): void;
+  /** Once a step, after the impacts and before the first substep. */
+  begin?(): void;
   /** On the first substep, and on each if any kind turns: applies the impulses of the last one again. */
   warmStart(group: Group): void;
   /** On each substep, before the bodies move: corrects velocities and position errors. */
   solve(group: Group): void;
   /** On each substep, after the bodies have moved: corrects velocities alone. */
   relax(group: Group): void;
+  /** At the end of each of those two passes, after the contacts. */
+  conclude?(group: Group, looksAhead: boolean): void;
   /** Keeps the forces, for the next step and for users. */
   finish(group: Group): void;
   /** Once a step, when every kind has finished every group. */

@@ -27,6 +27,7 @@ import {
   min,
   mul,
   neg,
+  select,
   sub,
   transform,
   type WideVector,
@@ -36,6 +37,7 @@ import { forRange, Integer } from '../../kernel/integers';
 import { type Address, type Int, lanewise, region, type Slots, type Wide, when, whenAny } from '../../kernel/tracer';
 import { bundled, element, gathered, loadInt, loadSlots, uniform } from '../../kernel/views';
 import { LANES } from '../../memory/record';
+import { FAULT_SPEED, SLOP } from '../tolerances';
 import { CONTACT_LANE_WORDS, ContactBundle, MotionRecord, PointBundle, StepRecord } from './solver-memory';
 
 /** A bundle's manifolds have this many points, or in the last class, up to this many. Each class has its own code. */
@@ -108,6 +110,23 @@ export function sumOverPoints(points: Point[], impulses: Wide[]): Wide[] {
   if (points.length === 1) return impulses;
   const levers = points.map((point) => point.levers);
   return [add(...impulses), ...combine(impulses, levers)];
+}
+
+/** In the solve pass, a gap may close within the substep, and an overlap is pushed out. */
+export const solvingBias = (contact: Contact, separation: Wide): Wide =>
+  select(
+    less(0, separation),
+    mul(separation, uniform(StepRecord).inverseSubstep),
+    max(mul(separation, contact.biasRate), contact.leastBias),
+  );
+
+/**
+ * In the relax pass, a point that is not yet touching is left to the next substep, so that an impact is never split between
+ * two steps. One that was held back has landed, even if short of the surface: let go, it could be held and freed for ever.
+ */
+export function relaxingBias({ separation, impulse }: Point): Wide {
+  const closing = mul(max(separation, 0), uniform(StepRecord).inverseSubstep);
+  return select(less(0, impulse), closing, select(less(SLOP, separation), FAULT_SPEED, closing));
 }
 
 /** What a point is asked for: speed + bias ≥ 0, by a spring whose mass scale is `scale`, or rigidly. See softness.ts. */

@@ -32,6 +32,9 @@ export class Group {
   firstLane = 0;
   endLane = 0;
   firstJointLane = 0;
+  /** Joints that are solved exactly come last, and of those, the ones with no axis. */
+  firstExactLane = 0;
+  firstPlainLane = 0;
   endJointLane = 0;
   firstRow = 0;
   firstAimedRow = 0;

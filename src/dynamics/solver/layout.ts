@@ -30,10 +30,10 @@ export function layOutGroups(simulation: Simulation): void {
     bundleManifolds(simulation, groups.items[i]);
   }
   solver.bodies.padLanes();
-  for (let i = 0; i < kinds.length; i++) kinds[i].layOut?.();
-  for (let i = 0; i < groups.count; i++) noteKinds(kinds, groups.items[i]);
   fitBundles(simulation);
   solver.reserve(groups.areCoupled);
+  for (let i = 0; i < kinds.length; i++) kinds[i].layOut?.();
+  for (let i = 0; i < groups.count; i++) noteKinds(kinds, groups.items[i]);
 }
 
 function noteKinds(kinds: readonly ConstraintKind[], group: Group): void {

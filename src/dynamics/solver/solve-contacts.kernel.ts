@@ -14,7 +14,6 @@ import {
   dot,
   less,
   limitLength,
-  max,
   mul,
   neg,
   select,
@@ -25,7 +24,6 @@ import {
 import { hotKernel, type Int, kernel, type Slots, whenAny } from '../../kernel/tracer';
 import { gathered, prefetch, uniform } from '../../kernel/views';
 import { ManifoldRecord } from '../contacts/contact-record';
-import { FAULT_SPEED, SLOP } from '../tolerances';
 import {
   applyImpulses,
   applyNormalImpulses,
@@ -38,7 +36,9 @@ import {
   normalSpeeds,
   type Point,
   relativeVelocity,
+  relaxingBias,
   solvePoints,
+  solvingBias,
   sumOverPoints,
 } from './contact-frame';
 import { fetchBlock } from './fetch-ahead';
@@ -66,15 +66,10 @@ export const adoptLoads = kernel('adoptLoads', (laneCount) =>
 export const solveContacts = hotKernel('solveContacts', (laneCount) =>
   forEachBundle(laneCount, (contact, points) => {
     const [a, b] = loadVelocities(contact);
-    const { inverseSubstep } = uniform(StepRecord);
-    const demands = points.map(({ separation }) => {
-      const isApart = less(0, separation);
-      const pushOut = max(mul(separation, contact.biasRate), contact.leastBias);
-      return {
-        bias: select(isApart, mul(separation, inverseSubstep), pushOut),
-        scale: select(isApart, 1, contact.massScale),
-      };
-    });
+    const demands = points.map(({ separation }) => ({
+      bias: solvingBias(contact, separation),
+      scale: select(less(0, separation), 1, contact.massScale),
+    }));
     applyNormalImpulses(contact, a, b, solvePoints(points, normalSpeeds(contact, points, a, b), demands));
   }),
 );
@@ -108,18 +103,12 @@ export const relaxContacts = hotKernel('relaxContacts', (laneCount) =>
     ifRolling(contact, () => resistRolling(contact, points));
     trackSeparations(contact, points);
     const [a, b] = loadVelocities(contact);
-    const { inverseSubstep } = uniform(StepRecord);
     const velocity = relativeVelocity(contact.anchorA, contact.anchorB, a, b);
     const spin = sub(b.angular, a.angular);
     const tangents = [contact.tangent1, contact.tangent2];
     const tilts = points.length === 1 ? [] : tangents.map((tangent) => dot(tangent, spin));
 
-    // A point that is not yet touching is left to the next substep, so that an impact is never split between two steps.
-    // One that was held back has landed, even if short of the surface: let go, it could be held and freed for ever.
-    const demands = points.map(({ separation, impulse }) => {
-      const closing = mul(max(separation, 0), inverseSubstep);
-      return { bias: select(less(0, impulse), closing, select(less(SLOP, separation), FAULT_SPEED, closing)) };
-    });
+    const demands = points.map((point) => ({ bias: relaxingBias(point) }));
     const normal = solvePoints(points, [dot(contact.normal, velocity), ...tilts], demands);
     const impulses = impulsesOf(points);
     for (const [i, point] of points.entries()) point.totalImpulse = add(point.totalImpulse, impulses[i]);

@@ -64,6 +64,7 @@ export function solve(simulation: Simulation, dt: number): void {
     disturb(simulation);
   }
   if (isBouncy) startImpacts(simulation);
+  for (let i = 0; i < solver.kinds.length; i++) solver.kinds[i].begin?.();
 
   for (let substep = 0; substep < coarse.substeps; substep++) {
     select(simulation, coarse);
@@ -107,11 +108,13 @@ function warmStart({ solver, memory }: Simulation, group: Group): void {
 function push({ solver, memory }: Simulation, group: Group): void {
   for (let i = 0; i < solver.kinds.length; i++) if (group.kinds & (1 << i)) solver.kinds[i].solve(group);
   memory.kernels.solveContacts(group.endLane);
+  for (let i = 0; i < solver.kinds.length; i++) if (group.kinds & (1 << i)) solver.kinds[i].conclude?.(group, true);
 }
 
 function relax({ solver, memory }: Simulation, group: Group): void {
   for (let i = 0; i < solver.kinds.length; i++) if (group.kinds & (1 << i)) solver.kinds[i].relax(group);
   memory.kernels.relaxContacts(group.endLane);
+  for (let i = 0; i < solver.kinds.length; i++) if (group.kinds & (1 << i)) solver.kinds[i].conclude?.(group, false);
 }
 
 type Stage = (simulation: Simulation, group: Group) => void;

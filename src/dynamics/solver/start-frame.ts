@@ -17,7 +17,6 @@
 
 import {
   add,
-  all,
   combine,
   conjugate,
   cross,
@@ -38,7 +37,6 @@ import {
   wide,
 } from '../../kernel/arithmetic';
 import type { Mask, Wide } from '../../kernel/tracer';
-import { SLENDER_MOMENT_SHARE } from '../tolerances';
 import { rotateFreely } from './free-rotation';
 
 /** The axes that `q` turns to. If rounding has left it off unit length, they are off in length only, and not in direction. */
@@ -94,8 +92,7 @@ export function startSpin(frame: StartFrame, angular: WideVector, rotation: Wide
   return add(unturned, frame.unscaleSpin(change));
 }
 
-export const isSlenderLink = ({ momentRoots, jointCount }: { momentRoots: WideVector; jointCount: Wide }): Mask =>
-  all(less(0, jointCount), less(0, momentRoots[0]), less(momentRoots[0], Math.sqrt(SLENDER_MOMENT_SHARE)));
+export const isSlenderLink = (bundle: { isSlenderLink: Wide }): Mask => less(0, bundle.isSlenderLink);
 
 /** Lets a body turn freely for a substep. Returns its new rotation, not normalised, and the change in `angular`. */
 export function tumble(frame: StartFrame, angular: WideVector, rotation: WideQuat, substep: Wide) {

@@ -8,6 +8,9 @@
 
 import { CONTACT_SPRING, JOINT_SPRING } from '../solver/softness';
 
+/** m/s². A mass is reckoned to weigh this much, with or without gravity. */
+export const NOMINAL_GRAVITY = 10;
+
 /** ω over the rate. */
 export const CONTACT_OMEGA = 2 * Math.PI * CONTACT_SPRING.frequencyShare;
 export const JOINT_OMEGA = 2 * Math.PI * JOINT_SPRING.frequencyShare;

@@ -22,7 +22,7 @@ import { firstInIsland, islandOf, nextInIsland } from '../islands/islands';
 import type { Simulation } from '../simulation';
 import { releaseManifold } from '../statics/unloading';
 import { WorldRecord } from '../world-record';
-import { bindsLevels, foreseeJointLoads, grantJointNeeds, measureJointNeeds } from './joint-needs';
+import { bindsLevels, foreseeJointLoads, grantJointNeeds, isLink, measureJointNeeds } from './joint-needs';
 import { raise, raisedBodies, rungFor } from './levels';
 import { followLoad, forgetPaths } from './load-paths';
 import { promotedBodies, surveyIslands } from './survey-islands';
@@ -39,6 +39,7 @@ export function chooseSubsteps(simulation: Simulation): void {
   if (!isTimeToLook(simulation)) return;
   const heaviest = surveyIslands(simulation);
   const mayDemote = simulation.stepCount % DEMOTION_PERIOD === 0;
+  for (let i = 0; i < simulation.solver.kinds.length; i++) simulation.solver.kinds[i].survey?.();
   measureJointNeeds(simulation);
   if (mayDemote) dropLevels(simulation);
   grantJointNeeds(simulation);
@@ -96,9 +97,10 @@ function measureContactNeeds(simulation: Simulation): void {
       releaseManifold(simulation, manifold);
       continue;
     }
+    const contact = manifolds.int(manifold, ManifoldRecord.contact);
+    if (isLink(simulation, contactEdges.nodeA(contact)) || isLink(simulation, contactEdges.nodeB(contact))) continue;
     if (foreseenNeed(simulation, manifold) > base) foreseen.push(manifold);
     const rung = rungFor(simulation, manifolds.float(manifold, ManifoldRecord.needs + Need.Load));
-    const contact = manifolds.int(manifold, ManifoldRecord.contact);
     raise(simulation, contactEdges.nodeA(contact), rung, rung);
     raise(simulation, contactEdges.nodeB(contact), rung, rung);
   }

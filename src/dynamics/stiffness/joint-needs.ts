@@ -22,6 +22,7 @@ import {
   JOINT_TURN_GIVE,
   MAX_LEVERAGE,
   MAX_ROW_TURN,
+  NOMINAL_GRAVITY,
   PIVOT_TURN,
   SLENDER_GAP,
   SPAN_LEVERAGE,
@@ -32,9 +33,6 @@ import { followLoad } from './load-paths';
 
 /** A measured force doubles a joint's stiffness at most once in this many steps. One that has stretched would toss its load. */
 const STIFFENING_PERIOD = 8;
-
-/** m/s². A mass is reckoned to weigh this much, with or without gravity. */
-const NOMINAL_GRAVITY = 10;
 
 /** Each entry is a body, and the substeps and the stiffness that one of its joints wants for it. */
 const wanted = new IntList();
@@ -55,6 +53,24 @@ function measureSpin(f32: Float32Array, at: number): number {
   return Math.sqrt(f32[spin] * f32[spin] + f32[spin + 1] * f32[spin + 1] + f32[spin + 2] * f32[spin + 2]);
 }
 
+/** A joint that is solved exactly bears any load. It needs substeps only to follow what turns fast. */
+function measureExactNeed(simulation: Simulation, joint: number): void {
+  const { constraints, constraintEdges, bodies, world, solver } = simulation;
+  const at = joint * ConstraintRecord.size;
+  let rate = constraints.f32[at + ConstraintRecord.turnRate] / MAX_ROW_TURN;
+  for (let side = 0; side < 2 && constraints.f32[at + ConstraintRecord.torque] === 0; side++) {
+    const body = constraintEdges.across(2 * joint + side);
+    if (simulation.isDynamic(body)) rate = Math.max(rate, measureSpin(bodies.f32, body * BodyRecord.size) / PIVOT_TURN);
+  }
+  const need = rate * solver.step.f32[StepRecord.nominalStep];
+  constraints.f32[at + ConstraintRecord.need] = need;
+  for (let side = 0; side < 2 && need > world.int(0, WorldRecord.substeps); side++) {
+    wanted.push(constraintEdges.across(2 * joint + side));
+    wanted.push(rungFor(simulation, need));
+    wanted.push(0);
+  }
+}
+
 /** Sets each joint's need from its load. No level changes until `grantJointNeeds`. */
 export function measureJointNeeds(simulation: Simulation): void {
   const { awakeConstraints, constraints, islands, world, solver } = simulation;
@@ -64,6 +80,10 @@ export function measureJointNeeds(simulation: Simulation): void {
   const mayStiffen = simulation.stepCount % STIFFENING_PERIOD === 0;
   for (let i = 0; i < awakeConstraints.count; i++) {
     const record = awakeConstraints.i32[i] * ConstraintRecord.size;
+    if (constraints.i32[record + ConstraintRecord.isExact]) {
+      measureExactNeed(simulation, awakeConstraints.i32[i]);
+      continue;
+    }
     const force = constraints.f32[record + ConstraintRecord.force];
     const torque = constraints.f32[record + ConstraintRecord.torque];
     // Each is the ω² that it takes. The two bodies' gives add up.
@@ -138,7 +158,8 @@ export function measureJointNeeds(simulation: Simulation): void {
  * Whether a joint must have both its bodies on one level, whatever its load. Between two levels it is solved at the
  * world's rate, and cannot hold a slender link. In a pile of many assemblies, stouter ones are left to that.
  */
-export function bindsLevels({ bodies, islands, constraintEdges }: Simulation, joint: number): boolean {
+export function bindsLevels({ bodies, islands, constraints, constraintEdges }: Simulation, joint: number): boolean {
+  if (constraints.int(joint, ConstraintRecord.isExact)) return true;
   for (let side = 0; side < 2; side++) {
     const body = constraintEdges.across(2 * joint + side);
     if (bodies.float(body, BodyRecord.isDynamic) === 0) return false;
@@ -147,6 +168,15 @@ export function bindsLevels({ bodies, islands, constraintEdges }: Simulation, jo
       return true;
   }
   return false;
+}
+
+/** Whether a body is a link of a mechanism that is solved exactly, with its contacts. It needs no substeps for their sake. */
+export function isLink(simulation: Simulation, body: number): boolean {
+  const { constraints, constraintEdges, awakeConstraints } = simulation;
+  if (!simulation.isDynamic(body)) return false;
+  let end = constraintEdges.first(body);
+  while (end !== NONE && !awakeConstraints.has(end >> 1)) end = constraintEdges.next(end);
+  return constraints.int(end >> 1, ConstraintRecord.isExact) !== 0;
 }
 
 export function grantJointNeeds(simulation: Simulation): void {
@@ -168,7 +198,7 @@ export function foreseeJointLoads(simulation: Simulation, heaviest: number): voi
     // By one joint alone, a light body just dangles.
     if (bodies.float(body, BodyRecord.jointCount) < 2) continue;
     const mass = (2 * bodies.double(body, BodyRecord.mass)) / bodies.float(body, BodyRecord.jointCount);
-    if (heaviest <= EASY_JOINED_RATIO * mass || !simulation.isDynamic(body)) continue;
+    if (heaviest <= EASY_JOINED_RATIO * mass || !simulation.isDynamic(body) || isLink(simulation, body)) continue;
     let load = 0;
     if (islands.float(bodies.int(body, BodyRecord.island), IslandRecord.survey + Survey.JoinedMass) > mass) {
       for (let end = constraintEdges.first(body); end !== NONE; end = constraintEdges.next(end)) {

@@ -16,6 +16,7 @@
 import { MAX_CORRECTION } from '../../dynamics/solver/softness';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import {
+  abs,
   add,
   all,
   atMost,
@@ -44,6 +45,9 @@ const HALF_IMPLICIT_STIFFNESS = 0.1;
 
 /** A spring that was wholly explicit would not depend on ẋ, and would have no finite compliance. */
 const LEAST_IMPLICITNESS = 1e-4;
+
+/** A gap of less than this share of the position is only rounding, and is not one to close. */
+const ROUNDING_SHARE = 3e-7;
 
 /** N·s or N·m·s. Stands for no bound. */
 export const UNBOUNDED = 1e30;
@@ -127,9 +131,14 @@ function findStops(axis: Axis, { softness, looksAhead }: Terms): Stop[] {
   const { position } = axis;
   const gaps = [sub(position, axis.min), sub(axis.max, position)];
   const [biasRate, massScale] = soften(softness, neg(min(...gaps)));
+  const rounding = mul(abs(position), ROUNDING_SHARE);
   return gaps.map((gap, side) => {
     const isApart = less(0, gap);
-    const closing = mul(gap, select(isApart, uniform(StepRecord).inverseSubstep, biasRate));
+    const closing = select(
+      isApart,
+      mul(max(sub(gap, rounding), 0), uniform(StepRecord).inverseSubstep),
+      mul(gap, biasRate),
+    );
     const reaching = sub(side === 0 ? neg(closing) : closing, mul(axis.drift, looksAhead));
     const rebound = mul(axis.rebounds[side], sub(1, looksAhead));
     return {

@@ -1,7 +1,8 @@
 /** The joint solver's working copies. They are filled for each group and mean nothing afterwards. */
 
+import { placeFields, steadyFields } from '../../dynamics/mechanisms/mechanism-memory';
 import { defineRecord, float, floats, link, links, quaternion, symmetricMatrix } from '../../memory/record';
-import { IMPULSE_COUNT, ROW_COUNT } from '../joint-record';
+import { IMPULSE_COUNT, MAX_AXES, ROW_COUNT } from '../joint-record';
 
 /** The two passes of a substep run one kernel. Each has a `PassRecord` in the slot of this number. */
 export enum Pass {
@@ -102,3 +103,36 @@ export const AxisBundle = defineRecord('jointAxisBundle', {
   response: floats(ROW_COUNT),
   inverseMass: float,
 });
+
+/** What the exact solve keeps for four joints. exact-joints.kernel.ts explains the terms. */
+export const ExactJointBundle = defineRecord('exactJointBundle', {
+  ...placeFields,
+  /** Of a linear and of an angular rigid row, while the joint is closed. */
+  fullWeights: floats(2),
+  /** The share of its impulse that the relax pass takes back. */
+  release: float,
+  rowWeights: floats(ROW_COUNT),
+  pushes: floats(ROW_COUNT),
+  /** The push for which its bodies are steadied, and the strain of overload.ts for a unit of that. */
+  load: float,
+  strain: float,
+  /** kg. A rope's own steadiness, which works on the velocity between its ends. */
+  ropeMass: float,
+  ...steadyFields,
+});
+
+/** The same for each law of one axis. An `ExactJointBundle` is followed by `MAX_AXES` of these. */
+export const ExactAxisBundle = defineRecord('exactAxisBundle', {
+  /** The compliance of a rigid row along it. */
+  give: float,
+  weights: floats(IMPULSE_COUNT),
+  pushes: floats(IMPULSE_COUNT),
+  excesses: floats(IMPULSE_COUNT),
+  /** The laws of the pass in hand. */
+  biases: floats(IMPULSE_COUNT),
+  compliances: floats(IMPULSE_COUNT),
+  lowers: floats(IMPULSE_COUNT),
+  uppers: floats(IMPULSE_COUNT),
+});
+
+export const EXACT_LANE_WORDS = ExactJointBundle.size + MAX_AXES * ExactAxisBundle.size;

@@ -1,4 +1,5 @@
 import { ConstraintRecord } from '../../dynamics/constraint-record';
+import { isSolvedExactly } from '../../dynamics/mechanisms/mechanism-solver';
 import type { Simulation } from '../../dynamics/simulation';
 import { Bundler } from '../../dynamics/solver/bundler';
 import { type ConstraintKind, KindOrder } from '../../dynamics/solver/constraint-kind';
@@ -10,11 +11,20 @@ import { LANES, NONE } from '../../memory/record';
 import { Region } from '../../memory/region';
 import { Table } from '../../memory/table';
 import { AxisRecord, FORM_COUNT, IMPULSE_COUNT, JointRecord, MAX_AXES, ROW_COUNT } from '../joint-record';
+import { chooseExactJoints } from './choose-exact';
+import { ExactJointSolver } from './exact-joints';
 import { JointImpacts } from './joint-impacts';
 import { AxisBundle, JointBundle, Pass, PassRecord } from './joint-memory';
 
 /** Joints share a bundle only if they have one form and as many axes. */
 const bundler = new Bundler(FORM_COUNT * (MAX_AXES + 1));
+
+enum Way {
+  Iterated,
+  Exact,
+  /** With no axis, such a joint has no use for its own K. */
+  ExactAndPlain,
+}
 
 /** Runs the joint kernels for one group at a time. */
 export class JointSolver implements ConstraintKind {
@@ -26,6 +36,8 @@ export class JointSolver implements ConstraintKind {
   private hasSlenderLinks = false;
   /** Likewise. See axis-extras.kernel.ts. */
   private hasExtras = false;
+  private hasMechanisms = false;
+  private readonly exact: ExactJointSolver;
   private readonly lanes: List;
   private readonly passes: Table;
   private readonly bundles: Region;
@@ -42,11 +54,16 @@ export class JointSolver implements ConstraintKind {
     this.passes = new Table(memory, PassRecord, 'scratch');
     this.bundles = new Region(memory, 'jointBundle', JointBundle.size, 'scratch');
     this.axisBundles = new Region(memory, 'jointAxisBundle', MAX_AXES * AxisBundle.size, 'scratch');
+    this.exact = new ExactJointSolver(simulation);
     this.impacts = new JointImpacts(simulation, joints, this.lanes, this.bundles, this.axisBundles);
     // A joint may have a whole bundle to itself.
     for (const region of [this.bundles, this.axisBundles]) {
       memory.budget.promise(simulation.constraints, LANES * region.stride, region);
     }
+  }
+
+  survey(): void {
+    chooseExactJoints(this.simulation, this.joints, this.axes);
   }
 
   isIn(group: Group): boolean {
@@ -69,25 +86,29 @@ export class JointSolver implements ConstraintKind {
   }
 
   layOut(): void {
-    const { joints, lanes } = this;
-    const { constraints } = this.simulation;
+    const { lanes } = this;
+    let exactCount = 0;
     lanes.reset();
     this.hasSlenderLinks = this.hasExtras = false;
     for (let index = 0; index < groups.count; index++) {
       const group = groups.items[index];
-      const { items, count } = group.constraints;
-      for (let i = 0; i < count; i++) {
-        const joint = items[i];
-        const kind = FORM_COUNT * joints.int(joint, JointRecord.axisCount) + joints.int(joint, JointRecord.form);
-        bundler.add(joint, constraints.int(joint, ConstraintRecord.color), kind);
-      }
       group.firstJointLane = lanes.count;
-      if (count > 0) bundler.pack(lanes, this.isBefore);
+      const left = group.constraints.count - this.bundle(group, Way.Iterated);
+      group.firstExactLane = lanes.count;
+      if (left > 0) this.bundle(group, Way.Exact);
+      group.firstPlainLane = lanes.count;
+      if (left > 0) this.bundle(group, Way.ExactAndPlain);
       group.endJointLane = lanes.count;
+      exactCount += left;
     }
     this.bundles.reserve(lanes.count);
     if (this.axes.liveCount > 0) this.axisBundles.reserve(lanes.count);
     this.passes.extendTo(Pass.Solve);
+    this.hasMechanisms = exactCount > 0 && this.exact.layOut(lanes);
+    for (let index = 0; index < groups.count && !this.hasMechanisms; index++) {
+      const group = groups.items[index];
+      group.firstExactLane = group.firstPlainLane = group.endJointLane;
+    }
   }
 
   prepare(group: Group): void {
@@ -96,8 +117,13 @@ export class JointSolver implements ConstraintKind {
     passes.setFloat(Pass.Solve, PassRecord.looksAhead, 1);
     const { kernels } = this.simulation.memory;
     if (kernels.prepareJoints(group.endJointLane)) this.hasExtras = true;
+    if (this.hasMechanisms) this.exact.mechanisms.prepare(group);
     if (kernels.findSlenderLinks(endOfReach(group))) this.hasSlenderLinks = true;
     this.aim(group, false);
+  }
+
+  begin(): void {
+    if (this.hasMechanisms) this.exact.begin();
   }
 
   warmStart(group: Group): void {
@@ -107,19 +133,24 @@ export class JointSolver implements ConstraintKind {
   }
 
   solve(group: Group): void {
+    if (group.firstExactLane === group.firstJointLane) return;
     const { simulation, passes } = this;
     const spring = group === groups.items[0] ? JOINT_SPRING : PROMOTED_JOINT_SPRING;
     writeSoftness(simulation, group, spring, passes, Pass.Solve, PassRecord.softness);
     this.beginPass(group);
-    simulation.memory.kernels.solveJoints(group.endJointLane, Pass.Solve);
+    simulation.memory.kernels.solveJoints(group.firstExactLane, Pass.Solve);
     this.endPass(group);
   }
 
   relax(group: Group): void {
     this.beginPass(group);
     this.aim(group, true);
-    this.simulation.memory.kernels.solveJoints(group.endJointLane, Pass.Relax);
+    this.simulation.memory.kernels.solveJoints(group.firstExactLane, Pass.Relax);
     this.endPass(group);
+  }
+
+  conclude(group: Group, looksAhead: boolean): void {
+    if (group.firstExactLane < group.endJointLane) this.exact.mechanisms.solve(group, looksAhead);
   }
 
   finish(group: Group): void {
@@ -128,6 +159,24 @@ export class JointSolver implements ConstraintKind {
     this.joints.zero(NONE);
     this.axes.zero(NONE);
     this.simulation.constraints.zero(NONE);
+  }
+
+  /** Appends the lanes of the group's joints that are solved in this way, and returns how many they are. */
+  private bundle(group: Group, way: Way): number {
+    const { simulation, joints } = this;
+    const { items, count } = group.constraints;
+    let added = 0;
+    for (let i = 0; i < count; i++) {
+      const joint = items[i];
+      const axisCount = joints.int(joint, JointRecord.axisCount);
+      const exactWay = axisCount > 0 ? Way.Exact : Way.ExactAndPlain;
+      if (way !== (isSolvedExactly(simulation, joint, group) ? exactWay : Way.Iterated)) continue;
+      const kind = FORM_COUNT * axisCount + joints.int(joint, JointRecord.form);
+      bundler.add(joint, simulation.constraints.int(joint, ConstraintRecord.color), kind);
+      added++;
+    }
+    if (added > 0) bundler.pack(this.lanes, this.isBefore);
+    return added;
   }
 
   private beginPass(group: Group): void {
@@ -141,7 +190,7 @@ export class JointSolver implements ConstraintKind {
   private aim(group: Group, hasMoved: boolean): void {
     const { kernels } = this.simulation.memory;
     kernels.followJoints(group.endJointLane);
-    kernels.weighJoints(group.endJointLane);
+    kernels.weighJoints(group.firstPlainLane);
     if (this.hasExtras) kernels.followAxisExtras(group.endJointLane, +hasMoved);
   }
 }

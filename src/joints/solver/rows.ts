@@ -77,12 +77,13 @@ export type Axis = ReturnType<typeof axisAt>;
 /** Four joints of one form, with as many axes each. */
 export interface Bundle {
   joint: ReturnType<typeof jointAt>;
+  lane: Int;
   slots: Slots;
   rowCount: number;
   isSliding: Int;
   /** Whether the bodies' rotations matter, and not just the anchors. */
   hasFrames: Int;
-  forEachAxis(trace: (axis: Axis) => void): void;
+  forEachAxis(trace: (axis: Axis, index: Int) => void): void;
 }
 
 const bundleAt = (lane: Int) => element(region('jointBundle'), lane, JointBundle.size);
@@ -98,22 +99,24 @@ export function forEachBundle(
   trace: (bundle: Bundle) => void,
   rowCounts = [LINEAR_ROWS, ROW_COUNT],
   header = readHeader,
+  firstLane = uniform(StepRecord).firstJointLane,
 ): void {
-  forRange(uniform(StepRecord).firstJointLane, laneCount, LANES, (lane) => {
+  forRange(firstLane, laneCount, LANES, (lane) => {
     const { form, axisCount } = header(lane);
     const isSliding = Integer.equal(form, Form.Sliding);
     const hasFrames = Integer.less(Form.Point, form);
     const joint = jointAt(bundleAt(lane));
-    const forEachAxis = (visit: (axis: Axis) => void) =>
+    const forEachAxis = (visit: (axis: Axis, index: Int) => void) =>
       forRange(0, axisCount, 1, (index) => {
         const first = element(region('jointAxisBundle'), lane, MAX_AXES * AxisBundle.size);
-        visit(axisAt(element(first, index, LANES * AxisBundle.size)));
+        visit(axisAt(element(first, index, LANES * AxisBundle.size)), index);
       });
     for (const rowCount of rowCounts) {
       const run = () =>
         lanewise(() => {
           trace({
             joint,
+            lane,
             slots: loadSlots(element(region('jointLanes'), lane)),
             rowCount,
             isSliding,

@@ -1,0 +1,50 @@
+/**
+ * Added inertia, which keeps light links under heavy loads from shaking loose.
+ *
+ * A force f at the end of an arm r pulls the arm into line, as a spring of stiffness f·r would: the *geometric stiffness*
+ * of Tournier and others, "Stable Constrained Dynamics" (2015). On a light link, that spring swings several times in a
+ * substep h, and grows with each. Their cure, to integrate it implicitly, also damps every swing and spin of the whole.
+ * Here the link is given the *steadiness* h²·f·r instead: more inertia, which slows just that shaking to what a substep can
+ * follow. It is like a flywheel on a slipping clutch. It holds on to a speed that lags a little behind the link's, so it
+ * damps a tremble and leaves a steady turn alone.
+ */
+
+import { add, less, min, mul, select, sub } from '../../kernel/arithmetic';
+import type { Wide } from '../../kernel/tracer';
+import { uniform, type View } from '../../kernel/views';
+import { RoundRecord, type steadyFields } from './mechanism-memory';
+
+type Steadied = View<typeof steadyFields>;
+
+/** The share of its lag that the flywheel makes up in a substep. */
+const CATCH_UP = 0.5;
+
+/** Inertia that is added to a moving body must bring no energy with it, so it comes at rest. `kept` is the old over the new. */
+export function dilute(steadied: Steadied, kept: Wide): void {
+  const share = min(kept, 1);
+  for (const key of ['flywheelSpeed', 'lastSpeed', 'heldSpeed'] as const) steadied[key] = mul(steadied[key], share);
+}
+
+/**
+ * The impulse that the steadiness has yet to give in this pass, where `times` multiplies by it. The relax pass holds on
+ * to the speed with which the bodies moved.
+ */
+export function steadyingPush(steadied: Steadied, speed: Wide[], times: (lag: Wide[]) => Wide[]): Wide[] {
+  const round = uniform(RoundRecord);
+  const { flywheelSpeed, lastSpeed } = steadied;
+  const isFirst = less(0, round.isFirst);
+  const flywheel = add(
+    flywheelSpeed,
+    mul(sub(lastSpeed, flywheelSpeed), mul(CATCH_UP, round.isFirst, round.looksAhead)),
+  );
+  const held = select(isFirst, select(less(0, round.looksAhead), flywheel, lastSpeed), steadied.heldSpeed);
+  steadied.flywheelSpeed = flywheel;
+  steadied.heldSpeed = held;
+  return sub(times(sub(held, speed)), select(isFirst, 0, steadied.steadying));
+}
+
+/** After a round, with the speed that it has left. */
+export function noteSpeed(steadied: Steadied, speed: Wide[], times: (lag: Wide[]) => Wide[]): void {
+  steadied.steadying = times(sub(steadied.heldSpeed, speed));
+  steadied.lastSpeed = speed;
+}

@@ -1,0 +1,66 @@
+/** The laws of an axis, in the three stages of a round of the exact solve. dynamics/mechanisms/active-set.ts explains them. */
+
+import { isFree, pushFor, review } from '../../dynamics/mechanisms/active-set';
+import { RoundRecord } from '../../dynamics/mechanisms/mechanism-memory';
+import { add, all, any, atMost, inverseOrZero, less, mul, precise, select, sub, wide } from '../../kernel/arithmetic';
+import type { Wide } from '../../kernel/tracer';
+import { uniform } from '../../kernel/views';
+import { Impulse } from '../joint-record';
+import { listLaws } from './axis-parts';
+import type { ExactAxis } from './exact-views';
+
+function lawsOf({ axis }: ExactAxis, looksAhead: Wide, speed: Wide) {
+  const softness = [mul(uniform(RoundRecord).biasRate, looksAhead), wide(1)];
+  return listLaws(axis, { looksAhead, softness, inverseMass: axis.inverseMass }, speed);
+}
+
+/** Returns the weight of its free laws together. `rigidWeight` is that of one with no compliance. */
+export function weighAxis(views: ExactAxis, rigidWeight: Wide, speed: Wide): Wide {
+  const { impulses } = views.axis;
+  const give = inverseOrZero(rigidWeight);
+  const weights = lawsOf(views, wide(1), speed).map((law, i) =>
+    select(isFree(impulses[i], law), inverseOrZero(add(law.compliance, give)), 0),
+  );
+  Object.assign(views.kept, { weights, give });
+  return add(...precise(weights));
+}
+
+/** Returns the impulse that its laws ask for together. A limit gives by the share `gives` of what a lock would. */
+export function loadAxis(views: ExactAxis, speed: Wide, gives: Wide): Wide {
+  const { axis, kept } = views;
+  const { looksAhead } = uniform(RoundRecord);
+  const { impulses } = axis;
+  const { weights, biases, compliances, lowers, uppers } = kept;
+  const laws = lawsOf(views, looksAhead, speed).map((law, i) => {
+    // A limit gives as a lock does. Motors and friction have no position to give way from.
+    const yielding = i === Impulse.Limits ? add(law.compliance, mul(kept.give, gives)) : law.compliance;
+    // There is nothing in a spring to relax, so that pass goes on with the law that it had.
+    const goesOn = all(atMost(looksAhead, 0), less(0, law.compliance));
+    const former = [biases[i], compliances[i], lowers[i], uppers[i]];
+    const [bias, compliance, lower, upper] = select(goesOn, former, [law.bias, yielding, law.lower, law.upper]);
+    const excess = select(less(lower, upper), add(speed, bias, mul(compliance, impulses[i])), 0);
+    return { bias, compliance, lower, upper, excess, push: pushFor(impulses[i], weights[i], excess, { lower, upper }) };
+  });
+  const listOf = (key: keyof (typeof laws)[number]) => laws.map((law) => law[key]);
+  Object.assign(kept, {
+    biases: listOf('bias'),
+    compliances: listOf('compliance'),
+    lowers: listOf('lower'),
+    uppers: listOf('upper'),
+  });
+  Object.assign(kept, { excesses: listOf('excess'), pushes: listOf('push') });
+  return add(...precise(listOf('push')));
+}
+
+/** Sets its impulses. Returns the change in their sum, and whether any law must be freed or held. */
+export function reviewAxis({ axis, kept }: ExactAxis, speedChange: Wide) {
+  const { weights, pushes, excesses, lowers, uppers } = kept;
+  const before = axis.impulses;
+  const reviews = before.map((impulse, i) => {
+    const pushed = { weight: weights[i], push: pushes[i], excess: excesses[i] };
+    return review(impulse, pushed, { lower: lowers[i], upper: uppers[i] }, speedChange);
+  });
+  const impulses = reviews.map(({ impulse }) => impulse);
+  axis.impulses = impulses;
+  return { change: add(...sub(impulses, before)), hasChanged: any(...reviews.map(({ hasChanged }) => hasChanged)) };
+}
