@@ -115,13 +115,13 @@ export const clockwork: Scene = {
 
     return {
       world,
-      camera: { position: [1.5, 4.2, 10.5], target: [0, 2.6, 0] },
+      camera: { position: [1.5, 4.6, 11.5], target: [0, 1.7, 0] },
       props: [sleepers],
       settings: [optionSlider(rack.body, 'mass', 1, 150), optionSlider(fly.body, 'angularDamping', 0, 200)],
       sanity() {
         const slip = Math.abs(minutes.angle - 12 * hours.angle);
         const speed = Math.hypot(...cart.getLinearVelocity());
-        return `minute hand at ${(-minutes.angle / TURN).toFixed(2)} turns, ${slip.toFixed(3)} rad from the hour hand's, cart at ${speed.toFixed(1)} m/s`;
+        return `minute hand at ${(-minutes.angle / TURN).toFixed(2)} turns, hands ${slip.toFixed(3)} rad out of step, cart at ${speed.toFixed(1)} m/s`;
       },
     };
   },

@@ -96,6 +96,32 @@ describe('debug lines', () => {
     expect(getDebugLines(world, { shapes: false }).count).toBe(0);
   });
 
+  test('draw a gear between its axles, a rope over its pivots, and a rail where its carrier is', () => {
+    const draw = (make) => {
+      const world = new World();
+      make(world, ...[1, 5].map((x) => world.createBody({ shape: cube, position: [x, 0, 0] })));
+      return getDebugLines(world, { shapes: false }).positions;
+    };
+    const gear = draw((world, ...bodies) => {
+      const [joint, connectedJoint] = bodies.map((body) => world.createJoint({ type: 'hinge', body }));
+      world.createJoint({ type: 'gear', joint, connectedJoint });
+    });
+    expect(gear.join()).toContain('1,0,0,5,0,0');
+    const pivots = { pivot: [1, 3, 0], connectedPivot: [5, 4, 0] };
+    const rope = draw((world, body, connectedBody) =>
+      world.createJoint({ type: 'pulley', body, connectedBody, ...pivots }),
+    );
+    for (const line of ['1,0,0,1,3,0', '1,3,0,5,4,0', '5,4,0,5,0,0']) expect(rope.join()).toContain(line);
+    const points = [
+      [-4, 0, 0],
+      [0, 2, 0],
+      [4, 0, 0],
+    ];
+    const rail = draw((world, body, connectedBody) => world.createJoint({ type: 'path', body, connectedBody, points }));
+    expect(triples(rail)).toContainEqual([5, 2, 0]);
+    expect(Math.max(...rail)).toBe(9);
+  });
+
   test('draw the rim of an oval cone', () => {
     const world = new World();
     world.createJoint({ type: 'ball', body: world.createBody({ shape: cube }), swingLimit: [0.3, 0.9] });

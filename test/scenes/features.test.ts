@@ -79,3 +79,11 @@ test('the plate lies still, the column stands true, and the gripper lifts its cu
 test('only the last cube of the row leaves, and rods of every thickness roll abreast', () => {
   expect(play('rods-and-cubes', 1.1).sanity()).toBe('cubes at 0.0, 0.0, 0.0, 0.0, 3.0 m/s; rods at 0.7, 0.7, 0.7 m/s');
 });
+
+test('the clock runs forward with its hands in step, and the cart keeps its speed', () => {
+  expect(play('clockwork', 1.5).sanity()).toMatch(/at 0\.[1-9]\d turns, hands 0\.00\d rad out of step, cart at 2\.0 m/);
+});
+
+test('the crate takes the lift down to the ground', () => {
+  expect(play('crane', 17).sanity()).toMatch(/crate at 0\.6\d m .* deck at 0\.10 m/);
+});
