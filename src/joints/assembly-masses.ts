@@ -174,16 +174,15 @@ function markLoop(a: Node, b: Node): void {
   }
 }
 
-function weighAssembly(joints: Joints, assembly: number[]): void {
+/** Returns the function that gives the mass along a coordinate of any of the assembly's joints. */
+function weighAssembly(joints: Joints, assembly: number[]): (joint: number, coordinate: Coordinate) => number {
   const nodes = spanAssembly(joints, assembly);
   const [root, ...rest] = nodes.values();
   for (const { parent = root, branch, isInLoop } of rest.reverse()) {
     parent.branch = combine(parent.branch, branch);
     if (!isInLoop) parent.laden = combine(parent.laden, branch);
   }
-  for (const joint of assembly) {
-    const tuned = listAxes(joints, joint).filter((axis) => isTuned(joints, axis));
-    if (tuned.length === 0) continue;
+  return (joint, coordinate) => {
     const ends = endsOf(joints, joint).map((body) => nodes.get(body) as Node);
     const child = ends.find((node) => node.joint === joint && !node.isInLoop);
     const [side, other] = ends
@@ -192,19 +191,38 @@ function weighAssembly(joints: Joints, assembly: number[]): void {
         const lump = !child ? node.laden : node === child ? node.branch : combine(root.branch, child.branch, -1);
         return seenFrom(placeFrame(joints, joint, node), lump);
       });
-    for (const axis of tuned) {
-      const mass = massAlong(joints.axes.float(axis, AxisRecord.coordinate), side, other);
-      joints.axes.setFloat(axis, AxisRecord.mass, Math.max(mass, 0));
-    }
-  }
+    return Math.max(massAlong(coordinate, side, other), 0);
+  };
 }
 
-/** Gives each axis that has a frequency its mass, in the assemblies of these bodies. */
+/** What gears add to a hinge or a slider: the mass of each joint that turns with it, by the square of how far that moves. */
+function weighTrain(joints: Joints, joint: number): number {
+  let mass = 0;
+  for (const [other, ratio] of joints.rowJoints?.gears.listTrain(joint) ?? []) {
+    const body = endsOf(joints, other).find((each) => each !== NONE);
+    if (other === joint || body === undefined) continue;
+    const coordinate = joints.table.int(other, JointRecord.kind) === JointKind.Hinge ? Coordinate.Twist : Coordinate.X;
+    mass += ratio * ratio * weighAssembly(joints, listAssembly(joints, body, new Set()))(other, coordinate);
+  }
+  return mass;
+}
+
+/** Gives each axis that has a frequency its mass, in the assemblies of these bodies and in any that are geared to those. */
 export function weighAssemblies(joints: Joints, bodies: Iterable<number>): void {
   const seen = new Set<number>();
-  for (const body of bodies) {
+  const reached = new Set(bodies);
+  const gears = joints.rowJoints?.gears;
+  for (const body of reached) {
     const assembly = listAssembly(joints, body, seen);
-    const hasFrequency = (joint: number) => listAxes(joints, joint).some((axis) => isTuned(joints, axis));
-    if (assembly.some(hasFrequency)) weighAssembly(joints, assembly);
+    for (const end of gears?.listGearedTo([body, ...assembly.flatMap((joint) => endsOf(joints, joint))]) ?? [])
+      reached.add(end);
+    let massOf: ReturnType<typeof weighAssembly> | undefined;
+    for (const joint of assembly) {
+      for (const axis of listAxes(joints, joint).filter((each) => isTuned(joints, each))) {
+        massOf ??= weighAssembly(joints, assembly);
+        const mass = massOf(joint, joints.axes.float(axis, AxisRecord.coordinate)) + weighTrain(joints, joint);
+        joints.axes.setFloat(axis, AxisRecord.mass, mass);
+      }
+    }
   }
 }

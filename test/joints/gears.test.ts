@@ -1,7 +1,7 @@
 import { box, loadWorld, saveWorld, sphere, World } from 'ballast-physics';
 import { describe, expect, test } from 'vitest';
 import { about, expectNear, expectRefusal, G, length, run, tally, validate, weightless } from '../support/worlds';
-import { X, Y, Z } from './rigs';
+import { measurePeriod, X, Y, Z } from './rigs';
 
 /** A ball of radius 0.5, whose moment of inertia is a tenth of its mass, on a hinge. It touches nothing. */
 function addWheel(world, x, inertia = 1, options = {}) {
@@ -85,6 +85,30 @@ describe('a gear', () => {
     run(world, 3);
     expectNear(nut.translation, 0.06, 5e-4);
     expectNear(screw.getTorque(), [0, (100 * G * 0.01) / (2 * Math.PI), 0], 0.01);
+  });
+
+  test('leaves a spring its frequency, whatever the train that it turns', () => {
+    const world = weightless({ canSleep: false });
+    const wheels = [
+      addWheel(world, 0, 1, { spring: { frequency: 2, target: 0.2 } }),
+      addWheel(world, 1),
+      addWheel(world, 2),
+    ];
+    mesh(wheels[0], wheels[1], -0.5);
+    const gear = mesh(wheels[2], wheels[1], 1);
+    for (const change of [
+      () => {},
+      () => gear.set({ ratio: 1.5 }),
+      () => wheels[2].body.set({ mass: 3 }),
+      () => wheels[2].remove(),
+    ]) {
+      change();
+      expectNear(
+        measurePeriod(world, 1.6, () => wheels[0].angle - 0.2),
+        0.5,
+        0.01,
+      );
+    }
   });
 
   test('ties two sliders', () => {

@@ -53,6 +53,7 @@ class RowSolver implements ConstraintKind {
     const { table, owners } = this;
     const { world, solver } = this.simulation;
     solver.step.f32[StepRecord.substep] = dt / world.int(0, WorldRecord.substeps);
+    this.rows.substep = solver.step.f32[StepRecord.substep];
     table.reset();
     for (let i = 0; i < owners.length; i++) {
       const start = table.count;
@@ -222,11 +223,13 @@ class RowSolver implements ConstraintKind {
       const jacobians = row * RowRecord.size + RowRecord.jacobians;
       for (let i = 0; i < TWIST * table.int(row, RowRecord.bodyCount); i++) f32[jacobians + i] = 0;
     }
+    this.rows.substep = this.simulation.solver.step.f32[StepRecord.substep];
     this.owners[table.int(first, RowRecord.owner)].aimRows?.(this.rows, first, table.int(first, RowRecord.tag));
     for (let row = first; row < end; row++) weighRow(table, row, this.simulation.solver);
   }
 
   private foresee(group: Group): void {
+    this.rows.substep = this.simulation.solver.step.f32[StepRecord.substep];
     const { table, dealt } = this;
     for (let i = group.firstAimedRow; i < group.endRow; i += table.int(dealt.i32[i], RowRecord.blockSize)) {
       const first = dealt.i32[i];

@@ -6,7 +6,7 @@ import { Table } from '../../memory/table';
 import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
 import { MAX_CHORD_TURN } from '../solver/softness';
-import { MotionRecord, ResponseRecord, StepRecord } from '../solver/solver-memory';
+import { MotionRecord, ResponseRecord } from '../solver/solver-memory';
 import { RowRecord, TWIST } from './row-record';
 
 /** Whatever has rows solved. They come in blocks, each of which is known by its first row and by its owner's `tag`. */
@@ -33,16 +33,13 @@ const turn = new Quat();
 
 export class Rows {
   readonly table: Table;
+  /** Seconds: that of the block being aimed anew, or the world's own while rows are added. */
+  substep = 0.5;
   /** By row: the table that holds its warm start. */
   readonly keepers: (Table | null)[] = [null];
 
   constructor(private readonly simulation: Simulation) {
     this.table = new Table(simulation.memory, RowRecord, 'scratch');
-  }
-
-  /** Seconds: that of the block being aimed anew, or the world's own while rows are added. */
-  get substep(): number {
-    return this.simulation.solver.step.float(0, StepRecord.substep);
   }
 
   /** Adds a block of rigid rows without bounds, and returns the first. */

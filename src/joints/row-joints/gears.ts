@@ -135,6 +135,30 @@ export class Gears implements RowJointKind {
     return this.sort(near.filter(isOn));
   }
 
+  /** The joints that gears now tie to one, itself among them, each with how many times as far it moves. */
+  listTrain(joint: number): Map<number, number> {
+    const train = new Map([[joint, 1]]);
+    for (const [near, travel] of train) {
+      for (const gear of this.listOn(near)) {
+        const isFirst = this.jointOf(gear, 0) === near;
+        const far = this.jointOf(gear, +isFirst);
+        if (train.has(far) || !this.holds(gear) || !this.holds(far)) continue;
+        const ratio = this.table.double(gear, GearRecord.ratio);
+        train.set(far, isFirst ? travel / ratio : travel * ratio);
+      }
+    }
+    return train;
+  }
+
+  /** The bodies at the ends of these bodies' gears. */
+  listGearedTo(bodies: number[]): number[] {
+    const { joints } = this;
+    return [...new Set(bodies)]
+      .flatMap((body) => listJointsOf(joints.simulation, body))
+      .filter((joint) => joints.table.int(joint, JointRecord.kind) === JointKind.Gear)
+      .flatMap((gear) => [joints.bodyA(gear), joints.bodyB(gear)]);
+  }
+
   /** After a body has changed its type. */
   chooseEndsNear(body: number): void {
     const { joints } = this;

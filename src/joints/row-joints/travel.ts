@@ -105,6 +105,6 @@ export class Travel {
   }
 
   private get(field: number): number {
-    return this.table.double(this.path, field);
+    return this.table.f64[(this.path * PathRecord.size + field) >> 1];
   }
 }

@@ -39,6 +39,7 @@ export const GEAR: Kind = {
         if (ratio === gears.table.double(gear, GearRecord.ratio)) return;
         gears.table.setDouble(gear, GearRecord.ratio, ratio);
         gears.mesh(gear);
+        joints.tuner.noteJoint(gear);
       },
     },
   },
