@@ -37,7 +37,7 @@ const CACHED = {
   island: 'isLoose survey',
   contact: 'cache colliderIds flags offset reach rotationA rotationB tolerance',
   manifold:
-    'allowance bounciness color dynamicFriction features flags frictionForce frictionImpulse loads name needs normal normalForces normalImpulses pointCount points pushOutShare relativeVelocity rollingLever rollingTorque rounding separation slack staticFriction stiffness surfaceVelocity thickness twistTorque',
+    'allowance axisHeight bounciness color dynamicFriction features flags frictionForce frictionImpulse loads name needs normal normalForces normalImpulses pointCount points pushOutShare relativeVelocity rollingLever rollingTorque rounding separation slack staticFriction stiffness surfaceVelocity thickness twistTorque',
 };
 
 /** Links are not saved. Loading must make each of these anew: in src/save/parts, or in src/save/caches/caches.ts. */

@@ -120,6 +120,8 @@ export const ManifoldRecord = defineRecord('manifold', {
    * Its level is its separation less normal · anchor.
    */
   points: floats(POINT_WORDS * MAX_POINTS),
+  /** Metres along the normal from B's centre of mass to the axis of its shape, if that is a cylinder or a cone. */
+  axisHeight: float,
   features: ints(MAX_POINTS),
 
   // Warm starts, on B. They are forces, so that the step and the number of substeps may change.

@@ -2,6 +2,7 @@
 
 import { MAX_MANIFOLDS, MAX_POINTS, type Manifold } from '../../collision/narrowphase/manifold';
 import type { ConvexShape } from '../../collision/shapes/shape';
+import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
@@ -25,6 +26,7 @@ const oldFeatures = new Int32Array(MAX_POINTS);
 /** Between the normals of a patch and its best match. As a result by itself, V8 would box it. */
 const match = { cosine: 0.5 };
 const center = new Vec3();
+const rotation = new Quat();
 
 /** Returns whether the number of manifolds changed. */
 export function storeManifolds(simulation: Simulation, contact: number, patches: Manifold[], count: number): boolean {
@@ -54,6 +56,7 @@ export function storeManifolds(simulation: Simulation, contact: number, patches:
     manifolds.setInt(manifold, ManifoldRecord.name + 2, i);
     handOnForces(simulation, manifold, simulation.contactEdges.nodeB(contact), patch);
     storePoints(simulation, manifold, simulation.contactEdges.nodeB(contact), patch);
+    storeAxisHeight(simulation, manifold, contact, patch);
     previous = manifold;
   }
   while (oldCount > 0) destroyManifold(simulation, oldManifolds[--oldCount]);
@@ -157,6 +160,17 @@ function handOnForces({ manifolds, bodies }: Simulation, manifold: number, bodyB
     }
     for (let i = 0; i < patch.pointCount; i++) f32[forces + i] += (oldForces[k] * shares[i]) / total;
   }
+}
+
+/** A rim has no core to turn with the body, so the solver is told what it rolls about. */
+function storeAxisHeight(simulation: Simulation, manifold: number, contact: number, patch: Manifold): void {
+  const { contacts, colliders, bodies } = simulation;
+  const collider = contacts.int(contact, ContactRecord.colliders + 1);
+  if (colliders.float(collider, ColliderRecord.rollingRadius) === 0) return;
+  if (colliders.float(collider, ColliderRecord.rounding) > 0) return;
+  bodies.rotation(simulation.bodyOf(collider), BodyRecord.rotation, rotation);
+  center.rotate(rotation, colliders.vector(collider, ColliderRecord.boxCenter, center));
+  simulation.manifolds.setFloat(manifold, ManifoldRecord.axisHeight, center.dot(patch.normal));
 }
 
 /** Sets the manifold's geometry and flags, and leaves its features and forces alone. */

@@ -98,11 +98,31 @@ function placePatch(contact: Contact, points: Point[], manifold: Manifold, drift
     point.distance = length(levers);
   }
 
+  if (points.length < MAX_POINTS)
+    center = add(center, foreseeRoll(contact, normal, max(dot(center, normal), manifold.axisHeight, 0)));
   const anchorB = sub(center, mul(manifold.rounding, normal));
   const anchorA = add(anchorB, points.length === MAX_POINTS ? forgiveLean(drift) : drift.offset);
   Object.assign(contact, { normal, tangent1, tangent2, anchorA, anchorB });
   contact.armA = cross(anchorA, normal);
   contact.armB = cross(anchorB, normal);
+}
+
+/**
+ * How far the point of contact moves, against B's centre of mass, by the mean start of the substeps. B rolls about a point
+ * of its core, which is `height` above that centre. Only then is it righted as it tilts, like a roly-poly.
+ *
+ * The arms hold for a whole step. Were they those of its start, the righting torque would always come late, and so feed
+ * the rocking. The forecast fades as the turn nears a radian.
+ */
+function foreseeRoll(contact: Contact, normal: WideVector, height: Wide): WideVector {
+  const found = variables({ shift: zeros(3) });
+  whenAny(less(0, height), () => {
+    const [a, b] = loadVelocities(contact);
+    const { dt, substep } = uniform(StepRecord);
+    const turn = mul(sub(b.angular, a.angular), mul(sub(dt, substep), 0.5));
+    found.shift = select(less(0, height), mul(cross(turn, normal), div(height, add(1, dot(turn, turn)))), 0);
+  });
+  return found.shift;
 }
 
 /**

@@ -38,10 +38,16 @@ export const HEAVY_SHARE = 0.25;
 export const HEAVY_GIVE = 0.01;
 export const IMPACT_GIVE = 0.035;
 
-/** A body bears or stops this many times its own mass within the world's substeps. Only what is beyond is foreseen. */
+/** A body bears this many times its own mass within the world's substeps. Only what is beyond is foreseen. */
 export const EASY_RATIO = 10;
 
-/** The same through a joint. It is less, because a thin limb's inertia is far smaller still than its mass. */
+/** It stops only this many. The passes fall behind a heavier body as it lands, and then overshoot and throw it back up. */
+export const EASY_IMPACT_RATIO = 4;
+
+/** A body with this many times as many partners is as many times lighter to each. See solver/mass-splitting.ts. */
+export const HUB_PARTNERS = 4;
+
+/** A body bears or stops this many times its mass through a joint. It is less, because a thin limb's inertia is far smaller still than its mass. */
 export const EASY_JOINED_RATIO = 3;
 
 /** Metres and radians that a joint may give where it carries far heavier bodies. Along a chain, the gaps add up. */

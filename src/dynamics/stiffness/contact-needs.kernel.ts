@@ -34,6 +34,7 @@ import { MAX_OFFSET } from '../solver/preload';
 import { StepRecord } from '../solver/solver-memory';
 import {
   CONTACT_OMEGA,
+  EASY_IMPACT_RATIO,
   EASY_JOINED_RATIO,
   EASY_RATIO,
   FEW_BODIES,
@@ -122,7 +123,8 @@ function foresee(
   const [mass, otherMass] = narrow([body.mass, other.mass]);
   const splits = contactSplits(body);
   const lightness = add(splits, mul(beyond(splits, HUB.splits), HUB.tilting));
-  const ratio = beyond(div(mul(otherMass, other.isDynamic, lightness), mass), EASY_RATIO);
+  const heaviness = div(mul(otherMass, other.isDynamic, lightness), mass);
+  const ratio = beyond(heaviness, EASY_IMPACT_RATIO);
   const isJoined = less(0, body.jointCount);
   const joinedRatio = select(isJoined, beyond(div(joinedMass, mass), EASY_JOINED_RATIO), 0);
   const drive = mul(other.drive, other.isDynamic);
@@ -137,7 +139,7 @@ function foresee(
       mul(uniform(StepRecord).gravity, single(other.gravityScale)),
       div(add(other.force, other.rowForce), max(otherMass, mass)),
     );
-    const weight = mul(ratio, max(dot(pull, push), 0));
+    const weight = mul(beyond(heaviness, EASY_RATIO), max(dot(pull, push), 0));
     const allowance = mul(manifold.allowance, HEAVY_SHARE);
     const forDrive = toBear(select(less(0, speed), div(drive, mass), 0), min(allowance, HEAVY_GIVE), CONTACT_OMEGA);
     const forWeight = select(

@@ -14,7 +14,14 @@ import { hasSceneryColor } from '../solver/colors';
 import { getNormalForce } from '../statics/contact-forces';
 import { LEAST_RELIEF, relieveBody } from '../statics/unloading';
 import { WorldRecord } from '../world-record';
-import { EASY_JOINED_RATIO, EASY_RATIO, JOINT_LENIENCY, MAX_LEVERAGE, NOMINAL_BODY_COUNT } from './allowances';
+import {
+  EASY_JOINED_RATIO,
+  EASY_RATIO,
+  HUB_PARTNERS,
+  JOINT_LENIENCY,
+  MAX_LEVERAGE,
+  NOMINAL_BODY_COUNT,
+} from './allowances';
 import { disturb } from './watch';
 
 /** However large the island, its allowances grow no more than this. */
@@ -22,9 +29,6 @@ const MAX_LENIENCY = 1.5;
 
 /** m/s². Any body may be pushed about this hard, with or without gravity. */
 const LEAST_ACCELERATION = 10;
-
-/** A body with this many times as many partners is as many times lighter to each. See solver/mass-splitting.ts. */
-const HUB_PARTNERS = 4;
 
 const BRACING_SHARE = 0.25;
 

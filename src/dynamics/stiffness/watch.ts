@@ -6,7 +6,7 @@
 import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
-import { EASY_RATIO } from './allowances';
+import { EASY_IMPACT_RATIO, HUB_PARTNERS } from './allowances';
 
 /** Steps between looks while all is quiet. */
 const QUIET_PERIOD = 4;
@@ -26,8 +26,12 @@ export function disturbBy(simulation: Simulation, body: number): void {
 
 /** For two dynamic bodies that have come to touch. */
 export function disturbByPair(simulation: Simulation, a: number, b: number): void {
-  const ratio = simulation.bodies.double(a, BodyRecord.mass) / simulation.bodies.double(b, BodyRecord.mass);
-  if (ratio > EASY_RATIO || ratio < 1 / EASY_RATIO) disturb(simulation);
+  if (outweighs(simulation, a, b) || outweighs(simulation, b, a)) disturb(simulation);
+}
+
+function outweighs({ bodies }: Simulation, body: number, other: number): boolean {
+  const parts = Math.max(1, bodies.float(other, BodyRecord.partnerCount) / HUB_PARTNERS);
+  return parts * bodies.double(body, BodyRecord.mass) > EASY_IMPACT_RATIO * bodies.double(other, BodyRecord.mass);
 }
 
 /** Call it once a step. */

@@ -1,6 +1,6 @@
 /** Bodies that are gripped, pressed or wedged. */
 
-import { box, World } from 'ballast-physics';
+import { box, capsule, cylinder, plane, triangleMesh, World } from 'ballast-physics';
 import { expect, test } from 'vitest';
 import { substepsOf } from '../../joints/rigs';
 import { about, ball, cube, heightOf, run, speedOf, weightless, withFloor } from '../../support/worlds';
@@ -92,3 +92,38 @@ test.each([0.1, 0.5, 1, 1.7, 1.9, 5, 30])(
     }
   },
 );
+
+const FLOORS = {
+  plane: () => ({ shape: plane() }),
+  'thin slab': () => ({ shape: box({ size: [20, 0.05, 20] }), position: [0, -0.025, 0] }),
+  mesh: () => ({
+    shape: triangleMesh({ vertices: [-10, 0, -10, -10, 0, 10, 10, 0, 10, 10, 0, -10], indices: [0, 1, 2, 0, 2, 3] }),
+  }),
+};
+
+test.each(Object.keys(FLOORS))('a press never pushes a body through a floor that is a %s', (floor) => {
+  for (const radius of [0.05, 0.5]) {
+    const height = 2 * radius;
+    const shapes = [ball(radius), cube(height), cylinder({ radius, height }), capsule({ radius: radius / 2, height })];
+    for (const speed of [0.5, 5]) {
+      const world = new World();
+      world.createBody({ type: 'static', ...FLOORS[floor]() });
+      const bodies = shapes.map((shape, i) => world.createBody({ shape, position: [3 * i - 4.37, radius, 0.07] }));
+      const ram = world.createBody({
+        type: 'kinematic',
+        shape: box({ size: [20, 4, 20] }),
+        position: [0, 2 + height + 0.05, 0],
+        linearVelocity: [0, -speed, 0],
+      });
+      const expectAboveFloor = () => {
+        for (const body of bodies) expect(heightOf(body), `radius ${radius}, ${speed} m/s`).toBeGreaterThan(0);
+      };
+      // It comes right down to the floor, stays for a while, and goes up again.
+      run(world, (height + 0.05) / speed, expectAboveFloor);
+      ram.setLinearVelocity([0, 0, 0]);
+      run(world, 0.5, expectAboveFloor);
+      ram.setLinearVelocity([0, 2, 0]);
+      run(world, 1, expectAboveFloor);
+    }
+  }
+});
