@@ -13,7 +13,7 @@ import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
-import { BodyFlag, BodyRecord } from '../bodies/body-record';
+import { BodyFlag, BodyRecord, BodyType } from '../bodies/body-record';
 import { ColliderRecord, isSolid } from '../bodies/collider-record';
 import type { Simulation } from '../simulation';
 import { ContactRecord, ManifoldFlag } from './contact-record';
@@ -64,6 +64,8 @@ export class NeighbourSearch {
   readonly normal = new Vec3();
   /** Metres, set by the caller. How near to the point a box must come. */
   range = 0.5;
+  /** Set by the caller. */
+  skipsKinematic = false;
   /** The neighbours that were found, in any order, and those of them whose boxes reach beyond the point along the normal. */
   readonly found = new IntList();
   readonly ahead = new IntList();
@@ -93,6 +95,7 @@ export class NeighbourSearch {
       if (each === collider || !broadphase.reaches(each, bounds)) continue;
       const other = simulation.bodyOf(each);
       if (isDynamic ? other !== body : simulation.isDynamic(other)) continue;
+      if (this.skipsKinematic && simulation.typeOf(other) === BodyType.Kinematic) continue;
       this.enterBody(simulation, other);
       this.testBox(simulation, each);
     }

@@ -16,7 +16,7 @@ import type { TriangleSurface } from '../../collision/shapes/surface/triangle-su
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
-import { BodyFlag } from '../bodies/body-record';
+import { BodyFlag, BodyType } from '../bodies/body-record';
 import { getColliderPose, getPointVelocity } from '../bodies/poses';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
@@ -33,6 +33,9 @@ export enum SeamVerdict {
 
 /** The share of its depth by which the middle of a patch may lie off the surface. */
 const OFF_SURFACE_SHARE = 0.5;
+
+/** A rider that is sunk by this share of its inner radius has been forced in. One that slides over a seam is far less deep. */
+const PRESSED_SHARE = 0.25;
 
 /** The cosine of the angle, about 0.001°, within which a normal that was found twice is the same. */
 const UNCHANGED = 1 - 1e-10;
@@ -112,6 +115,7 @@ export function correctAtSeams(simulation: Simulation, a: number, b: number, pat
 /** Whether a point of the world is in a solid neighbour of `collider` that the rider can touch. */
 export function isInNeighbour(simulation: Simulation, collider: number, rider: number, place: Vec3): boolean {
   listPassingPairs(simulation);
+  search.skipsKinematic = false;
   const { pieces, riderPose } = ground.open(simulation, collider, rider);
   ground.extendTo(riderPose.toLocal(place, point));
   ground.simulation = null;
@@ -130,6 +134,9 @@ function judge(simulation: Simulation, collider: number, rider: number, isA: boo
     const gap = patch.separations[patch.findCenter(isA, search.point)];
     // The surface of a solid that has swallowed the rider may be beyond the rider's bounds, and so beyond its contacts.
     const isShallow = gap > -(shapes[rider] as ConvexShape).innerRadius;
+    // A press that has come down to the floor must not hide it, or the way out would lead through the floor.
+    const isPressedIn = gap < -PRESSED_SHARE * (shapes[rider] as ConvexShape).innerRadius;
+    search.skipsKinematic = isPressedIn && simulation.typeOf(body) === BodyType.Static;
     search.normal.scale(patch.normal, isA ? 1 : -1);
     search.range = SEAM_WIDTH + OFF_SURFACE_SHARE * Math.max(0, -gap);
     search.run(simulation, collider, isShallow ? rider : NONE);

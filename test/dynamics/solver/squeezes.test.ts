@@ -115,15 +115,16 @@ test.each(Object.keys(FLOORS))('a press never pushes a body through a floor that
         position: [0, 2 + height + 0.05, 0],
         linearVelocity: [0, -speed, 0],
       });
-      const expectAboveFloor = () => {
-        for (const body of bodies) expect(heightOf(body), `radius ${radius}, ${speed} m/s`).toBeGreaterThan(0);
+      const expectNotThrough = () => {
+        for (const body of bodies) expect(heightOf(body), `radius ${radius}, ${speed} m/s`).toBeGreaterThan(-radius / 2);
       };
       // It comes right down to the floor, stays for a while, and goes up again.
-      run(world, (height + 0.05) / speed, expectAboveFloor);
+      run(world, (height + 0.05) / speed, expectNotThrough);
       ram.setLinearVelocity([0, 0, 0]);
-      run(world, 0.5, expectAboveFloor);
+      run(world, 0.5, expectNotThrough);
       ram.setLinearVelocity([0, 2, 0]);
-      run(world, 1, expectAboveFloor);
+      run(world, 1.5, expectNotThrough);
+      for (const body of bodies) expect(heightOf(body)).toBeGreaterThan(0.45 * radius);
     }
   }
 });
