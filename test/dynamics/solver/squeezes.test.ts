@@ -116,7 +116,8 @@ test.each(Object.keys(FLOORS))('a press never pushes a body through a floor that
         linearVelocity: [0, -speed, 0],
       });
       const expectNotThrough = () => {
-        for (const body of bodies) expect(heightOf(body), `radius ${radius}, ${speed} m/s`).toBeGreaterThan(-radius / 2);
+        for (const body of bodies)
+          expect(heightOf(body), `radius ${radius}, ${speed} m/s`).toBeGreaterThan(-radius / 2);
       };
       // It comes right down to the floor, stays for a while, and goes up again.
       run(world, (height + 0.05) / speed, expectNotThrough);
