@@ -19,6 +19,7 @@ import { gate } from './gate';
 import { jumpPads } from './jump-pads';
 import { laggyLink } from './network/laggy-link';
 import { ragdolls } from './ragdolls';
+import { robotArm } from './robot-arm';
 import { car } from './sandbox/car';
 import { explosions } from './sandbox/explosions';
 import { hovercraft } from './sandbox/hovercraft';
@@ -60,6 +61,7 @@ export const scenes: Scene[] = [
   clockwork,
   crane,
   ragdolls,
+  robotArm,
   laggyLink,
   ...benchmarkScenes,
 ];

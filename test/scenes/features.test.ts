@@ -2,6 +2,7 @@
 
 import { expect, test } from 'vitest';
 import { scenes } from '../../examples/scenes';
+import { expectNear, run } from '../support/worlds';
 
 /** Returns the scene, and calls `watch` with it after every step. */
 function play(name, seconds, watch = () => {}) {
@@ -40,6 +41,20 @@ test('every crate on the conveyor gets up through the one-way belt, and down aga
     }
   });
   expect([...rides.values()]).toEqual(['down', 'down', 'down']);
+});
+
+test('the robot arm stacks its three crates by friction, and puts them back', () => {
+  const { world, sanity } = play('robot-arm', 0);
+  const crates = world.bodies.filter((body) => body.userData.finish === 'crate');
+  const starts = crates.flatMap((crate) => crate.getPosition());
+  run(world, 18);
+  expect(sanity()).toBe('3 of 3 crates stacked');
+  run(world, 17.9);
+  expectNear(
+    crates.flatMap((crate) => crate.getPosition()),
+    starts,
+    0.03,
+  );
 });
 
 test('layers sort every ball into its own bin', () => {
