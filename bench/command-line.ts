@@ -11,7 +11,8 @@ import { peers } from './engines/peers';
 const PEERS = Object.keys(peers);
 
 export const ENGINE_USAGE = `\
-  --engines a,b    peers to run beside Ballast: ${PEERS.join(', ')}, or none (default: all; none with --against)
+  --engines a,b    peers to run beside Ballast: ${PEERS.join(', ')}, or none
+                   (default: all, but multibodies are not timed; none with --against)
   --against PATH   another checkout of Ballast, already built, or a build's index.js, to run on this checkout's scenes
   --no-build       measure dist/ as it is
   --help`;
@@ -76,8 +77,8 @@ export class CommandLine {
     return path ? [current, { label: 'other build', source: pathToFileURL(findBuild(path)).href }] : [current];
   }
 
-  peers(): Entrant[] {
-    const names = this.list('engines', [...PEERS, 'none'], this.has('against') ? [] : PEERS);
+  peers(usual = PEERS): Entrant[] {
+    const names = this.list('engines', [...PEERS, 'none'], this.has('against') ? [] : usual);
     return names.filter((name) => name !== 'none').map((name) => ({ label: name, source: name }));
   }
 }

@@ -5,6 +5,7 @@ import { cpus } from 'node:os';
 import { benchmarks } from '../examples/scenes/benchmarks';
 import { drawChart } from './chart';
 import { CommandLine, ENGINE_USAGE, runCommand } from './command-line';
+import { RACING_PEERS } from './engines/peers';
 import { compareMeshBuilds } from './mesh';
 import { type Result, race } from './race';
 import { printScene, printSummary } from './report';
@@ -42,7 +43,7 @@ function readOptions() {
     inBrowser,
     chart: line.path('chart'),
     scenes: line.list('scenes', inBrowser ? SCENES : [...SCENES, 'mesh'], SCENES),
-    entrants: [...builds, ...line.peers()],
+    entrants: [...builds, ...line.peers(RACING_PEERS)],
     profiled: line.has('no-phases') ? [] : builds,
     frames: line.positive('frames'),
     rounds: Math.ceil(line.positive('rounds') ?? 1),

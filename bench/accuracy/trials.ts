@@ -1,6 +1,7 @@
 import { basicTrials } from './basics';
 import { fastTrials } from './fast';
 import { impactTrials } from './impacts';
+import { jointTrials } from './joints';
 import { loadTrials } from './loads';
 import { overlapTrials } from './overlaps';
 import { sleepTrials } from './sleep';
@@ -13,6 +14,7 @@ export const groups = {
   impacts: impactTrials,
   fast: fastTrials,
   spinning: spinTrials,
+  joints: jointTrials,
   sleep: sleepTrials,
   overlaps: overlapTrials,
 };

@@ -171,7 +171,7 @@ function createJoint(
   child: crashcat.RigidBody,
 ): void {
   parentsOf(child).push(parent);
-  const { type, anchor, connectedAnchor, axis, limits, swingLimit, motor } = data;
+  const { type, anchor, connectedAnchor, axis, limits, swingLimit, motor, spring } = data;
   const pair = { bodyIdA: parent.id, bodyIdB: child.id, space: crashcat.ConstraintSpace.LOCAL };
   const pivot = { ...pair, pointA: connectedAnchor, pointB: anchor };
   const normal = perpendicular(axis);
@@ -181,7 +181,26 @@ function createJoint(
     crashcat.fixedConstraint.create(world, { ...pair, ...axes, point1: connectedAnchor, point2: anchor });
   } else if (type === 'hinge') {
     const range = { limitsMin: limits?.min, limitsMax: limits?.max };
-    crashcat.hingeConstraint.create(world, { ...pivot, ...normals, ...range, hingeAxisA: axis, hingeAxisB: axis });
+    const hinge = crashcat.hingeConstraint.create(world, {
+      ...pivot,
+      ...normals,
+      ...range,
+      hingeAxisA: axis,
+      hingeAxisB: axis,
+    });
+    if (spring) {
+      const mode = crashcat.SpringMode.STIFFNESS_AND_DAMPING;
+      Object.assign(hinge.motorSettings.springSettings, {
+        mode,
+        frequencyOrStiffness: spring.stiffness,
+        damping: spring.damping,
+      });
+      crashcat.hingeConstraint.setMotorState(hinge, crashcat.MotorState.POSITION);
+    }
+    if (!motor) return;
+    crashcat.motorSettings.setTorqueLimit(hinge.motorSettings, motor.maxForce);
+    crashcat.hingeConstraint.setMotorState(hinge, crashcat.MotorState.VELOCITY);
+    crashcat.hingeConstraint.setTargetAngularVelocity(hinge, motor.speed);
   } else if (type === 'slider') {
     const slider = crashcat.sliderConstraint.create(world, {
       ...pivot,

@@ -219,13 +219,21 @@ function createJoint(data: JointData, bodyOf: (data: BodyData) => HP_BodyId) {
     havok.HP_Constraint_SetAxisMinLimit(joint, axis, min);
     havok.HP_Constraint_SetAxisMaxLimit(joint, axis, max);
   };
-  const { limits, swingLimit, motor } = data;
+  const { limits, swingLimit, motor, spring } = data;
   if (limits) limit(ANGULAR_X, limits.min, limits.max);
   if (swingLimit) for (const axis of [ANGULAR_Y, ANGULAR_Z]) limit(axis, -swingLimit, swingLimit);
+  if (spring) {
+    havok.HP_Constraint_SetAxisMotorType(joint, ANGULAR_X, havok.ConstraintMotorType.SPRING_FORCE);
+    havok.HP_Constraint_SetAxisMotorPositionTarget(joint, ANGULAR_X, 0);
+    havok.HP_Constraint_SetAxisMotorStiffness(joint, ANGULAR_X, spring.stiffness);
+    havok.HP_Constraint_SetAxisMotorDamping(joint, ANGULAR_X, spring.damping);
+    havok.HP_Constraint_SetAxisMotorMaxForce(joint, ANGULAR_X, 1e30);
+  }
   if (motor) {
-    havok.HP_Constraint_SetAxisMotorType(joint, LINEAR_X, havok.ConstraintMotorType.VELOCITY);
-    havok.HP_Constraint_SetAxisMotorTarget(joint, LINEAR_X, motor.speed);
-    havok.HP_Constraint_SetAxisMotorMaxForce(joint, LINEAR_X, motor.maxForce);
+    const axis = data.type === 'hinge' ? ANGULAR_X : LINEAR_X;
+    havok.HP_Constraint_SetAxisMotorType(joint, axis, havok.ConstraintMotorType.VELOCITY);
+    havok.HP_Constraint_SetAxisMotorTarget(joint, axis, motor.speed);
+    havok.HP_Constraint_SetAxisMotorMaxForce(joint, axis, motor.maxForce);
   }
   havok.HP_Constraint_SetCollisionsEnabled(joint, 0);
   havok.HP_Constraint_SetEnabled(joint, 1);

@@ -252,12 +252,28 @@ function createJoints(
     const constraint = settings.Create(bodyOf(joint.connectedBody), bodyOf(joint.body));
     system.AddConstraint(constraint);
     Jolt.destroy(settings);
-    if (!joint.motor) continue;
+    if (joint.type === 'hinge') driveHinge(Jolt.castObject(constraint, Jolt.HingeConstraint), joint);
+    if (!joint.motor || joint.type !== 'slider') continue;
     const slider = Jolt.castObject(constraint, Jolt.SliderConstraint);
     slider.GetMotorSettings().mMinForceLimit = -joint.motor.maxForce;
     slider.GetMotorSettings().mMaxForceLimit = joint.motor.maxForce;
     slider.SetMotorState(Jolt.EMotorState_Velocity);
     slider.SetTargetVelocity(joint.motor.speed);
+  }
+}
+
+function driveHinge(hinge: JoltTypes.HingeConstraint, { motor, spring }: JointData): void {
+  const settings = hinge.GetMotorSettings();
+  if (spring) {
+    settings.mSpringSettings.mMode = Jolt.ESpringMode_StiffnessAndDamping;
+    settings.mSpringSettings.mStiffness = spring.stiffness;
+    settings.mSpringSettings.mDamping = spring.damping;
+    hinge.SetMotorState(Jolt.EMotorState_Position);
+  }
+  if (motor) {
+    [settings.mMinTorqueLimit, settings.mMaxTorqueLimit] = [-motor.maxForce, motor.maxForce];
+    hinge.SetMotorState(Jolt.EMotorState_Velocity);
+    hinge.SetTargetAngularVelocity(motor.speed);
   }
 }
 

@@ -41,19 +41,25 @@ const BODY_TYPES = {
   static: RAPIER.RigidBodyType.Fixed,
 };
 
-export async function load(): Promise<Engine> {
+export async function load(hasMultibodies = false): Promise<Engine> {
   await RAPIER.init();
-  return build;
+  return (blueprint) => build(blueprint, hasMultibodies);
 }
 
-function build(blueprint: Blueprint): Simulation {
+function build(blueprint: Blueprint, hasMultibodies: boolean): Simulation {
   const world = new RAPIER.World(vector(gravityOf(blueprint)));
   const shapeOf = sharingShapes(createShape);
   const create = (data: BodyData) => createBody(world, data, blueprint, shapeOf);
   const bodies = new Map(blueprint.bodies.map((data) => [data, create(data)]));
   const bodyOf = (data: BodyData) => bodies.get(data) as RAPIER.RigidBody;
-  for (const joint of blueprint.joints ?? [])
-    createJoint(world, joint, bodyOf(joint.connectedBody), bodyOf(joint.body));
+  // A link of a multibody has one parent, so a body's second joint closes a loop.
+  const links = new Set<BodyData>();
+  for (const joint of blueprint.joints ?? []) {
+    const [parent, child] = [bodyOf(joint.connectedBody), bodyOf(joint.body)];
+    if (!hasMultibodies || links.has(joint.body)) createJoint(world, joint, parent, child);
+    else world.createMultibodyJoint(describeJoint(joint), parent, child, true).setContactsEnabled(false);
+    links.add(joint.body);
+  }
 
   const readings = createReadings(blueprint);
   const { poses } = readings;
@@ -172,7 +178,7 @@ function describeJoint({ type, anchor, connectedAnchor, axis }: JointData): RAPI
 function createJoint(world: RAPIER.World, data: JointData, parent: RAPIER.RigidBody, child: RAPIER.RigidBody): void {
   const joint = world.createImpulseJoint(describeJoint(data), parent, child, true);
   joint.setContactsEnabled(false);
-  const { limits, swingLimit, motor } = data;
+  const { limits, swingLimit, motor, spring } = data;
   const limit = (axis: number, min: number, max: number) =>
     world.impulseJoints.raw.jointSetLimits(joint.handle, axis, min, max);
   if (limits) limit(RAPIER.JointAxis.AngX, limits.min, limits.max);
@@ -182,7 +188,12 @@ function createJoint(world: RAPIER.World, data: JointData, parent: RAPIER.RigidB
     joint.setFrameX2(frame);
     for (const axis of [RAPIER.JointAxis.AngY, RAPIER.JointAxis.AngZ]) limit(axis, -swingLimit, swingLimit);
   }
-  if (motor && joint instanceof RAPIER.PrismaticImpulseJoint) {
+  if (!(joint instanceof RAPIER.UnitImpulseJoint)) return;
+  if (spring) {
+    joint.configureMotorModel(RAPIER.MotorModel.ForceBased);
+    joint.configureMotorPosition(0, spring.stiffness, spring.damping);
+  }
+  if (motor) {
     joint.configureMotorVelocity(motor.speed, MOTOR_GAIN);
     joint.setMotorMaxForce(motor.maxForce);
   }

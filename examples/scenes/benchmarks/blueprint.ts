@@ -80,8 +80,10 @@ export interface JointData {
   limits?: { min: number; max: number };
   /** Radians by which `axis` may lean. A ball joint has both kinds of limit, or neither. */
   swingLimit?: number;
-  /** For a slider, in m/s and newtons. */
+  /** For a slider, in m/s and newtons; or for a hinge, in rad/s and N·m. */
   motor?: { speed: number; maxForce: number };
+  /** For a hinge that has no motor, in N·m/rad and N·m·s/rad. It pulls toward an angle of 0. */
+  spring?: { stiffness: number; damping: number };
 }
 
 export interface RayData {

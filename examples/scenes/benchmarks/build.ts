@@ -119,13 +119,13 @@ function createBody(
 }
 
 function describeJoint(data: JointData, bodyOf: (data: BodyData) => Ballast.Body): Ballast.JointOptions {
-  const { type, anchor, connectedAnchor, axis, limits, swingLimit, motor } = data;
+  const { type, anchor, connectedAnchor, axis, limits, swingLimit, motor, spring } = data;
   const common = { body: bodyOf(data.body), connectedBody: bodyOf(data.connectedBody), anchor, connectedAnchor, axis };
   switch (type) {
     case 'ball':
       return { type, ...common, swingLimit, twistLimits: limits };
     case 'hinge':
-      return { type, ...common, limits };
+      return { type, ...common, limits, spring, motor: motor && { speed: motor.speed, maxTorque: motor.maxForce } };
     case 'slider':
       return { type, ...common, motor };
     case 'fixed':

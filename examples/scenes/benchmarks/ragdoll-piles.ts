@@ -29,7 +29,7 @@ const SHAPES = {
 };
 
 /** A person of about 70 kg with arms at the sides. Every part has the ragdoll's own axes, whose origin is the pelvis. */
-function ragdoll(position: Vector, rotation: Rotation): { bodies: BodyData[]; joints: JointData[] } {
+export function ragdoll(position: Vector, rotation: Rotation): { bodies: BodyData[]; joints: JointData[] } {
   const centres = new Map<BodyData, Vector>();
   const joints: JointData[] = [];
 
