@@ -296,3 +296,24 @@ describe('a jumble of every kind, edited as it runs', () => {
     expect(play(world)).toBe(hash);
   });
 });
+
+test.each([1, 2, 10])(
+  'a resting chain of %s links reads its weight through one long step, whenever that comes',
+  (count) => {
+    for (const wait of [60, 61, 62, 63]) {
+      const world = new World({ canSleep: false });
+      const joints = [];
+      for (let i = 0; i < count; i++) {
+        const body = world.createBody({ shape: cube(0.2), mass: 10 / count, position: [0, -0.3 * (i + 0.5), 0] });
+        joints.push(
+          world.createJoint({ type: 'ball', body, connectedBody: joints.at(-1)?.body, anchor: [0, 0.15, 0] }),
+        );
+      }
+      run(world, wait / 60);
+      for (const dt of [0.25, ...Array(10).fill(1 / 60)]) {
+        world.step(dt);
+        expectNear(joints[0].getForce()[1], 10 * G, 3);
+      }
+    }
+  },
+);
