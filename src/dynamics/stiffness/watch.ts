@@ -5,6 +5,7 @@
 
 import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
+import { StepRecord } from '../solver/solver-memory';
 import { WorldRecord } from '../world-record';
 import { EASY_IMPACT_RATIO, HUB_PARTNERS } from './allowances';
 
@@ -36,7 +37,10 @@ function outweighs({ bodies }: Simulation, body: number, other: number): boolean
 
 /** Call it once a step. */
 export function isTimeToLook(simulation: Simulation): boolean {
-  const owed = simulation.world.int(0, WorldRecord.looksOwed);
-  if (owed > 0) simulation.world.setInt(0, WorldRecord.looksOwed, owed - 1);
-  return owed > 0 || simulation.stepCount % QUIET_PERIOD === 0;
+  const { world, solver } = simulation;
+  const owed = world.int(0, WorldRecord.looksOwed);
+  if (owed > 0) world.setInt(0, WorldRecord.looksOwed, owed - 1);
+  // Joints give with the square of the step's length, so a long step cannot go by what the last look found.
+  const isLong = solver.step.float(0, StepRecord.dt) > Math.fround(world.double(0, WorldRecord.fixedStep));
+  return owed > 0 || (isLong && simulation.awakeConstraints.count > 0) || simulation.stepCount % QUIET_PERIOD === 0;
 }

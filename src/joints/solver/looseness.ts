@@ -111,7 +111,11 @@ export function measureLooseness(
   const mayFight = isInChain && joints.int(joint, JointRecord.form) !== Form.Point;
   for (let axis = firstAxis; mayFight && axis !== NONE; axis = axes.int(axis, AxisRecord.next)) {
     const at = axis * AxisRecord.size;
-    const drag = axes.f64[(at + AxisRecord.damping) >> 1] + substep * axes.f64[(at + AxisRecord.stiffness) >> 1];
+    const omega = 2 * Math.PI * axes.f64[(at + AxisRecord.frequency) >> 1];
+    const impedance = axes.f32[at + AxisRecord.mass] * omega;
+    const damping =
+      axes.f64[(at + AxisRecord.damping) >> 1] + 2 * axes.f64[(at + AxisRecord.dampingRatio) >> 1] * impedance;
+    const drag = damping + substep * (axes.f64[(at + AxisRecord.stiffness) >> 1] + impedance * omega);
     const inverseMass = axes.f32[at + AxisRecord.coordinate] < Coordinate.Twist ? mobility : turning;
     const share = (drag + axes.f64[(at + AxisRecord.maxForce) >> 1]) * substep * inverseMass;
     if (share > STIFF_SHARE) looseness = Math.max(looseness, FIGHTING);
