@@ -13,6 +13,7 @@ import { editCollider } from '../world/bodies/edit-collider';
 import { initializerOf, writeSettings } from '../world/settings';
 import { DEFAULT_MASS, KIND_SETTINGS, MOVER_SETTINGS, type MoverChanges } from './mover-options';
 import { writeBodyVelocity } from './movers/blows';
+import { dropBurden } from './movers/burden';
 import { MoverFlag, MoverKind, MoverRecord } from './movers/mover-record';
 import type { Movers } from './movers/movers';
 import { describeCapsule, getFeet, placeFeet, tiltFrame, turnBody } from './movers/placement';
@@ -91,7 +92,7 @@ export function clearCrusher({ table }: Movers, mover: number): void {
 
 export function stopMover(movers: Movers, mover: number): void {
   for (const field of VELOCITIES) movers.table.setPosition(mover, field, ZERO);
-  movers.table.setDouble(mover, MoverRecord.bearingSpeed, 0);
+  dropBurden(movers, mover);
   writeBodyVelocity(movers, mover, ZERO);
 }
 

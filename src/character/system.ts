@@ -1,6 +1,8 @@
 /** The movers' part in a step. Characters are few, so each stage visits them all, oldest first. */
 
 import { BodyFlag } from '../dynamics/bodies/body-record';
+import { addRowOwner } from '../dynamics/rows/row-solver';
+import type { RowOwner, Rows } from '../dynamics/rows/rows';
 import { type System, SystemOrder } from '../dynamics/system';
 import { PhysicsError } from '../input/error';
 import { IntList } from '../math/int-list';
@@ -13,11 +15,11 @@ import type { Registry } from '../world/registry';
 import { clearCrusher } from './edit-mover';
 import { reportMove } from './mover-events';
 import { collectPush } from './movers/blows';
+import { addBurden, BURDEN_ROWS, readBurden, stirGround } from './movers/burden';
 import { MoverFlag, MoverRecord } from './movers/mover-record';
 import { Movers } from './movers/movers';
 import { clearanceOf, isDisplaced } from './movers/placement';
 import { findRams, ram } from './movers/ramming';
-import { weighOnGround } from './movers/riding';
 import { reopenContacts, vetContacts } from './movers/solver-contacts';
 import { carry, finishStep, TIME_TOLERANCE } from './movers/stages';
 import { planStep } from './movers/steering';
@@ -26,7 +28,7 @@ import { setGround } from './movers/walking';
 
 const wanted = new Vec3();
 
-export class MoverSystem extends Movers implements System {
+export class MoverSystem extends Movers implements System, RowOwner {
   readonly order = SystemOrder.Characters;
   readonly registry: Registry<CharacterMover>;
   private readonly carried = new IntList();
@@ -37,6 +39,7 @@ export class MoverSystem extends Movers implements System {
   constructor(context: WorldContext) {
     super(context);
     this.registry = context.movers = context.addRegistry<CharacterMover>(this.table);
+    addRowOwner(context.simulation, this, this.table, BURDEN_ROWS);
     context.simulation.clearanceOf = (collider) => {
       const mover = context.bodyOwners[context.simulation.bodyOf(collider)]?.mover.slot;
       return mover && this.table.int(mover, MoverRecord.collider) === collider ? clearanceOf(this, mover) : 0;
@@ -75,7 +78,7 @@ export class MoverSystem extends Movers implements System {
         reportMove(this, all[i], wanted, planStep(this, slot, isAsked ? wanted : null, ZERO, dt));
         if (all[i].isRemoved) continue;
       }
-      weighOnGround(this, slot, dt);
+      stirGround(this, slot);
     }
   }
 
@@ -84,6 +87,15 @@ export class MoverSystem extends Movers implements System {
     const { all } = this.registry;
     for (let i = 0; i < all.length; i++) reopenContacts(this, this.bodyOf(all[i].slot));
     for (let i = 0; i < all.length; i++) vetContacts(this, all[i].slot);
+  }
+
+  addRows(rows: Rows, dt: number): void {
+    const { all } = this.registry;
+    for (let i = 0; i < all.length; i++) if (this.isEnabled(all[i].slot)) addBurden(this, rows, all[i].slot, dt);
+  }
+
+  readRows(rows: Rows, first: number, mover: number): void {
+    readBurden(this, rows, first, mover);
   }
 
   afterSolve(dt: number): void {

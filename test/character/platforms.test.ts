@@ -66,6 +66,44 @@ describe.each(MOVERS)('%s on a platform', (_, make) => {
     expect(riders[1].getPosition()[0]).toBeCloseTo(40.65, 3);
   });
 
+  it.each([0.5, 20])('gives its inertia to a swing of %f kg, which then has the period of a pendulum', (mass) => {
+    const world = new World();
+    const [x, y] = [0.6, -Math.sqrt(16 - 0.36)];
+    const seat = world.createBody({ shape: box({ size: [2, 0.1, 2] }), mass, position: [x, y, 0], linearDamping: 0 });
+    for (const anchor of [1, -1].flatMap((a) => [1, -1].map((b) => [a, 0, b])))
+      world.createJoint({ type: 'distance', body: seat, anchor, connectedAnchor: anchor, maxDistance: 4 });
+    const motor = new CharacterMotor(make(world, { position: [x + 0.2, y + 0.05, 0] }));
+    run(world, 2 * 2 * Math.PI * Math.sqrt(4 / 9.81) - 1);
+    // A quarter of a period before its second return, it passes the bottom.
+    expect(Math.abs(seat.getPosition()[0])).toBeLessThan(0.04);
+    run(world, 1, () => expect(seat.getPosition()[0]).toBeLessThan(0.605));
+    expect(seat.getPosition()[0]).toBeGreaterThan(0.57);
+    expect(motor.mover.isGrounded).toBe(true);
+  });
+
+  it('shares an impulse with the sled that it rides, and neither speeds nor slows a free turntable', () => {
+    const ice = floorWorld();
+    const material = { friction: 0, frictionCombine: 'minimum' } as const;
+    const sled = block(ice, [-2, 0, -2], [2, 0.5, 2], { type: 'dynamic', mass: 30, material, linearDamping: 0 });
+    const loop = new Loop(make(ice, { position: [0, 0.5, 0] })).wait(0.3);
+    sled.addForce([100, 0, 0], 'impulse');
+    loop.wait(1);
+    expect(sled.getLinearVelocity()[0]).toBeCloseTo(100 / (30 + 70), 2);
+
+    const world = new World();
+    const shape = cylinder({ radius: 2, height: 0.2 });
+    const disc = world.createBody({
+      shape,
+      mass: 50,
+      position: [0, -0.1, 0],
+      angularVelocity: [0, 1.5, 0],
+      angularDamping: 0,
+    });
+    world.createJoint({ type: 'hinge', body: disc, axis: [0, 1, 0] });
+    new Loop(make(world, { position: [1.5, 0, 0] })).wait(5);
+    expect(disc.getAngularVelocity()[1]).toBeCloseTo(1.5, 2);
+  });
+
   it('is wiped off a platform by a wall that stands still', () => {
     const world = new World();
     deck(world).setLinearVelocity([3, 0, 0]);

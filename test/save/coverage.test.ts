@@ -26,7 +26,8 @@ const CACHED = {
   gear: 'coordinates force isMeshed phase',
   pulley: 'allowedSpeed forces reelSpeed unreeled',
   path: 'forces impact parameter seen',
-  mover: 'bearingSpeed expectedCarry flags knownCenter knownVelocity position resistance sag walkable',
+  mover:
+    'burden burdenMass burdenVelocity expectedCarry flags knownCenter knownVelocity position resistance sag walkable',
   moverView: 'jerk lag position previousLag previousPosition previousRotation rotation',
   motor: 'flags',
   water: 'high isRegionInPlay low',

@@ -1,4 +1,4 @@
-import { defineRecord, double, doubles, int, link, quaternion } from '../../memory/record';
+import { defineRecord, double, doubles, float, floats, int, link, quaternion } from '../../memory/record';
 
 export enum MoverKind {
   Controller,
@@ -33,8 +33,6 @@ export const MoverRecord = defineRecord('mover', {
   push: doubles(3),
   groundNormal: doubles(3),
   groundPoint: doubles(3),
-  /** m/s along up: the speed of the character as its ground feels it. See `weighOnGround`. */
-  bearingSpeed: double,
   crushNormal: doubles(3),
   // Of the dynamic movers only.
   /** The velocity that `move` asked for. */
@@ -66,6 +64,11 @@ export const MoverRecord = defineRecord('mover', {
   maxSlideIterations: int,
   strategy: int,
   layerMask: int,
+
+  /** The mass that its ground feels, the velocity of that, and the warm starts of its rows. See burden.ts. */
+  burdenMass: float,
+  burdenVelocity: floats(3),
+  burden: floats(3),
 
   id: int,
   kind: int,

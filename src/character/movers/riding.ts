@@ -1,34 +1,23 @@
-/** Standing on something that moves: being carried by it, and weighing on it. */
+/** Standing on something that moves: being carried by it. burden.ts has what it feels in return. */
 
 import { BodyFlag, BodyRecord, HistoryRecord } from '../../dynamics/bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-record';
-import { addStepForce, getWorldInverseInertia } from '../../dynamics/bodies/forces';
+import { getWorldInverseInertia } from '../../dynamics/bodies/forces';
 import { getColliderPose, getPointVelocity } from '../../dynamics/bodies/poses';
-import { wakeBody } from '../../dynamics/islands/wake';
 import type { Simulation } from '../../dynamics/simulation';
-import { WorldRecord } from '../../dynamics/world-record';
 import { Pose } from '../../math/pose';
 import { Quat } from '../../math/quat';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { atan2 } from '../../math/trigonometry';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
-import { getFoundation, isDebris } from './debris';
+import { getFoundation } from './debris';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, turnBody } from './placement';
 
-/** The most that a character's weight may accelerate its ground, in gravities. More would press it into the floor. */
-const MAX_LOAD = 100;
-
-/** Ground is kept awake until it bears this share of the weight. */
-const SETTLED_LOAD = 0.95;
-
 /** m/s. A character that is slower than this may fall asleep, and so may its ground. */
 export const STIRRING_SPEED = 0.005;
-
-/** Ground is taken to give way this many times more easily than it does, so that a light plank on taut ropes does not buzz. */
-const LOAD_SOFTNESS = 2;
 
 const pose = new Pose();
 const turn = new Quat();
@@ -38,7 +27,6 @@ const up = new Vec3();
 const point = new Vec3();
 const arm = new Vec3();
 const vector = new Vec3();
-const force = new Vec3();
 
 /** The body underfoot if it is awake, or else `NONE`. Another controller is no platform: the solver does not move it. */
 export function getPlatform(movers: Movers, mover: number): number {
@@ -120,42 +108,4 @@ export function getResponse(simulation: Simulation, body: number, at: Vec3, dire
   arm.sub(at, bodies.position(body, BodyRecord.center, arm)).cross(arm, direction);
   const angular = getWorldInverseInertia(simulation, body, inertia).transform(arm, vector).dot(arm);
   return angular + vector.multiply(bodies.vector(body, BodyRecord.inverseMass, vector), direction).dot(direction);
-}
-
-/**
- * Presses on dynamic ground, straight down so that nothing is shoved aside.
- *
- * A plain force of m·g would throw a light plank down much faster than the character could fall. So the character has
- * a speed of its own along up, which gravity adds to, and each step it and the ground meet in an inelastic collision.
- * Ground that gives way feels little. On ground that holds, the impulse settles at exactly m·g·dt.
- */
-export function weighOnGround(movers: Movers, mover: number, dt: number): void {
-  const { table, simulation } = movers;
-  const { bodies } = simulation;
-  const ground = simulation.bodyOf(movers.groundOf(mover));
-  if (!simulation.isDynamic(ground) || movers.context.bodyOwners[ground]) {
-    table.setDouble(mover, MoverRecord.bearingSpeed, 0);
-    return;
-  }
-  table.position(mover, MoverRecord.velocity, vector).projectOnPlane(vector, movers.getUp(mover, up));
-  if (vector.length() > STIRRING_SPEED) wakeBody(simulation, ground);
-  if (!simulation.isAwake(ground)) return;
-  // Debris is pressed through its centre. A ball would otherwise roll to and fro for ever under one who does not ride it.
-  if (isDebris(movers, mover, movers.groundOf(mover))) bodies.position(ground, BodyRecord.center, point);
-  else table.position(mover, MoverRecord.groundPoint, point);
-  const mass = bodies.double(movers.bodyOf(mover), BodyRecord.mass);
-  const fall = Math.max(0, -simulation.world.position(0, WorldRecord.gravity, vector).dot(up)) * dt;
-  const groundSpeed = getPointVelocity(simulation, ground, point, vector).dot(up);
-  const speed = Math.min(groundSpeed, table.double(mover, MoverRecord.bearingSpeed)) - fall;
-  const closing = Math.min(groundSpeed - speed, MAX_LOAD * fall);
-  const impulse = closing / (1 / mass + LOAD_SOFTNESS * getResponse(simulation, ground, point, up));
-  table.setDouble(mover, MoverRecord.bearingSpeed, groundSpeed - closing + impulse / mass);
-  if (impulse < SETTLED_LOAD * mass * fall && closing < MAX_LOAD * fall) wakeBody(simulation, ground);
-  force.scale(up, -impulse / dt);
-  addStepForce(
-    simulation,
-    ground,
-    force,
-    arm.sub(point, bodies.position(ground, BodyRecord.center, arm)).cross(arm, force),
-  );
 }

@@ -7,6 +7,7 @@
  *     rigid                     biasRate · C     w·(1 / massScale − 1)    a joint's own spring. See solver/softness.ts.
  *     rigid, in the relax pass  0                0
  *     a limit with a gap        C / h            0
+ *     tied to a free mass m     0                1 / m                    the target speed is that of the mass
  *
  * A spring's push is real motion, so the relax pass goes on solving the same equation for it.
  */
@@ -102,7 +103,7 @@ export function softenRow({ f32 }: Table, row: number, { step }: SolverMemory, r
     if (rigid === null) return;
     const drag = f32[at + RowRecord.damping] + substep * stiffness;
     if (drag > 0) bias = (stiffness * error) / drag;
-    compliance = Math.min(1 / (substep * drag), MAX_COMPLIANCE);
+    compliance = Math.min(1 / (substep * drag), MAX_COMPLIANCE) + f32[at + RowRecord.inverseCarried];
   } else if (error > 0 ? f32[at + RowRecord.minForce] >= 0 : error < 0 && f32[at + RowRecord.maxForce] <= 0) {
     bias = error / substep;
   } else if (rigid !== null) {

@@ -44,6 +44,8 @@ export const RowRecord = defineRecord('row', {
   speed: float,
   stiffness: float,
   damping: float,
+  inverseCarried: float,
+  acceleration: float,
   minForce: float,
   maxForce: float,
   firstLoad: link,

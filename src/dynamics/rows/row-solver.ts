@@ -130,10 +130,14 @@ class RowSolver implements ConstraintKind {
 
   solve(group: Group): void {
     const { f32 } = this.table;
+    const substep = this.simulation.solver.step.f32[StepRecord.substep];
     // The substep before is summed only here, because another kind may have had the last word on it.
     for (let i = group.firstRow; i < group.endRow; i++) {
       const at = this.dealt.i32[i] * RowRecord.size;
-      f32[at + RowRecord.total] += f32[at + RowRecord.impulse] * f32[at + RowRecord.hasBegun];
+      const last = f32[at + RowRecord.impulse] * f32[at + RowRecord.hasBegun];
+      f32[at + RowRecord.total] += last;
+      f32[at + RowRecord.speed] +=
+        substep * f32[at + RowRecord.acceleration] - last * f32[at + RowRecord.inverseCarried];
       f32[at + RowRecord.hasBegun] = 1;
     }
     const spring = group === groups.items[0] ? JOINT_SPRING : PROMOTED_JOINT_SPRING;

@@ -131,6 +131,17 @@ export class Rows {
     f32[row * RowRecord.size + RowRecord.damping] = damping;
   }
 
+  /**
+   * Ties a row to a free mass that is no body. That sets out at the row's target speed, which then follows it: it gains
+   * `acceleration`, and feels the row's force the other way.
+   */
+  carry(row: number, mass: number, acceleration: number): void {
+    const { f32 } = this.table;
+    this.setSpring(row, 0, Infinity);
+    f32[row * RowRecord.size + RowRecord.inverseCarried] = 1 / mass;
+    f32[row * RowRecord.size + RowRecord.acceleration] = acceleration;
+  }
+
   /** A rigid row that can act only one way is a limit: an error that it could only add to is a gap, which may close. */
   setBounds(row: number, minForce: number, maxForce: number): void {
     const { f32 } = this.table;
@@ -204,6 +215,18 @@ export class Rows {
   getSlip(row: number): number {
     const { f32 } = this.table;
     return f32[row * RowRecord.size + RowRecord.rate] - f32[row * RowRecord.size + RowRecord.speed];
+  }
+
+  /** The speed with which that step left the mass that a row carries. */
+  getCarriedSpeed(row: number): number {
+    const { f32 } = this.table;
+    const at = row * RowRecord.size;
+    return f32[at + RowRecord.speed] - f32[at + RowRecord.impulse] * f32[at + RowRecord.inverseCarried];
+  }
+
+  /** How many rows a block has. */
+  countFrom(first: number): number {
+    return this.table.int(first, RowRecord.blockSize);
   }
 
   /** A body's place in a row, or the next free one. */

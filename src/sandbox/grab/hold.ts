@@ -26,6 +26,9 @@ const CLOSING_SHARE = 0.4;
 /** The share of the allowed force that braking counts on. The rest is for the body's weight and for surprises. */
 const BRAKING_SHARE = 0.5;
 
+/** m/s. A point that lags by this gets the whole force. Without that give, a grab and a joint would strain for no reason. */
+const FULL_FORCE_LAG = 0.01;
+
 /** As a share of K's size. Less is rounding. */
 const LEAST_RESPONSE = 1e-6;
 
@@ -79,7 +82,7 @@ export class Hold {
       rows.addPoint(first + i, body, lever, vector.rotate(axes, vector.set(+(i === 0), +(i === 1), +(i === 2))));
       rows.setSpeed(first + i, i === 0 ? wanted.x : i === 1 ? wanted.y : wanted.z);
       rows.expectSurge(first + i, i === 0 ? surge.x : i === 1 ? surge.y : surge.z);
-      rows.setSpring(first + i, 0, Infinity);
+      rows.setSpring(first + i, 0, this.maxForce / FULL_FORCE_LAG);
       rows.keepIn(first + i, grabs, grab, GrabRecord.forces + i);
     }
     rows.setCone(first, HOLD_ROWS, this.maxForce, 0);
