@@ -98,6 +98,7 @@ export function stopMover(movers: Movers, mover: number): void {
 
 export function teleportMover(movers: Movers, mover: number, position: Vec3): void {
   movers.table.setDouble(mover, MoverRecord.sag, 0);
+  dropBurden(movers, mover);
   placeFeet(movers, mover, position);
   introduce(movers, mover);
 }

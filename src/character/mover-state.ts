@@ -10,6 +10,7 @@ import { NONE } from '../memory/record';
 import { reshapeMover } from './edit-mover';
 import { checkHeight } from './mover-options';
 import { writeBodyVelocity } from './movers/blows';
+import { dropBurden } from './movers/burden';
 import { MoverFlag, MoverRecord } from './movers/mover-record';
 import type { Movers } from './movers/movers';
 import { getFeet, placeFeet, turnBody } from './movers/placement';
@@ -75,6 +76,7 @@ export function setMoverState(movers: Movers, mover: number, state: ArrayLike<nu
   if (isResized) reshapeMover(movers, mover);
   turnBody(movers, mover);
   placeFeet(movers, mover, take(state, 0));
+  if (state[count + Extra.Ground] !== table.int(mover, MoverRecord.groundId)) dropBurden(movers, mover);
   setGround(movers, mover, context.colliders.find(state[count + Extra.Ground])?.slot ?? NONE);
   const crusher = context.colliders.find(state[count + Extra.Crusher]);
   table.setInt(mover, MoverRecord.crusher, crusher?.slot ?? NONE);

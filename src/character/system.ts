@@ -91,7 +91,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
 
   addRows(rows: Rows, dt: number): void {
     const { all } = this.registry;
-    for (let i = 0; i < all.length; i++) if (this.isEnabled(all[i].slot)) addBurden(this, rows, all[i].slot, dt);
+    for (let i = 0; i < all.length; i++) addBurden(this, rows, all[i].slot, dt);
   }
 
   readRows(rows: Rows, first: number, mover: number): void {

@@ -104,6 +104,14 @@ describe.each(MOVERS)('%s on a platform', (_, make) => {
     expect(disc.getAngularVelocity()[1]).toBeCloseTo(1.5, 2);
   });
 
+  it('lets ground that is locked against sinking fall asleep', () => {
+    const world = new World();
+    const locks = { lockPosition: [false, true, false], lockRotation: true };
+    const slab = block(world, [-2, -0.5, -2], [2, 0, 2], { type: 'dynamic', mass: 30, ...locks });
+    new Loop(make(world)).wait(2);
+    expect(slab.isSleeping).toBe(true);
+  });
+
   it('is wiped off a platform by a wall that stands still', () => {
     const world = new World();
     deck(world).setLinearVelocity([3, 0, 0]);

@@ -17,7 +17,7 @@ import { NONE } from '../../memory/record';
 import { isDebris } from './debris';
 import { MoverRecord } from './mover-record';
 import type { Movers } from './movers';
-import { getResponse, STIRRING_SPEED } from './riding';
+import { getGroundVelocity, getResponse, STIRRING_SPEED } from './riding';
 
 /** Along up, and two across it. */
 export const BURDEN_ROWS = 3;
@@ -59,7 +59,7 @@ export function stirGround(movers: Movers, mover: number): void {
 export function addBurden(movers: Movers, rows: Rows, mover: number, dt: number): void {
   const { table, simulation } = movers;
   const { bodies } = simulation;
-  const ground = getBearer(movers, mover);
+  const ground = movers.isEnabled(mover) ? getBearer(movers, mover) : NONE;
   if (ground === NONE) dropBurden(movers, mover);
   if (!simulation.isAwake(ground)) return;
   // Debris is only pressed, through its centre. A ball would otherwise roll to and fro for ever under one who does not ride it.
@@ -75,11 +75,14 @@ export function addBurden(movers: Movers, rows: Rows, mover: number, dt: number)
   const mass = Math.min(ownMass, MASS_RATIO.most * groundMass, lastMass + MASS_RATIO.eachStep * groundMass);
   table.setFloat(mover, MoverRecord.burdenMass, mass);
   const gravity = Math.max(0, -simulation.world.position(0, WorldRecord.gravity, vector).dot(up));
-  // The rows keep their arm for the step, so going round the ground's centre shows as a centrifugal pull.
+  // The rows keep their arm for the step, so going round the ground's centre shows as a centrifugal pull, and
+  // the `swerve` that they miss is added to the velocity afterwards.
   bodies.vector(ground, BodyRecord.angularVelocity, vector);
   pull.cross(vector, arm);
   swerve.rotate(turn.setRotationVector(swerve.scale(vector, dt)), pull).sub(swerve, pull);
   pull.cross(pull, vector);
+  // Across debris, it goes with what that lies on.
+  if (!isRidden) getGroundVelocity(movers, mover, swerve).projectOnPlane(swerve, up);
   table.setVector(mover, MoverRecord.burdenVelocity, swerve);
   pull.addScaled(pull, up, -gravity);
 

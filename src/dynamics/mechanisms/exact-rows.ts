@@ -69,10 +69,12 @@ export class ExactRows {
       );
       give *= 1 / GEARING_WEIGHT + (isRigid ? overlap / SOFTENING_ERROR.linear : 0);
       const impulse = f32[at + RowRecord.impulse];
+      // Both bounds may lie on one side of zero.
+      const margin = Math.abs(impulse) * (1 - BOUND_SHARE);
       const isFree =
         f32[at + RowRecord.inverseMass] > 0 &&
-        f32[at + RowRecord.lower] * BOUND_SHARE < impulse &&
-        impulse < f32[at + RowRecord.upper] * BOUND_SHARE;
+        f32[at + RowRecord.lower] + margin < impulse &&
+        impulse < f32[at + RowRecord.upper] - margin;
       const weight = isFree ? 1 / (give + (isRigid ? 0 : f32[at + RowRecord.compliance])) : 0;
       kept[KEPT_COUNT * i + Kept.Weight] = weight;
       kept[KEPT_COUNT * i + Kept.Give] = give;

@@ -27,6 +27,7 @@ import { RowRecord } from '../rows/row-record';
 import type { Simulation } from '../simulation';
 import { type Group, groupOf, groups } from '../solver/groups';
 import { StepRecord } from '../solver/solver-memory';
+import { isLink } from '../stiffness/joint-needs';
 import { WorldRecord } from '../world-record';
 import { BorneContacts } from './borne-contacts';
 import { ExactRows } from './exact-rows';
@@ -218,7 +219,7 @@ export class MechanismSolver {
     }
   }
 
-  /** Takes a general row, if it belongs to a constraint that is solved exactly. */
+  /** Takes a general row, if it belongs to a constraint that is solved exactly, or acts on one link alone. */
   private addRow(place: number, group: Group): void {
     const { simulation, graph } = this;
     if (!simulation.solver.rows) return;
@@ -227,13 +228,9 @@ export class MechanismSolver {
     let first = row;
     while (table.int(first, RowRecord.blockSize) === 0) first--;
     const constraint = table.int(first, RowRecord.constraint);
-    if (
-      constraint === NONE ||
-      table.int(row, RowRecord.coneSize) !== 0 ||
-      !isSolvedExactly(simulation, constraint, group)
-    )
-      return;
     const count = table.int(row, RowRecord.bodyCount);
+    const isOnLink = constraint === NONE && count === 1 && isLink(simulation, table.int(row, RowRecord.bodies));
+    if (!isOnLink && (constraint === NONE || !isSolvedExactly(simulation, constraint, group))) return;
     for (let side = 0; side < count; side++)
       if (!isAtHome(simulation, table.int(row, RowRecord.bodies + side), group)) return;
     for (let side = 0; side < count; side++) {

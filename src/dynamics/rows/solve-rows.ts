@@ -73,7 +73,9 @@ export function solveRow(table: Table, row: number, solver: SolverMemory): void 
   const before = f32[at + RowRecord.impulse];
   f32[at + RowRecord.applied] = before;
   const inverseMass = f32[at + RowRecord.inverseMass];
-  if (inverseMass === 0 || i32[at + RowRecord.isSolvedElsewhere]) return;
+  if (inverseMass + f32[at + RowRecord.inverseCarried] === 0) return;
+  // Only this code knows that a cone is round, and only it can hold a mass against a body that is locked.
+  if (i32[at + RowRecord.isSolvedElsewhere] && i32[at + RowRecord.coneSize] === 0 && inverseMass > 0) return;
 
   measureRate(table, row, solver);
   const speed = f32[at + RowRecord.rate] + f32[at + RowRecord.bias];
@@ -92,8 +94,12 @@ export function limitCone(table: Table, first: number, { motions }: SolverMemory
   for (let at = start; at < end; at += RowRecord.size)
     squared += f32[at + RowRecord.impulse] * f32[at + RowRecord.impulse];
   const share = squared > radius * radius ? radius / Math.sqrt(squared) : 1;
+  // For whoever solves the rows again: bounds that keep them in the cone.
+  const room = Math.max(radius - Math.sqrt(squared), 0) / Math.sqrt(i32[start + RowRecord.coneSize]);
   for (let at = start; at < end; at += RowRecord.size) {
     f32[at + RowRecord.impulse] *= share;
+    f32[at + RowRecord.lower] = Math.max(f32[at + RowRecord.lower], f32[at + RowRecord.impulse] - room);
+    f32[at + RowRecord.upper] = Math.min(f32[at + RowRecord.upper], f32[at + RowRecord.impulse] + room);
     apply(table, at, motions.f32);
   }
 }
