@@ -67,16 +67,16 @@ describe('a grab', () => {
     expect(speedOf(door)).toBeLessThan(1e-3);
   });
 
-  it('holds a swinging chain by its first link', () => {
+  it('holds a chain by its first link while 50 kg swing from its last', () => {
     const world = new World();
     const shape = box({ size: [0.4, 0.06, 0.06] });
     const links = Array.from({ length: 10 }, (_, i) =>
-      world.createBody({ shape, mass: 1, position: [0.42 * i, 0, 0] }),
+      world.createBody({ shape, mass: i < 9 ? 1 : 50, position: [0.42 * i, 0, 0] }),
     );
     for (let i = 1; i < 10; i++)
       world.createJoint({ type: 'ball', body: links[i], connectedBody: links[i - 1], anchor: [-0.21, 0, 0] });
-    const grab = new Grab(world, { body: links[0], anchor: [-0.2, 0, 0], maxForce: 2000 });
-    run(world, 4, () => expect(distance(links[0].getWorldPoint([-0.2, 0, 0]), grab.getTarget())).toBeLessThan(0.02));
+    const grab = new Grab(world, { body: links[0], anchor: [-0.2, 0, 0], maxForce: 1e4 });
+    run(world, 4, () => expect(distance(links[0].getWorldPoint([-0.2, 0, 0]), grab.getTarget())).toBeLessThan(0.03));
   });
 
   it('spends no force along an axis that is locked', () => {
