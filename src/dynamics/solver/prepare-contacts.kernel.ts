@@ -271,6 +271,12 @@ function startPatch(contact: Contact, points: Point[], manifold: Manifold, drift
   const surfaceGains = mul(inPlane(centripetal), substep);
   const surfaceSpeeds = add(inPlane(manifold.surfaceVelocity), mul(surfaceGains, -0.5));
   contact.surfaceGains = surfaceGains;
+  // Likewise the wall of a drum curves in on its rider, but by less if that slips backward (the Coriolis term).
+  const inward = dot(contact.normal, centripetal);
+  const coriolis = mul(dot(cross(contact.normal, a.angular), velocity), 2);
+  const wallGain = mul(max(add(inward, min(coriolis, 0)), 0), substep);
+  contact.wallGain = wallGain;
+  contact.wallSpeed = mul(wallGain, 0.5);
   const slip = length(sub(inPlane(velocity), surfaceSpeeds));
   const isSliding = less(select(less(0, add(...forces)), SLIDING_SPEED, LANDING_SLIDING_SPEED), slip);
   contact.friction = select(isSliding, manifold.dynamicFriction, manifold.staticFriction);

@@ -70,7 +70,8 @@ export const solveContacts = hotKernel('solveContacts', (laneCount) =>
       bias: solvingBias(contact, separation),
       scale: select(less(0, separation), 1, contact.massScale),
     }));
-    applyNormalImpulses(contact, a, b, solvePoints(points, normalSpeeds(contact, points, a, b), demands));
+    const [parting, ...tilts] = normalSpeeds(contact, points, a, b);
+    applyNormalImpulses(contact, a, b, solvePoints(points, [sub(parting, contact.wallSpeed), ...tilts], demands));
   }),
 );
 
@@ -101,6 +102,13 @@ function resistRolling(contact: Contact, points: Point[]): void {
 export const relaxContacts = hotKernel('relaxContacts', (laneCount) =>
   forEachBundle(laneCount, (contact, points) => {
     ifRolling(contact, () => resistRolling(contact, points));
+    // A turning wall has come on by more than its anchor has. See `startPatch`.
+    const { wallSpeed } = contact;
+    whenAny(less(0, wallSpeed), () => {
+      const advance = mul(wallSpeed, uniform(StepRecord).substep);
+      for (const point of points) point.startSeparation = sub(point.startSeparation, advance);
+      contact.wallSpeed = add(wallSpeed, contact.wallGain);
+    });
     trackSeparations(contact, points);
     const [a, b] = loadVelocities(contact);
     const velocity = relativeVelocity(contact.anchorA, contact.anchorB, a, b);
@@ -109,7 +117,7 @@ export const relaxContacts = hotKernel('relaxContacts', (laneCount) =>
     const tilts = points.length === 1 ? [] : tangents.map((tangent) => dot(tangent, spin));
 
     const demands = points.map((point) => ({ bias: relaxingBias(point) }));
-    const normal = solvePoints(points, [dot(contact.normal, velocity), ...tilts], demands);
+    const normal = solvePoints(points, [sub(dot(contact.normal, velocity), wallSpeed), ...tilts], demands);
     const impulses = impulsesOf(points);
     for (const [i, point] of points.entries()) point.totalImpulse = add(point.totalImpulse, impulses[i]);
 

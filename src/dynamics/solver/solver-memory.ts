@@ -129,6 +129,9 @@ export const ContactBundle = defineRecord('contactBundle', {
   surfaceSpeeds: floats(2),
   /** What each substep adds to them. */
   surfaceGains: floats(2),
+  /** m/s: how much faster a turning wall comes on along the normal than its anchor says, and what a substep adds to that. */
+  wallSpeed: float,
+  wallGain: float,
   /** How the three normal impulses change each sliding speed and the twisting speed. */
   slideResponse1: floats(3),
   slideResponse2: floats(3),
