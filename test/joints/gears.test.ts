@@ -51,6 +51,22 @@ describe('a gear', () => {
     expectNear(wheels[2].getTorque(), [0, 0, -30], 0.1);
   });
 
+  test('holds a train of twenty wheels still against a stop, and speeds one up 243 times', () => {
+    const world = weightless();
+    const addTrain = (count, ratio, first) => {
+      const wheels = Array.from({ length: count }, (_, i) => addWheel(world, first + i));
+      for (let i = 1; i < count; i++) mesh(wheels[i], wheels[i - 1], ratio);
+      wheels[0].motor = { speed: 0.5, maxTorque: 1e6 };
+      return wheels;
+    };
+    const [jammed, fast] = [addTrain(20, -1, 0), addTrain(6, -3, 20)];
+    jammed[0].motor = { maxTorque: 500 };
+    jammed[19].limits = { min: -0.1 };
+    run(world, 1);
+    expectNear([jammed[0].angle, fast[5].angle + 243 * fast[0].angle, fast[5].speed], [0.1, 0, -121.5], 2e-3);
+    expectNear(jammed[19].getTorque(), [0, 0, 500], 1);
+  });
+
   test.each([
     [10, -7.3],
     [100, 10],

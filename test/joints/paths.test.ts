@@ -62,17 +62,39 @@ describe('a path', () => {
     );
   });
 
-  test.each([10, 20])('loops the loop from %d m/s, pressing as hard as it should and keeping its energy', (speed) => {
+  test.each([10, 60])('loops the loop from %d m/s, pressing as hard as it should and keeping its energy', (speed) => {
     const { world, body, path } = thread(new World(), hoop(2), { closed: true }, { linearVelocity: [speed, 0, 0] });
     const peaks = [];
     run(world, 10, () => {
       expectNear(Math.sqrt(speedOf(body) ** 2 + 2 * G * heightOf(body)), speed, 0.004 * speed);
-      expect(path.distance).toBeLessThan(2e-3);
+      expect(path.distance).toBeLessThan(1e-3);
       peaks.push(length(path.getForce()));
     });
     const most = 2 * (speed ** 2 / 2 + G);
     expectNear(Math.max(...peaks), most, 0.02 * most);
     expect(path.translation).toBeGreaterThan(5 * path.length);
+  });
+
+  test('carries a train over hills and bends, and it keeps its energy', () => {
+    const world = new World();
+    const hills = sample(14, (t) => TURN * t).map((a) => [9 * Math.sin(a), 2 * Math.cos(2 * a), 6 * Math.cos(a)]);
+    const { path: guide } = thread(weightless(), hills, { closed: true });
+    const carts = [50, 2000, 50].map((mass, i) => {
+      const start = {
+        mass,
+        position: guide.getPointAt(1.5 * i),
+        linearVelocity: guide.getDirectionAt(1.5 * i).map((x) => 8 * x),
+      };
+      return thread(world, hills, { closed: true, align: true }, start).body;
+    });
+    for (const i of [0, 2])
+      world.createJoint({ type: 'distance', body: carts[i], connectedBody: carts[1], connectedAnchor: [0, 0, 0] });
+    const energyOf = (body) =>
+      body.mass * (G * heightOf(body) + (speedOf(body) ** 2 + 0.1 * length(body.getAngularVelocity()) ** 2) / 2);
+    const energy = () => carts.reduce((sum, body) => sum + energyOf(body), 0);
+    world.step();
+    const start = energy();
+    run(world, 6, () => expectNear(energy(), start, 0.005 * start));
   });
 
   test('keeps to its own stretch where the rail crosses itself', () => {
@@ -217,4 +239,15 @@ describe('a path', () => {
     expectRefusal(world, () => path.set({ limits: { min: 2, max: 1 } }), /limits.min/);
     expectRefusal(world, () => path.set({ length: 3 }), /length/);
   });
+});
+
+test('a cart that is made far from a winding rail is drawn in without being flung', () => {
+  const winding = sample(14, (t) => TURN * t).map((a) => [
+    9 * Math.sin(a) + 2 * Math.sin(3 * a),
+    2 * Math.cos(2 * a),
+    6 * Math.cos(a),
+  ]);
+  const { world, body, path } = thread(weightless(), winding, { closed: true, align: true }, { position: [25, 12, 7] });
+  run(world, 8, () => expect(speedOf(body)).toBeLessThan(4));
+  expect(path.distance).toBeLessThan(1e-3);
 });

@@ -32,6 +32,7 @@ describe('a pulley', () => {
   test.each([
     [3, 1, 1],
     [1, 50, 1],
+    [1, 5000, 1],
     [3, 8, 4],
     [1, 1, 0.5],
   ])('accelerates %d kg against %d kg on %d falls as Atwood found', (first, second, ratio) => {

@@ -95,6 +95,7 @@ export class Rows {
   /** The error C grows at J·v − speed. */
   setError(row: number, error: number): void {
     this.table.f32[row * RowRecord.size + RowRecord.error] = error;
+    this.table.f32[row * RowRecord.size + RowRecord.drift] = 0;
   }
 
   /**

@@ -23,7 +23,7 @@ import { Vec3, ZERO } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
-import { JointKind, JointRecord } from '../joint-record';
+import { AxisRecord, JointKind, JointRecord } from '../joint-record';
 import type { Joints } from '../joints';
 import { MovingBody } from './moving-body';
 import { GearRecord } from './records';
@@ -64,6 +64,13 @@ class Side {
     frame.toWorld(table.position(joint, JointRecord.anchorA, vector), vector);
     this.coordinate = axis.dot(vector.sub(anchor, vector));
     this.speed = axis.dot(vector.sub(body.getVelocityAt(anchor, vector), frame.getVelocityAt(anchor, other)));
+  }
+
+  /** The size of its speed, or of the one that a motor with no cap is about to give it. */
+  foreseeSpeed({ table, axes }: Joints): number {
+    const axis = table.int(this.joint, JointRecord.firstAxis);
+    const driven = axes.double(axis, AxisRecord.maxForce) === Infinity ? axes.double(axis, AxisRecord.speed) : 0;
+    return Math.max(Math.abs(this.speed), Math.abs(driven));
   }
 
   addTo(rows: Rows, row: number): void {
@@ -198,7 +205,7 @@ export class Gears implements RowJointKind {
     this.load(gear, null, 0);
     const [first, second] = sides;
     // A wheel that has only just been driven is about to drive the other.
-    const speed = Math.max(Math.abs(first.speed), Math.abs(second.weight * second.speed));
+    const speed = Math.max(first.foreseeSpeed(this.joints), Math.abs(second.weight) * second.foreseeSpeed(this.joints));
     return Math.max(first.isHinge ? speed : 0, second.isHinge ? speed / Math.abs(second.weight) : 0);
   }
 

@@ -138,6 +138,7 @@ export class Paths implements RowJointKind {
   foreseeRows(rows: Rows, first: number, path: number): void {
     this.load(path).follow(rows, first).coast(rows.substep);
     this.measure(path);
+    if (!rider.isOnRail) return;
     const turnRate = rider.getTurnRate();
     for (let kind = 0, row = first; kind < PATH_ROW_COUNT; kind++) {
       if (!this.has(path, kind)) continue;

@@ -51,6 +51,8 @@ export function listCorners(points: readonly Vec3[], isClosed: boolean): Vec3[] 
 export class Rail {
   /** Metres. */
   readonly length: number;
+  /** 1/m, in its tightest bend. */
+  readonly mostCurvature: number;
   /** The parameter at each station. */
   readonly stations: Float64Array;
   private readonly distances: Float64Array;
@@ -85,6 +87,7 @@ export class Rail {
       point.parameter = parameter;
       return this.evaluate(point).curvature.length();
     });
+    this.mostCurvature = this.sharpness.reduce((most, each) => Math.max(most, each));
   }
 
   evaluate(point: RailPoint): RailPoint {

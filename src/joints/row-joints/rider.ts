@@ -46,6 +46,12 @@ export enum Measure {
 
 const MEASURE_COUNT = 6;
 
+/**
+ * The share of the radius of the rail's tightest bend within which an anchor is on the rail. Further off, the nearest place
+ * races or jumps as the anchor moves, and the speeds above no longer hold. So there the body is only drawn in and turned.
+ */
+const ON_RAIL_SHARE = 0.25;
+
 const gap = new Vec3();
 const velocity = new Vec3();
 const angles = new Vec3();
@@ -69,6 +75,7 @@ export class Rider {
   /** By `Measure`. */
   readonly values = new Float64Array(MEASURE_COUNT);
   readonly speeds = new Float64Array(MEASURE_COUNT);
+  isOnRail = true;
   private readonly axes = [this.point.tangent, this.frame.normal, this.frame.binormal];
 
   /** Brings the bodies to where the solver has them. */
@@ -87,7 +94,8 @@ export class Rider {
     const { carrier, body, point, frame, anchor, values, speeds, axes } = this;
     rail.measure(rail.slide(point, this.findAnchor()));
     frames.evaluate(point, frame);
-    gap.sub(this.carried, point.position);
+    this.isOnRail = gap.sub(this.carried, point.position).length() * rail.mostCurvature < ON_RAIL_SHARE;
+    if (!this.isOnRail) frame.turning.set(0, 0, 0);
     velocity.sub(body.getVelocityAt(anchor, velocity), carrier.getVelocityAt(anchor, direction));
     velocity.unrotate(carrier.rotation, velocity);
     for (let i = 0; i < 3; i++) {
