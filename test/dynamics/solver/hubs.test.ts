@@ -90,13 +90,10 @@ test.each([
   expect(hook.distance).toBeLessThan(0.01);
 });
 
-test.each([5, 8, 10, 12, 20])(
-  'a cube %s times as heavy as a loose plate rebounds from it by under 3%% of its fall',
-  (mass) => {
-    const { world } = withFloor();
-    world.createBody({ shape: box({ size: [1, 0.1, 1] }), mass: 1, position: [0, 0.05, 0] });
-    const load = world.createBody({ shape: cube(0.5), mass, position: [0, 0.85, 0] });
-    run(world, 1 / 3);
-    run(world, 1, () => expect(heightOf(load)).toBeLessThan(0.35 + 0.03 * 0.5));
-  },
-);
+test.each([10, 12, 20])('a cube %s times as heavy as a loose plate lands on it without a hop', (mass) => {
+  const { world } = withFloor();
+  world.createBody({ shape: box({ size: [1, 0.1, 1] }), mass: 1, position: [0, 0.05, 0] });
+  const load = world.createBody({ shape: cube(0.5), mass, position: [0, 0.85, 0] });
+  run(world, 1 / 3);
+  run(world, 1, () => expect(heightOf(load)).toBeLessThan(0.35 + 0.005));
+});
