@@ -1,6 +1,14 @@
 import { edgeFields } from '../memory/edges';
 import { defineRecord, float, floats, int, link } from '../memory/record';
 
+export enum Solving {
+  Iterated,
+  /** By mechanisms/, together with its bodies' contacts. */
+  Exact,
+  /** The same, but for the contacts between one link and another. They would tie too much together. */
+  ExactInCrowd,
+}
+
 /** What islands, colours and filters need to know of a joint. It is an edge between two bodies; either may be slot 0. */
 export const ConstraintRecord = defineRecord('constraint', {
   ...edgeFields,
@@ -31,7 +39,9 @@ export const ConstraintRecord = defineRecord('constraint', {
   turnRate: float,
   /** The substeps that its load asks for. See stiffness/allowances.ts. */
   need: float,
-  /** 1 if it is solved exactly, and the metres that it has lately been reckoned to give if not. See joints/solver/choose-exact.ts. */
-  isExact: int,
+  /** See `Solving`. */
+  solving: int,
+  /** Metres that it gave, or would have, at the last look; and the worst of late. See joints/solver/looseness.ts. */
+  formerGap: float,
   looseness: float,
 });

@@ -11,6 +11,7 @@ import { laneAddress } from '../impacts/lanes';
 import type { Simulation } from '../simulation';
 import { type Group, groupOf } from '../solver/groups';
 import type { Graph } from './graph';
+import { isBorne } from './links';
 import { BORNE_LANE_WORDS, BorneBundle } from './mechanism-memory';
 
 export class BorneContacts {
@@ -59,7 +60,8 @@ export class BorneContacts {
         const bodyA = contactEdges.nodeA(contact);
         if (this.simulation.isDynamic(bodyA)) {
           const a = graph.nodeOf(bodyA);
-          if (a < first || Math.min(a, b) >= endOfLinks || this.isTangled(bodyA)) continue;
+          if (a < first || this.isTangled(bodyA) || !isBorne(this.simulation, bodyA, contactEdges.nodeB(contact)))
+            continue;
           graph.tie(bodyA, contactEdges.nodeB(contact));
         }
         bits |= 1 << lane;
@@ -77,8 +79,8 @@ export class BorneContacts {
     for (let index = 0; index < this.laneCount; index++) {
       const lane = index % LANES;
       const start = found.items[(index - lane) >> 1];
-      const isBorne = (found.items[((index - lane) >> 1) + 1] >> lane) & 1;
-      const manifold = isBorne ? solver.contactLanes.i32[start + lane] : NONE;
+      const isIn = (found.items[((index - lane) >> 1) + 1] >> lane) & 1;
+      const manifold = isIn ? solver.contactLanes.i32[start + lane] : NONE;
       const contact = manifolds.int(manifold, ManifoldRecord.contact);
       const at = laneAddress(index, BORNE_LANE_WORDS);
       const pointCount = manifolds.int(solver.contactLanes.i32[start], ManifoldRecord.pointCount);

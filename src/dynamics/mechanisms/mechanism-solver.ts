@@ -22,16 +22,16 @@ import { List } from '../../memory/list';
 import { LANES, NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
 import { BodyRecord } from '../bodies/body-record';
-import { ConstraintRecord } from '../constraint-record';
+import { ConstraintRecord, Solving } from '../constraint-record';
 import { RowRecord } from '../rows/row-record';
 import type { Simulation } from '../simulation';
 import { type Group, groupOf, groups } from '../solver/groups';
 import { StepRecord } from '../solver/solver-memory';
-import { isLink } from '../stiffness/joint-needs';
 import { WorldRecord } from '../world-record';
 import { BorneContacts } from './borne-contacts';
 import { ExactRows } from './exact-rows';
 import { Graph } from './graph';
+import { isLink } from './links';
 import { BlockRecord, RoundRecord } from './mechanism-memory';
 
 /** The share of a rigid row's error that is corrected in one of the world's substeps. */
@@ -66,7 +66,7 @@ export interface ExactJoints {
 export function isSolvedExactly(simulation: Simulation, constraint: number, group: Group): boolean {
   const { constraints, constraintEdges } = simulation;
   return (
-    constraints.int(constraint, ConstraintRecord.isExact) !== 0 &&
+    constraints.int(constraint, ConstraintRecord.solving) !== Solving.Iterated &&
     isAtHome(simulation, constraintEdges.nodeA(constraint), group) &&
     isAtHome(simulation, constraintEdges.nodeB(constraint), group)
   );

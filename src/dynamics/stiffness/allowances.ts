@@ -59,7 +59,7 @@ export const JOINT_IMPACT_GIVE = 0.015;
 export const JOINT_LENIENCY = { assemblies: 2, most: 4 };
 
 /** Among equal masses, it may give this share of the body's bounding radius, up to `most` metres, and this many radians. */
-export const EQUAL_JOINT_GIVE = { ofRadius: 0.12, most: 0.04, turn: 0.1 };
+export const EQUAL_JOINT_GIVE = { ofRadius: 0.12, most: 0.008, turn: 0.1 };
 
 /**
  * A joint gives back what its spring has stored, and more if it is stiffened meanwhile. So it may store only what would

@@ -19,10 +19,11 @@ import { getPush } from '../bodies/support';
 import { ConstraintRecord } from '../constraint-record';
 import { ManifoldFlag, ManifoldRecord, Need, PARTING } from '../contacts/contact-record';
 import { firstInIsland, islandOf, nextInIsland } from '../islands/islands';
+import { isBorne } from '../mechanisms/links';
 import type { Simulation } from '../simulation';
 import { releaseManifold } from '../statics/unloading';
 import { WorldRecord } from '../world-record';
-import { bindsLevels, foreseeJointLoads, grantJointNeeds, isLink, measureJointNeeds } from './joint-needs';
+import { bindsLevels, foreseeJointLoads, grantJointNeeds, measureJointNeeds } from './joint-needs';
 import { raise, raisedBodies, rungFor } from './levels';
 import { followLoad, forgetPaths } from './load-paths';
 import { promotedBodies, surveyIslands } from './survey-islands';
@@ -98,7 +99,7 @@ function measureContactNeeds(simulation: Simulation): void {
       continue;
     }
     const contact = manifolds.int(manifold, ManifoldRecord.contact);
-    if (isLink(simulation, contactEdges.nodeA(contact)) || isLink(simulation, contactEdges.nodeB(contact))) continue;
+    if (isBorne(simulation, contactEdges.nodeA(contact), contactEdges.nodeB(contact))) continue;
     if (foreseenNeed(simulation, manifold) > base) foreseen.push(manifold);
     const rung = rungFor(simulation, manifolds.float(manifold, ManifoldRecord.needs + Need.Load));
     raise(simulation, contactEdges.nodeA(contact), rung, rung);

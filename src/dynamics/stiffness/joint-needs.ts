@@ -4,8 +4,9 @@ import { IntList } from '../../math/int-list';
 import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
-import { ConstraintRecord } from '../constraint-record';
+import { ConstraintRecord, Solving } from '../constraint-record';
 import { IslandRecord, Survey } from '../islands/island-record';
+import { isLink } from '../mechanisms/links';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
 import { SLENDER_MOMENT_SHARE } from '../tolerances';
@@ -80,7 +81,7 @@ export function measureJointNeeds(simulation: Simulation): void {
   const mayStiffen = simulation.stepCount % STIFFENING_PERIOD === 0;
   for (let i = 0; i < awakeConstraints.count; i++) {
     const record = awakeConstraints.i32[i] * ConstraintRecord.size;
-    if (constraints.i32[record + ConstraintRecord.isExact]) {
+    if (constraints.i32[record + ConstraintRecord.solving] !== Solving.Iterated) {
       measureExactNeed(simulation, awakeConstraints.i32[i]);
       continue;
     }
@@ -159,7 +160,7 @@ export function measureJointNeeds(simulation: Simulation): void {
  * world's rate, and cannot hold a slender link. In a pile of many assemblies, stouter ones are left to that.
  */
 export function bindsLevels({ bodies, islands, constraints, constraintEdges }: Simulation, joint: number): boolean {
-  if (constraints.int(joint, ConstraintRecord.isExact)) return true;
+  if (constraints.int(joint, ConstraintRecord.solving) !== Solving.Iterated) return true;
   for (let side = 0; side < 2; side++) {
     const body = constraintEdges.across(2 * joint + side);
     if (bodies.float(body, BodyRecord.isDynamic) === 0) return false;
@@ -168,15 +169,6 @@ export function bindsLevels({ bodies, islands, constraints, constraintEdges }: S
       return true;
   }
   return false;
-}
-
-/** Whether a body is a link of a mechanism that is solved exactly, with its contacts. It needs no substeps for their sake. */
-export function isLink(simulation: Simulation, body: number): boolean {
-  const { constraints, constraintEdges, awakeConstraints } = simulation;
-  if (!simulation.isDynamic(body)) return false;
-  let end = constraintEdges.first(body);
-  while (end !== NONE && !awakeConstraints.has(end >> 1)) end = constraintEdges.next(end);
-  return constraints.int(end >> 1, ConstraintRecord.isExact) !== 0;
 }
 
 export function grantJointNeeds(simulation: Simulation): void {

@@ -2,12 +2,12 @@
  * Chooses the joints that are solved exactly: all those of any *assembly*, a set of joined bodies, in which iteration would
  * leave an error that could be seen. looseness.ts reckons that error.
  *
- * The exact solve is dear where there are many loops: in a net, or where assemblies lie on each other in a pile. Those
- * hide an error better too, so more is allowed them.
+ * The exact solve costs about three times as much as iteration, and far more where there are many loops: in a net, or where
+ * assemblies lie on each other in a pile. Crowds also hide an error better. So the more there is, the more is allowed.
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { ConstraintRecord } from '../../dynamics/constraint-record';
+import { ConstraintRecord, Solving } from '../../dynamics/constraint-record';
 import { MAX_DEGREE, Ordering } from '../../dynamics/mechanisms/ordering';
 import type { Simulation } from '../../dynamics/simulation';
 import { IntList } from '../../math/int-list';
@@ -16,13 +16,20 @@ import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { measureLooseness } from './looseness';
 
-/** What is allowed grows in step with the loops beyond this many, and with the square of an island's assemblies beyond this many. */
+/** What is allowed grows in step with an assembly's loops, and with the world's awake joints, beyond these numbers. */
 const EASY_LOOPS = 8;
+const EASY_JOINTS = 128;
+const MOST_FOR_JOINTS = 16;
+
+/** In an island of more assemblies than this, it grows with the square of each that is added, times `PILE_GROWTH`. */
 const EASY_ASSEMBLIES = 2;
-const MOST_ASSEMBLIES = 8;
+const PILE_GROWTH = 30;
+
+/** The contacts among the links of a longer assembly are left to iteration, as are those in a pile. */
+const MOST_UNCROWDED_JOINTS = 48;
 
 /** A looseness is remembered up to this many times what is allowed, and halves in about this many steps. */
-const MEMORY = { most: 4, steps: 90 };
+const MEMORY = { most: 2, steps: 90 };
 const FADING_PERIOD = 8;
 const KEPT_SHARE = 1 - (0.69 * FADING_PERIOD) / MEMORY.steps;
 
@@ -40,17 +47,18 @@ export function chooseExactJoints(simulation: Simulation, table: Table, axes: Ta
   const { bodies, constraints } = simulation;
   listAssemblies(simulation);
   const kept = simulation.stepCount % FADING_PERIOD === 0 ? KEPT_SHARE : 1;
+  const forJoints = Math.min(joints.count / EASY_JOINTS, MOST_FOR_JOINTS);
   for (let i = 2; i < ends.count; i += 2) {
     const firstBody = ends.items[i - 2];
     const firstJoint = ends.items[i - 1];
     const endJoint = ends.items[i + 1];
     let loops = firstBody + 1 - ends.items[i];
     for (let k = firstJoint; k < endJoint; k++) loops += +isBetweenMembers(simulation, joints.items[k]);
-    const pile = Math.min(
-      assemblyCounts.items[bodies.int(members.items[firstBody], BodyRecord.island)],
-      MOST_ASSEMBLIES,
+    const pile = Math.max(
+      assemblyCounts.items[bodies.int(members.items[firstBody], BodyRecord.island)] - EASY_ASSEMBLIES,
+      0,
     );
-    const allowed = Math.max(1, loops / EASY_LOOPS, (pile * pile) / (EASY_ASSEMBLIES * EASY_ASSEMBLIES));
+    const allowed = Math.max(1, loops / EASY_LOOPS, PILE_GROWTH * pile * pile, forJoints);
     let isExact = false;
     for (let k = firstJoint; k < endJoint; k++) {
       const at = joints.items[k] * ConstraintRecord.size + ConstraintRecord.looseness;
@@ -60,7 +68,9 @@ export function chooseExactJoints(simulation: Simulation, table: Table, axes: Ta
       if (constraints.f32[at] > allowed) isExact = true;
     }
     if (isExact && loops >= MAX_DEGREE) isExact = !isTooDense(simulation, i);
-    for (let k = firstJoint; k < endJoint; k++) constraints.setInt(joints.items[k], ConstraintRecord.isExact, +isExact);
+    const isCrowded = pile > 0 || endJoint - firstJoint > MOST_UNCROWDED_JOINTS;
+    const solving = isExact ? (isCrowded ? Solving.ExactInCrowd : Solving.Exact) : Solving.Iterated;
+    for (let k = firstJoint; k < endJoint; k++) constraints.setInt(joints.items[k], ConstraintRecord.solving, solving);
   }
   for (let i = 0; i < members.count; i++) bodies.setInt(members.items[i], BodyRecord.mark, 0);
 }

@@ -2,12 +2,12 @@
  * How far a joint would give if it were left to iteration, as a multiple of what could be seen.
  *
  * There it is a spring of the frequency ω, made for the masses of its own two bodies, so a load λ opens it by K·λ / ω², with K
- * as in rows.ts. That is reckoned from the load that it bore in the last step, and from what may come before the next
- * look: the weight of the heaviest body near it, a blow, or a fight between stiff springs and motors.
+ * as in rows.ts. A gap that lasts is seen sooner than one that passes. The first is reckoned from the loads of the last two
+ * looks, and the second from what may come before the next: the weight of the heaviest body near, or a blow.
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { ConstraintRecord } from '../../dynamics/constraint-record';
+import { ConstraintRecord, Solving } from '../../dynamics/constraint-record';
 import { IslandRecord, Survey } from '../../dynamics/islands/island-record';
 import type { Simulation } from '../../dynamics/simulation';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
@@ -23,14 +23,14 @@ const VISIBLE = { gap: 7e-4, ofRadius: 0.004 };
 /** This share of the heaviest body's weight, or of an added force, is reckoned to load a joint from its weakest side. */
 const FORESEEN_SHARE = 0.3;
 
-/** A blow opens a joint by about the way that its bodies go in a substep. It is over at once, so only this share counts. */
-const BLOW_SHARE = 0.02;
+/** A gap that may only be passing counts at this share of its size. */
+const PASSING_SHARE = 0.05;
+
+/** A blow opens a joint by about this share of the way that its bodies go in a substep. */
+const BLOW_SHARE = 0.3;
 
 /** A spring or a motor fights its neighbours if it can undo this share of its bodies' speed in a substep, or 0.1 m/s. */
 const STIFF_SHARE = 0.1;
-
-/** The looseness of such a joint. It is more than is allowed a pile. */
-const FIGHTING = 30;
 
 /** That of a joint whose load is not yet known. It is only just more than is allowed. */
 const UNTRIED = 1.05;
@@ -51,8 +51,9 @@ export function measureLooseness(
   let heaviest = 0;
   let strongest = 0;
   let squaredSpeed = 0;
-  // The speed for a unit of push from the weakest side, the spin for a unit of turn, and the speed that the last torque gave.
+  // The speed for a unit of push, by turning and by shifting; the spin for a unit of turn; and what the last torque gave.
   let mobility = 0;
+  let inverseMass = 0;
   let turning = 0;
   let bending = 0;
   for (let side = 0; side < 2; side++) {
@@ -77,7 +78,8 @@ export function measureLooseness(
       f32[inertia + 2] * z * z +
       2 * (f32[inertia + 3] * x * y + f32[inertia + 4] * x * z + f32[inertia + 5] * y * z);
     const squaredArm = x * x + y * y + z * z;
-    mobility += 1 / f64[(at + BodyRecord.mass) >> 1] + (trace * squaredArm - aboutArm) / 2;
+    inverseMass += 1 / f64[(at + BodyRecord.mass) >> 1];
+    mobility += (trace * squaredArm - aboutArm) / 2;
     turning += trace / 3;
     bending +=
       constraints.f32[record + ConstraintRecord.wrenches + side] *
@@ -92,14 +94,16 @@ export function measureLooseness(
   const stretching = load > 0 ? constraints.f32[record + ConstraintRecord.burden] / load : 0;
   const firstAxis = joints.int(joint, JointRecord.firstAxis);
   // A lone joint's locks are solved together as it is, whatever its arms.
-  const foreseen =
-    isInChain || firstAxis !== NONE ? FORESEEN_SHARE * Math.max(NOMINAL_GRAVITY * heaviest, strongest) * mobility : 0;
-  const gap = Math.max(
-    (Math.max(stretching, bending, foreseen) * substep * substep) / (JOINT_OMEGA * JOINT_OMEGA),
-    constraints.f32[record + ConstraintRecord.gap],
-    BLOW_SHARE * Math.sqrt(squaredSpeed) * substep,
-  );
-  let looseness = gap / Math.min(VISIBLE.gap, VISIBLE.ofRadius * reach);
+  const weakest = isInChain || firstAxis !== NONE ? inverseMass + mobility : inverseMass;
+  const foreseen = FORESEEN_SHARE * Math.max(NOMINAL_GRAVITY * heaviest, strongest) * weakest;
+  const give = (substep * substep) / (JOINT_OMEGA * JOINT_OMEGA);
+  // The exact solve leaves no gap to be measured, so there the torque is taken at its worst.
+  const bent = constraints.i32[record + ConstraintRecord.solving] === Solving.Iterated ? 0 : bending;
+  const gap = Math.max(give * Math.max(stretching, bent), constraints.f32[record + ConstraintRecord.gap]);
+  const lasting = Math.min(gap, constraints.f32[record + ConstraintRecord.formerGap]);
+  constraints.f32[record + ConstraintRecord.formerGap] = gap;
+  const passing = Math.max(gap, give * foreseen, BLOW_SHARE * Math.sqrt(squaredSpeed) * substep);
+  let looseness = Math.max(lasting, PASSING_SHARE * passing) / Math.min(VISIBLE.gap, VISIBLE.ofRadius * reach);
 
   // A chain that has borne nothing yet may be about to bear anything.
   if (isInChain && load === 0 && constraints.f32[record + ConstraintRecord.looseness] === 0)
@@ -116,9 +120,9 @@ export function measureLooseness(
     const damping =
       axes.f64[(at + AxisRecord.damping) >> 1] + 2 * axes.f64[(at + AxisRecord.dampingRatio) >> 1] * impedance;
     const drag = damping + substep * (axes.f64[(at + AxisRecord.stiffness) >> 1] + impedance * omega);
-    const inverseMass = axes.f32[at + AxisRecord.coordinate] < Coordinate.Twist ? mobility : turning;
-    const share = (drag + axes.f64[(at + AxisRecord.maxForce) >> 1]) * substep * inverseMass;
-    if (share > STIFF_SHARE) looseness = Math.max(looseness, FIGHTING);
+    const response = axes.f32[at + AxisRecord.coordinate] < Coordinate.Twist ? weakest : turning;
+    const share = (drag + axes.f64[(at + AxisRecord.maxForce) >> 1]) * substep * response;
+    if (share > STIFF_SHARE) looseness = Infinity;
   }
   constraints.f32[record + ConstraintRecord.looseness] = looseness;
 }
