@@ -18,8 +18,6 @@ world.on('jointBreak', () => console.log('the hinge broke'));
 function shoot(mass: number, speed: number) {
   const shape = sphere({ radius: 0.15 });
   const ball = world.createBody({ shape, mass, position: [0.6, 1, 0.5], linearVelocity: [0, 0, -speed] });
-  // By default a fast body is only swept against scenery, and the door is dynamic.
-  ball.collisionDetection = 'continuousDynamic';
   let widest = 0;
   for (let i = 0; i < 300 && !hinge.isBroken; i++) {
     world.step();

@@ -18,12 +18,14 @@ import {
   rotate,
   select,
   sub,
+  type WideQuat,
   wide,
 } from '../kernel/arithmetic';
-import { kernel, region, whenAny } from '../kernel/tracer';
+import { kernel, region, type Wide, whenAny } from '../kernel/tracer';
 import { element, forEachInList, gathered, storeWide, uniform } from '../kernel/views';
-import { BodyRecord } from './bodies/body-record';
+import { BodyRecord, HistoryRecord } from './bodies/body-record';
 import { ColliderRecord } from './bodies/collider-record';
+import { LONG_PATH } from './continuous/tolerances';
 import { StepRecord } from './solver/solver-memory';
 
 /** New bounds reach this many steps ahead along the velocity, but no more metres than the second. */
@@ -34,7 +36,23 @@ const MAX_LEAD = 1;
 const EXCESS_ROOM = 4;
 
 /** A few units in the last place of single precision, as a share of a coordinate: the bounds are rounded outward. */
-export const ROUNDING_SHARE = 1 / (1 << 22);
+const ROUNDING_SHARE = 1 / (1 << 22);
+
+type Collider = ReturnType<typeof gathered<typeof ColliderRecord.declaration.fields>>;
+
+/** A shape lies within its turned box, and within a ball about the centre of mass, which fits a hull better. */
+function boundCollider(collider: Collider, pose: { center: Wide[]; rotation: WideQuat }, contactOffset: Wide) {
+  const { rotation } = pose;
+  const pivot = narrow(pose.center);
+  const center = add(pivot, rotate(rotation, collider.boxCenter));
+  const axes = axesOf(multiplyQuats(rotation, collider.boxRotation)).map((axis) => abs(axis));
+  const extents = combine(collider.boxHalfExtents, axes);
+  const skin = add(collider.rounding, contactOffset);
+  const roundingError = mul(add(abs(center), extents, skin), ROUNDING_SHARE);
+  const low = sub(max(sub(center, extents), sub(pivot, collider.coreReach)), add(roundingError, skin));
+  const high = add(min(add(center, extents), add(pivot, collider.coreReach)), add(roundingError, skin));
+  return { low, high, roundingError };
+}
 
 /** Answers 1 for each awake collider whose fat bounds it changed, and 0 for the rest. */
 export const refitColliders = kernel('refitColliders', (count) =>
@@ -43,18 +61,8 @@ export const refitColliders = kernel('refitColliders', (count) =>
     const body = gathered(BodyRecord, collider.body);
     const proxy = gathered(ProxyRecord, colliders);
     const { dt, contactOffset } = uniform(StepRecord);
-    const { rotation } = body;
     const { slack } = collider;
-
-    // The shape lies within its turned box, and within a ball about the centre of mass, which fits a hull better.
-    const pivot = narrow(body.center);
-    const center = add(pivot, rotate(rotation, collider.boxCenter));
-    const axes = axesOf(multiplyQuats(rotation, collider.boxRotation)).map((axis) => abs(axis));
-    const extents = combine(collider.boxHalfExtents, axes);
-    const skin = add(collider.rounding, contactOffset);
-    const roundingError = mul(add(abs(center), extents, skin), ROUNDING_SHARE);
-    const low = sub(max(sub(center, extents), sub(pivot, collider.coreReach)), add(roundingError, skin));
-    const high = add(min(add(center, extents), add(pivot, collider.coreReach)), add(roundingError, skin));
+    const { low, high, roundingError } = boundCollider(collider, body, contactOffset);
 
     const { low: oldLow, high: oldHigh } = proxy;
     const lead = limitLength(mul(body.linearVelocity, mul(dt, LEAD_STEPS)), wide(MAX_LEAD));
@@ -68,8 +76,15 @@ export const refitColliders = kernel('refitColliders', (count) =>
     const needsNew = all(any(hasEscaped, isRoomy), less(0, slack));
     storeWide(element(region('answers'), index), 0, select(needsNew, 1, 0));
     whenAny(needsNew, () => {
-      proxy.low = select(needsNew, add(sub(low, slack), min(lead, 0)), oldLow);
-      proxy.high = select(needsNew, add(add(high, slack), max(lead, 0)), oldHigh);
+      // They also hold where the step began, so that the contacts name every pair whose paths may have met.
+      const start = boundCollider(collider, gathered(HistoryRecord, collider.body), wide(0));
+      const isLong = less(LONG_PATH, body.travel);
+      proxy.low = select(needsNew, min(add(sub(low, slack), min(lead, 0)), select(isLong, low, start.low)), oldLow);
+      proxy.high = select(
+        needsNew,
+        max(add(add(high, slack), max(lead, 0)), select(isLong, high, start.high)),
+        oldHigh,
+      );
     });
   }),
 );

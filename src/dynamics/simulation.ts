@@ -69,7 +69,6 @@ export class Simulation {
   readonly awakeBodies: SlotSet;
   /** The bodies that have an island, awake or not. */
   readonly activeBodies: SlotSet;
-  readonly speculativeBodies: SlotSet;
   readonly movedBodies: SlotSet;
   readonly teleportedBodies: SlotSet;
   readonly awakeColliders: SlotSet;
@@ -97,6 +96,8 @@ export class Simulation {
     this.colliders.int(a, ColliderRecord.id) < this.colliders.int(b, ColliderRecord.id);
   readonly isBodyOlder = (a: number, b: number): boolean =>
     this.bodies.int(a, BodyRecord.id) < this.bodies.int(b, BodyRecord.id);
+  readonly isConstraintOlder = (a: number, b: number): boolean =>
+    this.constraints.int(a, ConstraintRecord.id) < this.constraints.int(b, ConstraintRecord.id);
   /** Set by the characters: the metres by which a collider floats above its feet. Triggers see the gap as filled. */
   clearanceOf: (collider: number) => number = () => 0;
   /** Also set by the characters, which have an up of their own and heed only some layers. Without gravity, up is zero. */
@@ -105,6 +106,8 @@ export class Simulation {
   layerMaskOf: (body: number) => number = () => -1;
   /** The bodies that moved further than the contact offset in this step. */
   readonly fastBodies = new IntList();
+  /** Whether any body moved far enough in this step for a pair to need sweeping. */
+  isStirred = false;
   readonly clearPaths = new ClearPaths();
   readonly surfaceMemo = new SurfaceMemo();
   readonly maxContacts: number = MAX_CONTACTS;
@@ -141,7 +144,6 @@ export class Simulation {
 
     this.awakeBodies = new SlotSet(memory, 'awakeBodies', bodies, BodyRecord.awakePlace);
     this.activeBodies = new SlotSet(memory, 'activeBodies', bodies, BodyRecord.activePlace);
-    this.speculativeBodies = new SlotSet(memory, 'speculativeBodies', bodies, BodyRecord.speculativePlace);
     this.movedBodies = new SlotSet(memory, 'movedBodies', history, HistoryRecord.movedPlace);
     this.teleportedBodies = new SlotSet(memory, 'teleportedBodies', history, HistoryRecord.teleportedPlace);
     this.awakeColliders = new SlotSet(memory, 'awakeColliders', colliders, ColliderRecord.awakePlace);

@@ -13,7 +13,7 @@ import { sweepFastBodies } from './continuous/sweep-fast-bodies';
 import { updateSleep } from './islands/sleep';
 import { wakeByKinematicBodies } from './islands/wake';
 import { liftRiders } from './lifting/lift-riders';
-import { lookAhead, refitBounds } from './refit';
+import { refitBounds } from './refit';
 import type { Simulation } from './simulation';
 import { gatherConstraints, loadSettings, solve } from './solver/solve';
 import { chooseSubsteps } from './stiffness/choose-substeps';
@@ -39,6 +39,8 @@ export type Phase = (typeof PHASES)[number];
 /** What the layer above adds to a step. */
 export interface StepHost {
   modifyContacts(): void;
+  /** The same for one manifold, which a sweep has found. Its bodies stand where they hit. */
+  modifyHit(manifold: number): void;
   /** Charges the time since the last call to a phase. */
   lap(phase: Phase): void;
 }
@@ -63,7 +65,6 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   loadSettings(simulation, dt);
   host.lap('systems');
 
-  lookAhead(simulation, dt);
   findNewPairs(simulation);
   host.lap('broadphase');
   updateContacts(simulation);
@@ -82,10 +83,9 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   finishPendingInput(simulation, dt);
   surveyBodies(simulation);
   host.lap('solver');
-  sweepFastBodies(simulation);
-  host.lap('continuous');
   refitBounds(simulation);
   host.lap('broadphase');
+  sweepFastBodies(simulation, host);
   keepCentroidsOut(simulation);
   host.lap('continuous');
   callSystems(systems, 'afterSolve', dt);

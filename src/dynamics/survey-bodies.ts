@@ -4,14 +4,10 @@ import { Quat } from '../math/quat';
 import { Vec3 } from '../math/vec3';
 import { deactivateBody } from './bodies/bodies';
 import { BodyRecord, HistoryRecord } from './bodies/body-record';
+import { STIRRED_SHARE } from './continuous/tolerances';
 import { EventKind } from './event-queue';
 import type { Simulation } from './simulation';
-
-/**
- * A body is fast if it goes further in a step than the contact offset, or than this share of its reach. By then a small
- * one may have turned onto corners that its contacts left out, and sunk past its centre into a one-sided surface.
- */
-const FAST_SHARE = 0.5;
+import { FAST_SHARE } from './tolerances';
 
 const faulted = new IntList();
 const vector = new Vec3();
@@ -27,12 +23,15 @@ export function surveyBodies(simulation: Simulation): void {
   }
 
   fastBodies.clear();
+  simulation.isStirred = false;
   for (let i = 0; i < awakeBodies.count; i++) {
     const body = awakeBodies.i32[i];
     const travel = bodies.float(body, BodyRecord.travel);
     if (travel === 0 && isStill(simulation, body)) continue;
     movedBodies.add(body);
-    if (travel <= Math.min(contactOffset, FAST_SHARE * bodies.float(body, BodyRecord.reach))) continue;
+    const reach = bodies.float(body, BodyRecord.reach);
+    if (travel > STIRRED_SHARE * Math.min(contactOffset, reach)) simulation.isStirred = true;
+    if (travel <= Math.min(contactOffset, FAST_SHARE * reach)) continue;
     const { x, y, z } = bodies.position(body, BodyRecord.center, vector);
     const isSound = travel < Infinity && Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= MAX_COORDINATE;
     (isSound ? fastBodies : faulted).push(body);

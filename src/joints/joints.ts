@@ -31,6 +31,7 @@ export class Joints {
     this.solver = new JointSolver(simulation, this.table, this.axes, this.isBefore);
     simulation.solver.addKind(this.solver);
     simulation.solver.impactJoints = this.solver.impacts;
+    simulation.solver.jointHolds = this.solver.holds;
     const { budget } = simulation.memory;
     budget.promise(simulation.constraints, this.table.stride, this.table);
     budget.promise(simulation.constraints, MAX_AXES * this.axes.stride, this.axes);

@@ -77,6 +77,10 @@ export class Stepper implements StepHost {
     this.modifier.run();
   }
 
+  modifyHit(manifold: number): void {
+    this.modifier.runOnHit(manifold);
+  }
+
   lap(phase: Phase): void {
     if (!this.isProfiling) return;
     const now = performance.now();

@@ -128,7 +128,7 @@ test('a spinning rod does not swing through a post', () => {
   expect(length(rod.getAngularVelocity())).toBeLessThan(1);
 });
 
-test('a speculative kinematic bat hits a ball that a discrete one swings past', () => {
+test('a kinematic bat hits a ball that a discrete one swings past', () => {
   const hit = (collisionDetection, start) => {
     const world = weightless();
     const colliders = [{ shape: box({ size: [1, 0.06, 0.06] }), position: [0.5, 0, 0] }];
@@ -140,7 +140,9 @@ test('a speculative kinematic bat hits a ball that a discrete one swings past', 
     run(world, 0.1);
     return speedOf(target);
   };
-  for (const start of [0.3, 1, 1.2, 1.7, 2.3]) expect(hit('speculative', start)).toBeGreaterThan(20);
+  for (const start of [0.3, 1, 1.2, 1.7, 2.3]) {
+    for (const mode of ['continuous', 'speculative']) expect(hit(mode, start)).toBeGreaterThan(20);
+  }
   expect(hit('discrete', 1)).toBe(0);
 });
 

@@ -17,7 +17,8 @@ const CACHED = {
   body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief rowForce sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
-  collider: 'boxCenter boxHalfExtents boxRotation coreReach flags reuseDistances rollingRadius rounding slack',
+  collider:
+    'boxCenter boxHalfExtents boxRotation coreReach flags innerRadius reuseDistances rollingRadius rounding slack',
   proxy: 'high low moved',
   overlap: 'lastStep',
   constraint: 'burden color drive force formerGap gap looseness need solving straightening torque turnRate wrenches',
@@ -38,12 +39,12 @@ const CACHED = {
   island: 'isLoose survey',
   contact: 'cache colliderIds flags offset reach rotationA rotationB tolerance',
   manifold:
-    'allowance axisHeight bounciness color dynamicFriction features flags frictionForce frictionImpulse loads name needs normal normalForces normalImpulses pointCount points pushOutShare relativeVelocity rollingLever rollingTorque rounding separation slack staticFriction stiffness surfaceVelocity thickness twistTorque',
+    'allowance approach arrival axisHeight bounciness color dynamicFriction features flags frictionForce frictionImpulse loads name needs normal normalForces normalImpulses pointCount points pushOutShare relativeVelocity rollingLever rollingTorque rounding separation slack staticFriction stiffness surfaceVelocity thickness twistTorque',
 };
 
 /** Links are not saved. Loading must make each of these anew: in src/save/parts, or in src/save/caches/caches.ts. */
 const LINKS = {
-  body: 'activePlace awakePlace firstCollider firstConstraint firstContact island lastCollider mark motion nextInIsland pendingInput previousInIsland speculativePlace',
+  body: 'activePlace awakePlace firstCollider firstConstraint firstContact island lastCollider mark motion nextInIsland pendingInput previousInIsland',
   history: 'movedPlace teleportedPlace',
   pending: 'body',
   collider: 'awakePlace body changedPlace firstOverlap next perch triggerPlace',

@@ -18,10 +18,8 @@ test('the ball follows the path that a second world foresaw, shot after shot', (
   play('trajectory', 9, ({ sanity }) => expect(sanity()).toMatch(/is 0\.000 mm/));
 });
 
-test('each collision-detection mode stops the shot where it should', () => {
-  expect(play('fast-bodies', 1).sanity()).toBe(
-    'passed through both; stopped at the wall; hit the board; hit the board',
-  );
+test('every fast body hits what is in its way, but for the discrete one', () => {
+  expect(play('fast-bodies', 1).sanity()).toBe('missed, hit, hit, hit, hit');
 });
 
 test('only the crates that land with more than the impulse break', () => {

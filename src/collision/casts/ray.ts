@@ -10,7 +10,7 @@
  */
 
 import { Vec3 } from '../../math/vec3';
-import type { ShapeHit } from '../distance/shape-hit';
+import { ShapeHit } from '../distance/shape-hit';
 import { DISTANCE_TOLERANCE } from '../distance/tolerances';
 import { isSurface, type Shape } from '../shapes/shape';
 import type { TriangleSurface } from '../shapes/surface/triangle-surface';
@@ -73,4 +73,13 @@ function castRayAtSolid(shape: Shape, ray: Ray, out: ShapeHit): boolean {
   out.startsInside = startsInside && ray.initialOverlap;
   out.setTriangle(null);
   return true;
+}
+
+const probe = Object.assign(new Ray(), { maxDistance: 0, initialOverlap: true });
+const probed = new ShapeHit();
+
+/** Whether a point, in the shape's space, is inside it. */
+export function holdsPoint(shape: Shape, point: Vec3): boolean {
+  probe.origin.copy(point);
+  return castRay(shape, probe, probed) && probed.startsInside;
 }

@@ -237,7 +237,7 @@ class ImpactSearch extends TreeSearch {
     const allowed = room > 0 ? Math.max(MIN_ALLOWED_DEPTH, Math.min(room / 2, this.allowedDepth)) : this.harmlessDepth;
     this.tolerance = Math.min(TOLERANCE_SHARE * allowed, TOUCHING_GAP / 2);
 
-    this.level = gap > TOUCHING_GAP ? STOPPING_GAP : gap - PROGRESS_SHARE * allowed;
+    this.level = gap > TOUCHING_GAP ? STOPPING_GAP : Math.min(gap - PROGRESS_SHARE * allowed, 0);
     if (!this.descend(piece, this.impact)) return;
     touch.fraction = barrier.fraction;
     touch.point.copy(pointA);

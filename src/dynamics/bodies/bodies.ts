@@ -13,7 +13,7 @@ import { joinNewIsland, leaveIsland } from '../islands/islands';
 import { setAwake, wakeBody, wakeNeighbour } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { TRASH_MOTION } from '../solver/solver-memory';
-import { BodyFlag, BodyRecord, BodyType, Detection } from './body-record';
+import { BodyFlag, BodyRecord, BodyType } from './body-record';
 import {
   activateCollider,
   deactivateCollider,
@@ -79,7 +79,6 @@ export function activateBody(simulation: Simulation, body: number): void {
     joinNewIsland(simulation, body);
     simulation.activeBodies.add(body);
     setAwake(simulation, body, true);
-    updateDetection(simulation, body);
   }
   forEachCollider(simulation, body, activateCollider);
   if (simulation.constraintEdges.first(body) !== NONE) activateConstraints(simulation, body);
@@ -105,7 +104,6 @@ export function deactivateBody(simulation: Simulation, body: number): void {
   if (simulation.typeOf(body) !== BodyType.Static) {
     setAwake(simulation, body, false);
     simulation.activeBodies.delete(body);
-    simulation.speculativeBodies.delete(body);
     leaveIsland(simulation, body);
   }
   simulation.bodies.setBits(body, BodyRecord.flags, BodyFlag.Enabled, false);
@@ -118,12 +116,6 @@ export function setBodyType(simulation: Simulation, body: number, type: BodyType
   if (type === BodyType.Dynamic) return;
   bodies.setVector(body, BodyRecord.linearVelocity, ZERO);
   bodies.setVector(body, BodyRecord.angularVelocity, ZERO);
-}
-
-/** After a change to `detection`. */
-export function updateDetection(simulation: Simulation, body: number): void {
-  const isSpeculative = simulation.bodies.int(body, BodyRecord.detection) === Detection.Speculative;
-  simulation.speculativeBodies.setMember(body, isSpeculative && simulation.activeBodies.has(body));
 }
 
 /** Has all that the body touches or is joined to look at it again, awake. */

@@ -18,6 +18,7 @@ export enum BodyType {
   Dynamic,
 }
 
+/** Every mode but the first is swept in the same way. */
 export enum Detection {
   Discrete,
   Continuous,
@@ -149,7 +150,6 @@ export const BodyRecord = defineRecord('body', {
   pendingInput: link,
   awakePlace: link,
   activePlace: link,
-  speculativePlace: link,
   /** If it is above 0, the mass follows from it. */
   density: double,
   /** The user's principal moments, or zeros. */

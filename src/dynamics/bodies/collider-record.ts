@@ -39,6 +39,8 @@ export const ColliderRecord = defineRecord('collider', {
   rank: int,
   /** Metres. The radius on which the shape rolls; 0 for one with flat sides. */
   rollingRadius: float,
+  /** Metres. The radius of a ball that fits inside the shape; 0 for one that is not convex. */
+  innerRadius: float,
 
   /** The shape's pose in the body's space. */
   localPosition: doubles(3),

@@ -50,6 +50,7 @@ export function fitCollider(simulation: Simulation, collider: number): void {
   colliders.setRotation(collider, ColliderRecord.boxRotation, rotation);
   colliders.setVector(collider, ColliderRecord.boxHalfExtents, half);
   colliders.setFloat(collider, ColliderRecord.rounding, rounding);
+  colliders.setFloat(collider, ColliderRecord.innerRadius, isConvex(shape) ? shape.innerRadius : 0);
   colliders.setFloat(collider, ColliderRecord.slack, clamp(SLACK.share * size, SLACK.least, SLACK.most));
 
   const coreReach = isConvex(shape)

@@ -1,8 +1,9 @@
+import { MAX_POINTS, type Manifold } from '../../collision/narrowphase/manifold';
 import { Quat } from '../../math/quat';
-import { Vec3 } from '../../math/vec3';
+import { Vec3, ZERO } from '../../math/vec3';
 import { BodyRecord, HistoryRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
-import { ContactRecord, ManifoldRecord, POINT_WORDS } from './contact-record';
+import { ContactRecord, LEVEL, ManifoldRecord, POINT_WORDS, UNUSED_LEVEL } from './contact-record';
 
 const rotation = new Quat();
 const vector = new Vec3();
@@ -51,5 +52,33 @@ export class ContactPoints {
     this.separation = manifolds.float(manifold, field + 3) + normal.dot(anchor) + normal.dot(this.shift);
     point.add(this.centerB, anchor).addScaled(point, normal, -manifolds.float(manifold, ManifoldRecord.rounding));
     return this;
+  }
+
+  /** The reverse: gives one of the contact's manifolds the points that `read` would find as those of `patch`. */
+  write({ manifolds }: Simulation, manifold: number, { normal, points, separations, pointCount }: Manifold): void {
+    const rounding = manifolds.float(manifold, ManifoldRecord.rounding);
+    let least = separations[0];
+    for (let i = 0; i < MAX_POINTS; i++) {
+      const field = ManifoldRecord.points + POINT_WORDS * i;
+      const isUsed = i < pointCount;
+      const anchor = vector.set(0, 0, 0);
+      if (isUsed)
+        anchor
+          .load(points, 3 * i)
+          .sub(anchor, this.centerB)
+          .addScaled(anchor, normal, rounding);
+      manifolds.setFloat(
+        manifold,
+        field + LEVEL,
+        isUsed ? separations[i] - normal.dot(anchor) - normal.dot(this.shift) : UNUSED_LEVEL,
+      );
+      manifolds.setVector(manifold, field, anchor.unrotate(this.turnB, anchor));
+      if (isUsed) least = Math.min(least, separations[i]);
+    }
+    manifolds.setVector(manifold, ManifoldRecord.normal, vector.unrotate(this.turnA, normal));
+    manifolds.setVector(manifold, ManifoldRecord.approach, ZERO);
+    manifolds.setFloat(manifold, ManifoldRecord.arrival, 0);
+    manifolds.setFloat(manifold, ManifoldRecord.separation, least);
+    manifolds.setInt(manifold, ManifoldRecord.pointCount, pointCount);
   }
 }

@@ -10,8 +10,6 @@ export enum ContactFlag {
   Modifiable = 1 << 2,
   /** It is found afresh on every step. */
   NeverReused = 1 << 3,
-  /** One of the bodies looks ahead along its velocity. */
-  Speculative = 1 << 4,
   /** The contact joins two islands into one. */
   JoinsIslands = 1 << 5,
 }
@@ -138,6 +136,9 @@ export const ManifoldRecord = defineRecord('manifold', {
   rollingLever: float,
   /** The velocity at which friction would have B slide over A. */
   surfaceVelocity: vector,
+  /** If it was foreseen: how far B's centre of mass goes until the two meet, and in how many seconds. Else zeros. */
+  approach: vector,
+  arrival: float,
 
   // The solver writes these too. It reads and writes fewer cache lines for having them here.
   /** Metres. The least separation of any point, as last measured or solved. */

@@ -3,7 +3,7 @@
 import { IntList } from '../../math/int-list';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
-import { BodyFlag, BodyRecord, Detection } from '../bodies/body-record';
+import { BodyFlag } from '../bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../bodies/collider-record';
 import { EventKind } from '../event-queue';
 import { loosenIsland } from '../islands/islands';
@@ -46,7 +46,7 @@ function putOffPair(simulation: Simulation, a: number, b: number): void {
 }
 
 /** Whether `collider` makes a better B than `other`: dynamic first, then rounder, then smaller, then newer. */
-function suitsB(simulation: Simulation, collider: number, other: number): boolean {
+export function suitsB(simulation: Simulation, collider: number, other: number): boolean {
   const { colliders } = simulation;
   const { rank, coreReach, id } = ColliderRecord;
   const lead =
@@ -57,7 +57,26 @@ function suitsB(simulation: Simulation, collider: number, other: number): boolea
   return lead > 0;
 }
 
-function createContact(simulation: Simulation, a: number, b: number): void {
+/** The contact of two colliders, or `NONE`. `b` is the one that suits B. */
+export function findContact(simulation: Simulation, a: number, b: number): number {
+  const { contacts, contactEdges } = simulation;
+  if (!simulation.broadphase.pairs.has(a, b)) return NONE;
+  let end = contactEdges.first(simulation.bodyOf(b));
+  for (; end !== NONE; end = contactEdges.next(end)) {
+    const own = contacts.int(edgeOf(end), ContactRecord.colliders + (end & 1));
+    if (own === b && contacts.int(edgeOf(end), ContactRecord.colliders + (~end & 1)) === a) break;
+  }
+  return edgeOf(end);
+}
+
+/** The same, but it is made if there is none and there is room. */
+export function getContact(simulation: Simulation, a: number, b: number): number {
+  const { contacts } = simulation;
+  if (simulation.broadphase.pairs.has(a, b)) return findContact(simulation, a, b);
+  return contacts.hasRoom(1) && contacts.liveCount < simulation.maxContacts ? createContact(simulation, a, b) : NONE;
+}
+
+function createContact(simulation: Simulation, a: number, b: number): number {
   const { contacts, colliders } = simulation;
   const contact = contacts.allocate();
   contacts.setInt(contact, ContactRecord.colliders, a);
@@ -68,6 +87,7 @@ function createContact(simulation: Simulation, a: number, b: number): void {
   simulation.broadphase.pairs.add(a, b);
   configureContact(simulation, contact);
   simulation.awakeContacts.add(contact);
+  return contact;
 }
 
 /** A body's contacts with scenery come first in its list, so a walk over those ends at the first dynamic body. */
@@ -81,7 +101,7 @@ export const isWithScenery = (simulation: Simulation, end: number): boolean =>
 
 /** Derives a contact's flags from its colliders and bodies, and marks it for the narrowphase. */
 function configureContact(simulation: Simulation, contact: number): void {
-  const { contacts, colliders, bodies, contactEdges } = simulation;
+  const { contacts, colliders, contactEdges } = simulation;
   const a = contacts.int(contact, ContactRecord.colliders);
   const b = contacts.int(contact, ContactRecord.colliders + 1);
   const bodyA = contactEdges.nodeA(contact);
@@ -93,13 +113,6 @@ function configureContact(simulation: Simulation, contact: number): void {
   flags |= isSolid ? ContactFlag.Solid : ContactFlag.NeverReused;
   if (isSolid && either & ColliderFlag.Modifiable) flags |= ContactFlag.Modifiable | ContactFlag.NeverReused;
   if (either & ColliderFlag.HasSurfaceVelocity) flags |= ContactFlag.NeverReused;
-  const { detection } = BodyRecord;
-  if (
-    bodies.int(bodyA, detection) === Detection.Speculative ||
-    bodies.int(bodyB, detection) === Detection.Speculative
-  ) {
-    flags |= ContactFlag.Speculative | ContactFlag.NeverReused;
-  }
   contacts.setInt(contact, ContactRecord.flags, flags);
   contacts.setFloat(contact, ContactRecord.reach, colliders.float(b, ColliderRecord.coreReach));
   contacts.setFloat(contact, ContactRecord.tolerance, OUTDATED);

@@ -32,6 +32,9 @@ function combine({ colliders }: Simulation, a: number, b: number, field: number,
   }
 }
 
+export const isBouncy = (simulation: Simulation, a: number, b: number): boolean =>
+  combine(simulation, a, b, ColliderRecord.bounciness, ColliderRecord.bounceCombine) > 0;
+
 /** Sets a manifold's friction, bounciness and rolling resistance from its colliders. */
 export function mixMaterials(simulation: Simulation, manifold: number, a: number, b: number): void {
   const { manifolds, colliders } = simulation;

@@ -66,6 +66,8 @@ export class NeighbourSearch {
   range = 0.5;
   /** Set by the caller. */
   skipsKinematic = false;
+  /** Set by the caller, within a step: other bodies that have moved stand where the step ends, and are no neighbours. */
+  skipsMoved = false;
   /** The neighbours that were found, in any order, and those of them whose boxes reach beyond the point along the normal. */
   readonly found = new IntList();
   readonly ahead = new IntList();
@@ -96,6 +98,7 @@ export class NeighbourSearch {
       const other = simulation.bodyOf(each);
       if (isDynamic ? other !== body : simulation.isDynamic(other)) continue;
       if (this.skipsKinematic && simulation.typeOf(other) === BodyType.Kinematic) continue;
+      if (this.skipsMoved && other !== body && simulation.bodies.float(other, BodyRecord.travel) > 0) continue;
       this.enterBody(simulation, other);
       this.testBox(simulation, each);
     }

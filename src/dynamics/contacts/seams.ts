@@ -5,6 +5,7 @@
  * manifolds are read, so the result does not depend on the order in which contacts are found.
  */
 
+import { holdsPoint } from '../../collision/casts/ray';
 import { Ground } from '../../collision/narrowphase/ground';
 import { removeInternalEdges } from '../../collision/narrowphase/internal-edges';
 import { ContactPatches } from '../../collision/narrowphase/manifold';
@@ -108,14 +109,22 @@ class ColliderGround extends Ground {
 const ground = new ColliderGround();
 
 /** Takes the patches that the narrowphase has just found for the colliders of a contact. There must be one. */
-export function correctAtSeams(simulation: Simulation, a: number, b: number, patches: ContactPatches): SeamVerdict {
+export function correctAtSeams(
+  simulation: Simulation,
+  a: number,
+  b: number,
+  patches: ContactPatches,
+  isMidStep = false,
+): SeamVerdict {
+  search.skipsMoved = isMidStep;
   return judge(simulation, a, b, true, patches) || judge(simulation, b, a, false, patches);
 }
 
-/** Whether a point of the world is in a solid neighbour of `collider` that the rider can touch. */
+/** For a sweep: whether a point of the world is in a solid neighbour of `collider` that the rider can touch. */
 export function isInNeighbour(simulation: Simulation, collider: number, rider: number, place: Vec3): boolean {
   listPassingPairs(simulation);
   search.skipsKinematic = false;
+  search.skipsMoved = true;
   const { pieces, riderPose } = ground.open(simulation, collider, rider);
   ground.extendTo(riderPose.toLocal(place, point));
   ground.simulation = null;
@@ -140,6 +149,10 @@ function judge(simulation: Simulation, collider: number, rider: number, isA: boo
     search.normal.scale(patch.normal, isA ? 1 : -1);
     search.range = SEAM_WIDTH + OFF_SURFACE_SHARE * Math.max(0, -gap);
     search.run(simulation, collider, isShallow ? rider : NONE);
+    if (search.ahead.count > 0 && simulation.typeOf(body) === BodyType.Static && isSwallowed(simulation, rider)) {
+      search.skipsKinematic = true;
+      search.run(simulation, collider, NONE);
+    }
     if (search.ahead.count === 0) continue;
     if (patches.count === 1 && gap > SLOP) {
       // A contact that a box covers, and that is closing too slowly to act in this step, is not worth correcting.
@@ -153,6 +166,18 @@ function judge(simulation: Simulation, collider: number, rider: number, isA: boo
     return verdict;
   }
   return SeamVerdict.Real;
+}
+
+/** Whether a kinematic neighbour that is ahead holds the rider's centroid. */
+function isSwallowed(simulation: Simulation, rider: number): boolean {
+  const { items, count } = search.ahead;
+  for (let i = 0; i < count; i++) {
+    const shape = simulation.shapes[items[i]];
+    if (simulation.typeOf(simulation.bodyOf(items[i])) !== BodyType.Kinematic || !isConvex(shape)) continue;
+    getColliderPose(simulation, rider, pose).toWorld((simulation.shapes[rider] as ConvexShape).centroid, point);
+    if (holdsPoint(shape, getColliderPose(simulation, items[i], pose).toLocal(point, point))) return true;
+  }
+  return false;
 }
 
 function isBoxAhead(simulation: Simulation, rider: number): boolean {

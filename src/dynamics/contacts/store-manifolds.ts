@@ -3,7 +3,7 @@
 import { MAX_MANIFOLDS, MAX_POINTS, type Manifold } from '../../collision/narrowphase/manifold';
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { Quat } from '../../math/quat';
-import { Vec3 } from '../../math/vec3';
+import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
@@ -86,7 +86,8 @@ function findBestMatch({ manifolds: { f32 } }: Simulation, patch: Manifold, oldC
   return best;
 }
 
-function createManifold(simulation: Simulation, contact: number): number {
+/** The caller puts it in its contact's list, and gives it points. */
+export function createManifold(simulation: Simulation, contact: number): number {
   const { manifolds, contacts } = simulation;
   const manifold = manifolds.allocate();
   const a = contacts.int(contact, ContactRecord.colliders);
@@ -201,4 +202,6 @@ export function storePoints(simulation: Simulation, manifold: number, bodyB: num
   manifolds.setFloat(manifold, ManifoldRecord.separation, least);
   manifolds.setInt(manifold, ManifoldRecord.pointCount, pointCount);
   manifolds.setInt(manifold, ManifoldRecord.flags, 0);
+  manifolds.setVector(manifold, ManifoldRecord.approach, ZERO);
+  manifolds.setFloat(manifold, ManifoldRecord.arrival, 0);
 }

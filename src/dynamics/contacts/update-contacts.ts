@@ -12,8 +12,10 @@ import { getColliderPose } from '../bodies/poses';
 import { fileContact } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
-import { ContactFlag, ContactRecord, ManifoldFlag, OUTDATED, PARTED } from './contact-record';
+import { ALLOWED_DEPTH, DYNAMIC_RESERVE_SHARE, FORESEEN_OFFSETS, FORESEEN_RADII, SLOP } from '../tolerances';
+import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord, OUTDATED, PARTED } from './contact-record';
 import { destroyContact, endTouch, skipManifold, unlinkIslands } from './contacts';
+import { Forecast, Foresight } from './foresee';
 import { mixMaterials, mixSurfaceVelocities } from './materials';
 import { listPassingPairs } from './neighbours';
 import { correctAtSeams, SeamVerdict } from './seams';
@@ -22,9 +24,6 @@ import { countAffordable, storeManifolds } from './store-manifolds';
 /** The share of the contact offset that may be used up unseen: by two dynamic bodies, and next to scenery. */
 const DYNAMIC_DRIFT_SHARE = 1;
 const SCENERY_DRIFT_SHARE = 0.5;
-
-/** Two dynamic bodies that are apart are looked at again while this share of the offset is still between them. */
-const DYNAMIC_RESERVE_SHARE = 0.5;
 
 /** Steps. Contacts come and go, and reading them in a scattered order costs a large heap a tenth of its step. */
 const TIDYING_PERIOD = 16;
@@ -35,8 +34,9 @@ const BLOCK = 32;
 /** Paths are proved clear for this many times the travel that is expected, and this many metres more. */
 const PROOF_RANGE = { share: 1.2, extra: 0.005 };
 
-/** Seconds and metres. They are kept in an object because V8 would box them at every call. `travel` is for the pair in hand. */
-const step = { dt: 0.5, contactOffset: 0.5, travel: 0.5 };
+/** Seconds and metres. They are kept in an object because V8 would box them at every call. The last three are for the pair in hand. */
+const step = { dt: 0.5, contactOffset: 0.5, travel: 0.5, isForeseen: false, isTooFast: false };
+const foresight = new Foresight();
 const stale = new IntList();
 const ballGaps = new Float32Array(BLOCK);
 const patches = new ContactPatches();
@@ -93,9 +93,10 @@ function updateContact(simulation: Simulation, contact: number): void {
   const b = contacts.int(contact, ContactRecord.colliders + 1);
   const flags = contacts.int(contact, ContactRecord.flags);
   const wasOutdated = contacts.float(contact, ContactRecord.tolerance) === OUTDATED;
-  setMargin(simulation, contact, flags);
+  setMargin(simulation, contact, a, b);
   patches.count = 0;
   let verdict = SeamVerdict.Real;
+  let forecast = Forecast.Distant;
   if (!(patches.gap > patches.margin)) {
     patches.cache = contacts.int(contact, ContactRecord.cache);
     patches.memo.pair = contact;
@@ -104,17 +105,22 @@ function updateContact(simulation: Simulation, contact: number): void {
     askForProof(simulation, a, b);
     collide(shapes[a], poseA, shapes[b] as ConvexShape, poseB, patches);
     contacts.setInt(contact, ContactRecord.cache, patches.cache);
-    if (patches.count > 0 && flags & ContactFlag.Solid) verdict = correctAtSeams(simulation, a, b, patches);
+    if (patches.count > 0 && flags & ContactFlag.Solid) {
+      const isLanding = isAboutToLand(simulation, a, b, flags);
+      if (isLanding || keepNearPatches(forecast) > 0) verdict = correctAtSeams(simulation, a, b, patches);
+      if (isLanding && verdict !== SeamVerdict.Real) forecast = Forecast.Unknown;
+      else if (isLanding) forecast = step.isTooFast ? Forecast.Unknown : foresight.follow(simulation, a, b, patches);
+    }
   }
 
-  const nearCount = keepNearPatches();
-  const wanted = flags & ContactFlag.Speculative ? patches.count : nearCount;
-  const count = simulation.manifolds.hasRoom(wanted) ? wanted : countAffordable(simulation, contact, wanted);
+  const nearCount = keepNearPatches(forecast);
+  const count = simulation.manifolds.hasRoom(nearCount) ? nearCount : countAffordable(simulation, contact, nearCount);
   let isChanged = wasOutdated;
   if (count > 0 || simulation.firstManifold(contact) !== NONE) {
-    isChanged = storeManifolds(simulation, contact, wanted > nearCount ? patches.manifolds : kept, count) || isChanged;
+    isChanged = storeManifolds(simulation, contact, kept, count) || isChanged;
     if (count === 0) unlinkIslands(simulation, contact);
     else if (verdict === SeamVerdict.Ghost) skipGhosts(simulation, contact);
+    else if (forecast === Forecast.Meets) noteArrival(simulation, simulation.firstManifold(contact));
   }
   if (nearCount === 0 && flags & ContactFlag.Touching) {
     endTouch(simulation, contact);
@@ -128,7 +134,26 @@ function updateContact(simulation: Simulation, contact: number): void {
   }
   setTolerance(simulation, contact, flags, count);
   if (verdict !== SeamVerdict.Real) limitReuse(simulation, contact);
+  // What was foreseen holds for one step, and an outdated contact is swept with no benefit of the doubt.
+  if (forecast === Forecast.Unknown || step.isTooFast) contacts.setFloat(contact, ContactRecord.tolerance, OUTDATED);
+  else if (forecast !== Forecast.Distant) contacts.setFloat(contact, ContactRecord.tolerance, 0);
   if (isChanged) fileContact(simulation, contact);
+}
+
+/** Whether a pair that has yet to touch is fast enough to pass through the contact offset, and its patch is in the way. */
+function isAboutToLand(simulation: Simulation, a: number, b: number, flags: number): boolean {
+  if (!step.isForeseen) return false;
+  const patch = patches.manifolds[0];
+  let gap = patch.separations[0];
+  for (let i = 1; i < patch.pointCount; i++) gap = Math.min(gap, patch.separations[i]);
+  if (gap <= (flags & ContactFlag.Touching ? step.contactOffset : -2 * ALLOWED_DEPTH)) return false;
+  // A pair that has just come to touch is the solver's, unless that could not stop it.
+  return foresight.start(simulation, a, b, patch) && (gap > SLOP || foresight.isCrushing);
+}
+
+function noteArrival({ manifolds }: Simulation, manifold: number): void {
+  manifolds.setFloat(manifold, ManifoldRecord.arrival, foresight.time);
+  manifolds.setVector(manifold, ManifoldRecord.approach, foresight.approach);
 }
 
 /** What hides a seam may be gone by the next step, so a contact on one is reused only for as long as it cannot touch. */
@@ -148,45 +173,57 @@ function skipGhosts(simulation: Simulation, contact: number): void {
 }
 
 /**
- * Sets how far apart points may be. A speculative pair looks as far as it can close within the step. So does a body
- * near static scenery, up to its own size: when one corner lands, the next must be known before it swings down.
+ * Sets how far apart points may be. A pair whose meeting can be foreseen looks as far as it can close within the step.
+ * So does a body near static scenery, up to its own size: when one corner lands, the next must be known before it swings down.
  */
-function setMargin(simulation: Simulation, contact: number, flags: number): void {
+function setMargin(simulation: Simulation, contact: number, colliderA: number, colliderB: number): void {
   const { bodies, contactEdges } = simulation;
   const a = contactEdges.nodeA(contact);
   const b = contactEdges.nodeB(contact);
-  const isSpeculative = (flags & ContactFlag.Speculative) !== 0;
-  patches.margin = step.contactOffset;
-  step.travel = 0;
-  if (!isSpeculative && simulation.typeOf(a) !== BodyType.Static) return;
 
   // Spelt out, because V8 boxes the result of any call that it does not inline.
-  const { f32 } = bodies;
+  const { f32, f64 } = bodies;
   const atA = a * BodyRecord.size;
   const atB = b * BodyRecord.size;
+  const centerA = (atA + BodyRecord.center) >> 1;
+  const centerB = (atB + BodyRecord.center) >> 1;
+  // B's motion as seen from A. A ball's spin carries nothing round.
+  const turnsA = f32[atA + BodyRecord.coreReach] > 0 ? 1 : 0;
   let linear = 0;
-  let spinA = 0;
-  let spinB = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    const relative = f32[atB + BodyRecord.linearVelocity + axis] - f32[atA + BodyRecord.linearVelocity + axis];
-    const aboutA = f32[atA + BodyRecord.angularVelocity + axis];
-    const aboutB = f32[atB + BodyRecord.angularVelocity + axis];
+  let spin = 0;
+  for (let x = 0, y = 1, z = 2; x < 3; x++, y = z, z = x - 1) {
+    const carried =
+      f32[atA + BodyRecord.angularVelocity + y] * (f64[centerB + z] - f64[centerA + z]) -
+      f32[atA + BodyRecord.angularVelocity + z] * (f64[centerB + y] - f64[centerA + y]);
+    const relative =
+      f32[atB + BodyRecord.linearVelocity + x] - f32[atA + BodyRecord.linearVelocity + x] - turnsA * carried;
+    const about = f32[atB + BodyRecord.angularVelocity + x] - turnsA * f32[atA + BodyRecord.angularVelocity + x];
     linear += relative * relative;
-    spinA += aboutA * aboutA;
-    spinB += aboutB * aboutB;
+    spin += about * about;
   }
   const reach = simulation.contacts.f32[contact * ContactRecord.size + ContactRecord.reach];
-  const speed = Math.sqrt(linear) + reach * Math.sqrt(spinB) + f32[atA + BodyRecord.coreReach] * Math.sqrt(spinA);
+  const speed = Math.sqrt(linear) + reach * Math.sqrt(spin);
   const travel = speed * step.dt;
-  patches.margin += isSpeculative ? travel : Math.min(travel, reach);
-  if (!isSpeculative) step.travel = travel;
+  step.travel = travel;
+  step.isTooFast = false;
+  patches.margin = step.contactOffset;
+  if (simulation.typeOf(a) === BodyType.Static) patches.margin += Math.min(travel, reach);
+  const flight = Math.sqrt(linear) * step.dt;
+  step.isForeseen = flight > FORESEEN_OFFSETS * step.contactOffset && !isSurface(simulation.shapes[colliderA]);
+  if (!step.isForeseen) return;
+  const { f32: sizes } = simulation.colliders;
+  const innerB = sizes[colliderB * ColliderRecord.size + ColliderRecord.innerRadius];
+  step.isTooFast = flight > FORESEEN_RADII * innerB;
+  const isTouching = simulation.contacts.hasBits(contact, ContactRecord.flags, ContactFlag.Touching);
+  if (!step.isTooFast && !isTouching) patches.margin = Math.max(patches.margin, flight);
 }
 
 /** Has the narrowphase prove the path of a body that will be swept against a static surface, unless it is a long one. */
-function askForProof({ shapes, clearPaths }: Simulation, a: number, b: number): void {
+function askForProof(simulation: Simulation, a: number, b: number): void {
+  const { shapes, clearPaths } = simulation;
   const range = PROOF_RANGE.share * step.travel + PROOF_RANGE.extra;
   patches.clearances = null;
-  if (range <= step.contactOffset || !isSurface(shapes[a])) return;
+  if (range <= step.contactOffset || !isSurface(shapes[a]) || simulation.isAwake(simulation.bodyOf(a))) return;
   const { coreRadius, rounding } = shapes[b] as ConvexShape;
   if (range > coreRadius + rounding) return;
   clearPaths.range = range;
@@ -195,7 +232,9 @@ function askForProof({ shapes, clearPaths }: Simulation, a: number, b: number): 
 }
 
 /** Lists in `kept` the patches that come within the contact offset. A further one could stop a body that would miss. */
-function keepNearPatches(): number {
+function keepNearPatches(forecast: Forecast): number {
+  kept[0] = patches.manifolds[0];
+  if (forecast !== Forecast.Distant) return +(forecast === Forecast.Meets);
   const { contactOffset } = step;
   let count = 0;
   for (let i = 0; i < patches.count; i++) {

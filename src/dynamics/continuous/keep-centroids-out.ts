@@ -8,7 +8,7 @@
  * surface the body is moved back along the normal. Its velocity is left to the contact.
  */
 
-import { castRay, Ray } from '../../collision/casts/ray';
+import { castRay, holdsPoint, Ray } from '../../collision/casts/ray';
 import { ShapeHit } from '../../collision/distance/shape-hit';
 import { type ConvexShape, isConvex } from '../../collision/shapes/shape';
 import { IntList } from '../../math/int-list';
@@ -34,8 +34,6 @@ const CORNER_ROUNDS = 3;
 
 const ray = new Ray();
 const hit = new ShapeHit();
-const probe = Object.assign(new Ray(), { maxDistance: 0, initialOverlap: true });
-const probed = new ShapeHit();
 const before = new Pose();
 const now = new Pose();
 const local = new Pose();
@@ -159,9 +157,8 @@ function beganInside(simulation: Simulation, own: number, body: number): boolean
     const across = contactEdges.across(side);
     if (across !== body && (simulation.isDynamic(body) || simulation.isDynamic(across))) continue;
     const block = contacts.int(edgeOf(side), ContactRecord.colliders + (~side & 1));
-    getPoseBefore(simulation, own, before).toWorld((shapes[own] as ConvexShape).centroid, probe.origin);
-    getPoseBefore(simulation, block, before).toLocal(probe.origin, probe.origin);
-    if (castRay(shapes[block], probe, probed) && probed.startsInside) return true;
+    getPoseBefore(simulation, own, before).toWorld((shapes[own] as ConvexShape).centroid, vector);
+    if (holdsPoint(shapes[block], getPoseBefore(simulation, block, before).toLocal(vector, vector))) return true;
   }
   return false;
 }

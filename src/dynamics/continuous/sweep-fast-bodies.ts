@@ -1,134 +1,136 @@
 /**
- * Continuous collision. The solver knows only the contacts within the contact offset, so a body that went further than
- * that in a step may have run into something unseen. Its path is swept, and it is put back where it first touched,
- * with its velocity. The next step finds that contact and solves it like any other, bounce included.
+ * Continuous collision. The solver knows only the contacts that were near when the step began, so a body that went
+ * further may have run into something unseen, or right through it. After the solver, the step is therefore played again
+ * from hit to hit, for just the bodies concerned:
  *
- * Putting a body back costs it the rest of the step. For a glancing touch, such as a fast ball meeting the next facet
- * of a slope, that would show as a stutter; so there it loses only the motion into the surface.
+ * 1. Each pair whose paths may meet is swept, and its hit, if it has one, goes into a queue.
+ * 2. The soonest hit is resolved at the moment when it happens, which gives its bodies new paths for the rest of the step.
+ * 3. Those paths are swept against everything near them, and so on until the queue is empty.
+ *
+ * This is event-driven simulation, as in Mirtich's "Impulse-based Dynamic Simulation of Rigid Body Systems" (1996).
  */
 
-import { Tree } from '../../collision/broadphase/proxy';
-import { findLowestPoint } from '../../collision/distance/plane-distance';
-import type { ConvexShape } from '../../collision/shapes/shape';
+import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
-import { Pose } from '../../math/pose';
-import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
 import { LANES, NONE } from '../../memory/record';
 import { BodyRecord, Detection, HistoryRecord } from '../bodies/body-record';
-import { getColliderPose } from '../bodies/poses';
+import { getFatBounds } from '../bodies/colliders';
+import { ContactFlag, ContactRecord, OUTDATED } from '../contacts/contact-record';
+import { findNewPairs } from '../contacts/contacts';
 import type { Simulation } from '../simulation';
-import { SLOP } from '../tolerances';
-import { gatherAssembly, isInAssembly, releaseAssemblies } from './assembly';
-import { sweepBullets } from './bullets';
+import { StepRecord } from '../solver/solver-memory';
+import type { StepHost } from '../step';
+import { carryAlong, joinZones } from './carry';
+import { HitFinder } from './find-hits';
+import type { Hit } from './hits';
+import { Strike } from './strike';
+import { LONG_PATH } from './tolerances';
 
-import { findImpact, impact } from './find-impact';
-import { putBack, settle, slide } from './put-back';
+/** How many hits a body may take in a step before it is carried. An elastic ball that just fits a gap would never be done. */
+const MAX_HITS = 64;
 
-/** A touch is glancing if the path meets the surface at an angle whose sine is less than this. */
-const GLANCING_SINE = 0.35;
-
-/** A shape so thin that the slop is more than this share of its inner radius is lifted from that depth on. */
-const LEAST_LIFT_SHARE = 1 / 4;
-
-const swept = new IntList();
-const pose = new Pose();
-const end = new Vec3();
-const motion = new Vec3();
+const finder = new HitFinder();
+const strike = new Strike(finder);
+const doubtful = new IntList();
+const bounds = new Bounds();
 const vector = new Vec3();
-const endSpin = new Vec3();
-const endRotation = new Quat();
 
-export function sweepFastBodies(simulation: Simulation): void {
-  const { fastBodies, bodies } = simulation;
-  let hasBullets = false;
-  swept.clear();
+/** The fat bounds have been refitted, and hold every path but the long ones. */
+export function sweepFastBodies(simulation: Simulation, host: StepHost): void {
+  if (!simulation.isStirred) return;
+  findNewPairs(simulation);
+  host.lap('broadphase');
+  finder.reset(simulation);
+  strike.rewound.id = 0;
+  simulation.solver.jointHolds?.reset();
+  listLongPaths(simulation);
+  sweepContacts(simulation);
+  finder.sweepWaiting(simulation);
+  for (let hit = finder.hits.takeSoonest(); hit !== null; hit = finder.hits.takeSoonest()) play(simulation, hit, host);
+  finish(simulation);
+}
+
+/** A path that goes far, or that swings out well beyond its two ends, finds its own pairs. */
+function listLongPaths(simulation: Simulation): void {
+  const { fastBodies, bodies, contactOffset } = simulation;
+  const dt = simulation.solver.step.f32[StepRecord.dt];
   for (let i = 0; i < fastBodies.count; i++) {
     const body = fastBodies.items[i];
-    const detection = bodies.int(body, BodyRecord.detection);
-    if (!simulation.isDynamic(body) || detection === Detection.Discrete) continue;
-    swept.push(body);
-    hasBullets ||= detection === Detection.ContinuousDynamic;
-  }
-  keepNearScenery(simulation);
-  for (let i = 0; i < swept.count; i++) sweepAgainstScenery(simulation, swept.items[i]);
-  if (struck.count > 0) stopAssemblies(simulation);
-  if (hasBullets) sweepBullets(simulation);
-}
-
-function keepNearScenery({ answers, broadphase, memory }: Simulation): void {
-  const { items, count } = swept;
-  swept.clear();
-  if (broadphase.isEmpty(Tree.Static)) return;
-  broadphase.forest.reserveForSearch();
-  // In blocks, so that the step needs no more memory.
-  for (let first = 0, block = answers.capacity - LANES; first < count; first += block) {
-    answers.load(items, first, Math.min(block, count - first));
-    memory.kernels.countNearScenery(answers.count);
-    for (let i = 0; i < answers.count; i++) if (answers.i32[i] > 0) swept.push(items[first + i]);
+    const squaredAngle = bodies.vector(body, BodyRecord.angularVelocity, vector).lengthSquared() * dt * dt;
+    const sag = (bodies.float(body, BodyRecord.coreReach) * squaredAngle) / 8;
+    if (bodies.float(body, BodyRecord.travel) <= LONG_PATH && sag <= contactOffset) continue;
+    if (bodies.int(body, BodyRecord.detection) !== Detection.Discrete)
+      finder.addWaiting(simulation, finder.paths.of(simulation, body));
   }
 }
 
-function sweepAgainstScenery(simulation: Simulation, body: number): void {
-  const { bodies, history } = simulation;
-  if (findImpact(simulation, body, Tree.Static) === NONE) return;
-  bodies.position(body, BodyRecord.center, end);
-  motion.sub(end, history.position(body, HistoryRecord.center, motion));
-  const inward = -motion.dot(impact.normal);
-  motion.scale(motion, 1 - impact.fraction);
-  const isGlancing = inward * (1 - impact.fraction) < GLANCING_SINE * motion.length();
-  motion.addScaled(motion, impact.normal, Math.max(0, inward) * (1 - impact.fraction));
-  const isJoined = isInAssembly(simulation, body);
-  if (isJoined && !isGlancing) {
-    struckFractions[body] = impact.fraction;
-    struck.push(body);
-    return;
+function sweepContacts(simulation: Simulation): void {
+  const { awakeContacts, answers, contacts, contactEdges, memory } = simulation;
+  awakeContacts.padLanes();
+  answers.reserve(awakeContacts.count + LANES);
+  memory.kernels.findFastPairs(awakeContacts.count);
+  keepAnswered(answers.f32, awakeContacts.i32, awakeContacts.count);
+  answers.load(doubtful.items, 0, doubtful.count);
+  memory.kernels.cullPairs(doubtful.count);
+  keepAnswered(answers.f32, doubtful.items, doubtful.count);
+  const { paths } = finder;
+  for (let i = 0; i < doubtful.count; i++) {
+    const contact = doubtful.items[i];
+    if (!contacts.hasBits(contact, ContactRecord.flags, ContactFlag.Solid)) continue;
+    if (paths.find(contactEdges.nodeA(contact))?.isWaiting || paths.find(contactEdges.nodeB(contact))?.isWaiting)
+      continue;
+    const a = contacts.int(contact, ContactRecord.colliders);
+    const b = contacts.int(contact, ContactRecord.colliders + 1);
+    finder.sweepPair(simulation, a, b, contacts.float(contact, ContactRecord.tolerance) === OUTDATED);
   }
-  bodies.rotation(body, BodyRecord.rotation, endRotation);
-  bodies.vector(body, BodyRecord.angularVelocity, endSpin);
-  putBack(simulation, body, impact.fraction);
-  if (!isGlancing) motion.set(0, 0, 0);
-  if (addLift(simulation) || isGlancing) slide(simulation, body, motion);
-  // A limb that lost part of its turn would be wrenched past its limits.
-  if (isJoined) {
-    bodies.setRotation(body, BodyRecord.rotation, endRotation);
-    bodies.setVector(body, BodyRecord.angularVelocity, endSpin);
-  }
-  settle(simulation, body, end);
 }
 
-/**
- * Putting a body back also undoes what the solver did to push it out of the surface, and one that is stopped on step
- * after step would work its way through. So its overlap is added to `motion`. Returns whether there was any.
- */
-function addLift(simulation: Simulation): boolean {
-  const { normal, point, striker } = impact;
-  const shape = simulation.shapes[striker] as ConvexShape;
-  findLowestPoint(shape, getColliderPose(simulation, striker, pose), normal, vector);
-  const depth = vector.sub(point, vector).dot(normal);
-  if (depth <= Math.min(SLOP, LEAST_LIFT_SHARE * shape.innerRadius)) return false;
-  motion.addScaled(motion, normal, Math.min(depth, simulation.contactOffset));
-  return true;
+/** Lists in `doubtful` the contacts for which a kernel has answered 1. */
+function keepAnswered(answers: Float32Array, contacts: Int32Array, count: number): void {
+  doubtful.clear();
+  for (let i = 0; i < count; i++) if (answers[i] > 0) doubtful.push(contacts[i]);
 }
 
-/** The bodies of assemblies that have run into scenery, and by body, how far along their paths. */
-const struck = new IntList();
-const struckFractions: number[] = [];
-const members = new IntList();
-const isEarlier = (a: number, b: number) => struckFractions[a] < struckFractions[b];
+function play(simulation: Simulation, hit: Hit, host: StepHost): void {
+  const { a, b, pathA, pathB } = hit;
+  if (hit.isCurrent) {
+    finder.paths.time = Math.max(finder.paths.time, hit.time);
+    pathA.advance(finder.paths);
+    pathB.advance(finder.paths);
+    const isSpent = charge(simulation, hit) > MAX_HITS;
+    const isResolved = strike.resolve(simulation, hit, host);
+    const { paths, count, id } = strike.rewound;
+    for (let i = 0; i < count; i++)
+      if (paths[i].isCarrier && paths[i].cluster === id) carryAlong(simulation, finder, paths[i]);
+    // Scenery that closes in from both sides crushes the body, which is left to the contacts.
+    if ((isSpent || !isResolved) && !joinZones(simulation, finder, hit)) finder.giveUp(a, b);
+    finder.sweepWaiting(simulation);
+  }
+  if (finder.isSpared(simulation, a, pathA, b, pathB)) finder.sweepPair(simulation, a, b);
+}
 
-/** To put one body back alone would tear its joints open, so its whole assembly stops at the first touch of any part. */
-function stopAssemblies(simulation: Simulation): void {
-  struck.sort(isEarlier);
-  for (let i = 0; i < struck.count; i++) {
-    const start = members.count;
-    gatherAssembly(simulation, struck.items[i], members);
-    for (let k = start; k < members.count; k++) {
-      simulation.bodies.position(members.items[k], BodyRecord.center, end);
-      putBack(simulation, members.items[k], struckFractions[struck.items[i]]);
-      settle(simulation, members.items[k], end);
+/** Counts a hit against the lighter of the bodies that can make way, so that a wall can take any number. Returns its count. */
+function charge({ bodies }: Simulation, { pathA, pathB }: Hit): number {
+  if (!pathA.isMovable && !pathB.isMovable) return MAX_HITS + 1;
+  const isLighterA = bodies.double(pathA.slot, BodyRecord.mass) < bodies.double(pathB.slot, BodyRecord.mass);
+  return ++(pathA.isMovable && (isLighterA || !pathB.isMovable) ? pathA : pathB).hitCount;
+}
+
+/** Brings the rest of the world into line with the bodies whose paths have changed, and takes stretched bounds in again. */
+function finish(simulation: Simulation): void {
+  const { bodies, history, broadphase, awakeColliders } = simulation;
+  const { items, count } = finder.paths;
+  for (let i = 0; i < count; i++) {
+    const { slot, version, isStretched, end } = items[i];
+    if (version > 0) {
+      simulation.movedBodies.add(slot);
+      const distance = history.position(slot, HistoryRecord.center, vector).distance(end.position);
+      bodies.setFloat(slot, BodyRecord.travel, Math.max(distance, bodies.float(slot, BodyRecord.travel)));
+    }
+    if (!isStretched) continue;
+    for (let each = simulation.firstCollider(slot); each !== NONE; each = simulation.nextCollider(each)) {
+      if (awakeColliders.has(each)) broadphase.move(each, getFatBounds(simulation, each, bounds));
     }
   }
-  releaseAssemblies(members);
-  struck.clear();
 }

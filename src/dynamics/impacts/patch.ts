@@ -26,7 +26,7 @@ import {
   ResponseRecord,
   StepRecord,
 } from '../solver/solver-memory';
-import { FAULT_SPEED, SLOP } from '../tolerances';
+import { FAULT_SPEED, IMPACT_DURATION, SLOP } from '../tolerances';
 import { WorldRecord } from '../world-record';
 import type { ImpactBody } from './impact-body';
 import { laneAddress, readLaneVector } from './lanes';
@@ -46,16 +46,13 @@ const WAVE_SHARE = 0.05;
 const LEVEL_SINE = 0.15;
 
 /** m/s²: a force over the mass at its point. Balls that are racked to touch press on each other less, by rounding alone. */
-const LEAST_LOAD = 0.05;
+export const LEAST_LOAD = 0.05;
 
 /** Metres. A point that would end the step this near is struck in it, since the solver would already be slowing it. */
 const LANDING_GAP = 3 * SLOP;
 
 /** Steps. Such a point is struck no later than this, or it would end the step deep in the surface. */
 const LATEST_TIME = 1.25;
-
-/** Seconds that a bounce lasts, about. Points of one pair that land within it land together, so a box can land flat. */
-const IMPACT_DURATION = 0.004;
 
 /** The share of the larger shape's inner radius by which an overlap is undone at most. The body ahead goes that much further. */
 const MAX_REWIND_SHARE = 0.5;

@@ -21,7 +21,7 @@ import { Vec3 } from '../../math/vec3';
 import type { Simulation } from '../simulation';
 import { MotionRecord, ResponseRecord } from '../solver/solver-memory';
 import type { ImpactBody } from './impact-body';
-import type { Link } from './link';
+import type { Link as ImpactLink } from './link';
 import { BODY_SIZE, enlarged, Terms } from './terms';
 
 /** Where each part of a row is. Its Jacobian comes first, and then what a unit of impulse does to the two bodies. */
@@ -56,6 +56,14 @@ const LEAST_CURVATURE = 1e-9;
 const ENDLESS = 1e30;
 
 const vector = new Vec3();
+
+/** What the rows need of a link. */
+type Link = Pick<ImpactLink, 'a' | 'b' | 'firstRow' | 'firstFriction' | 'endRow' | 'friction'>;
+
+/** Where the rows read how bodies move and how they answer an impulse: `MotionRecord`s and `ResponseRecord`s. */
+export interface Motions {
+  solver: { motions: { f32: Float32Array }; responses: { f32: Float32Array } };
+}
 
 /** The row to be added next. Scale a pure torque by a length, so that every speed is in m/s. */
 class Draft {
@@ -111,7 +119,7 @@ export class ImpactRows {
   }
 
   /** Adds the draft as a row of the link. */
-  add({ solver }: Simulation, { a, b }: Link): void {
+  add({ solver }: Motions, { a, b }: Link): void {
     const at = Row.Size * this.count++;
     if (at === this.data.length) this.data = enlarged(this.data, at);
     const { data, draft } = this;
@@ -160,6 +168,21 @@ export class ImpactRows {
     data[at + Row.InverseMass] = inverseMass;
     data[at + Row.Mass] = inverseMass > 0 ? 1 / inverseMass : 0;
     data[at + Row.Impulse] = data[at + Row.Step] = 0;
+  }
+
+  /** Has the row that was added last ask for this speed of parting, in place of what its draft said. */
+  askForSpeed(speed: number): void {
+    this.askForChange(speed - this.data[Row.Size * (this.count - 1) + Row.Speed]);
+  }
+
+  /** The same for a change in that speed. */
+  askForChange(change: number): void {
+    this.data[Row.Size * (this.count - 1) + Row.Wanted] = change;
+  }
+
+  /** Makes it as if no row had been measured or solved. */
+  forgetError(): void {
+    this.error = ENDLESS;
   }
 
   /** Improves the impulses of the first `count` links, one row after another, and sets `error`. */
@@ -272,6 +295,11 @@ export class ImpactRows {
       f32[at + MotionRecord.shift + i] -= linear * this.time;
       f32[at + MotionRecord.turn + i] -= angular * this.time;
     }
+  }
+
+  getChange({ index }: ImpactBody, linear: Vec3, angular: Vec3): void {
+    linear.load(this.changes, BODY_SIZE * index);
+    angular.load(this.changes, BODY_SIZE * index + 3);
   }
 
   impulseOf(row: number): number {

@@ -11,7 +11,7 @@ import { laneAddress, readLaneVector } from './lanes';
 import type { Patch } from './patch';
 
 /** The cosine of the largest angle between two patches, one under the other, that still makes a stack. About 10°. */
-const STACKED_COSINE = 0.985;
+export const STACKED_COSINE = 0.985;
 
 /** Bodies. It keeps the search within the call stack. */
 const MAX_DEPTH = 2000;

@@ -33,6 +33,7 @@ import { hotKernel, region, variables, type Wide, whenAny } from '../../kernel/t
 import { element, gathered, loadInt, uniform } from '../../kernel/views';
 import { LEVEL, Load, ManifoldRecord, POINT_WORDS, UNUSED_LEVEL } from '../contacts/contact-record';
 import { measureDrift } from '../contacts/drift';
+import { LANDING_SLIDING_SPEED } from '../tolerances';
 import {
   atPoint,
   type Contact,
@@ -52,9 +53,6 @@ const CENTERING_DEPTH = 0.01;
 
 /** m/s. A loaded contact that slips faster than this has dynamic friction. */
 const SLIDING_SPEED = 0.02;
-
-/** m/s. The same for a contact that is only now landing: a body set down from a few millimetres should still grip. */
-const LANDING_SLIDING_SPEED = 0.4;
 
 /** A point that gives way less than this share as easily as the heavier body would, were it free, is jammed. About 2°. */
 const JAMMED_SHARE = 1e-3;
@@ -101,7 +99,9 @@ function placePatch(contact: Contact, points: Point[], manifold: Manifold, drift
   if (points.length < MAX_POINTS)
     center = add(center, foreseeRoll(contact, normal, max(dot(center, normal), manifold.axisHeight, 0)));
   const anchorB = sub(center, mul(manifold.rounding, normal));
-  const anchorA = add(anchorB, points.length === MAX_POINTS ? forgiveLean(drift) : drift.offset);
+  // A foreseen patch acts on A where B will be when they meet.
+  const lead = mul(sub(drift.b.linearVelocity, drift.a.linearVelocity), manifold.arrival);
+  const anchorA = add(anchorB, lead, points.length === MAX_POINTS ? forgiveLean(drift) : drift.offset);
   Object.assign(contact, { normal, tangent1, tangent2, anchorA, anchorB });
   contact.armA = cross(anchorA, normal);
   contact.armB = cross(anchorB, normal);

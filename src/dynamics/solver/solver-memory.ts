@@ -15,6 +15,7 @@ import {
 } from '../../memory/record';
 import { type Allocator, Region } from '../../memory/region';
 import { Table } from '../../memory/table';
+import type { JointHolds } from '../continuous/hold';
 import type { ImpactJoints } from '../impacts/joint-link';
 import type { AddedMasses } from './added-mass';
 import { BodyBundle } from './body-bundle';
@@ -183,6 +184,7 @@ export class SolverMemory {
   readonly kinds: ConstraintKind[] = [];
   /** Set by the joints. */
   impactJoints: ImpactJoints | null = null;
+  jointHolds: JointHolds | null = null;
   /** Set by the rows: their records, and their slots group after group. See rows/row-solver.ts. */
   rows: { readonly table: Table; readonly dealt: List } | null = null;
   /** Set by the first to add any. */

@@ -13,6 +13,7 @@ import { Table } from '../../memory/table';
 import { AxisRecord, FORM_COUNT, IMPULSE_COUNT, JointRecord, MAX_AXES, ROW_COUNT } from '../joint-record';
 import { chooseExactJoints } from './choose-exact';
 import { ExactJointSolver } from './exact-joints';
+import { JointHoldPool } from './joint-holds';
 import { JointImpacts } from './joint-impacts';
 import { AxisBundle, JointBundle, Pass, PassRecord } from './joint-memory';
 
@@ -32,6 +33,7 @@ export class JointSolver implements ConstraintKind {
   /** Set when some joint turns out to be busy or overloaded. Whoever looks into it clears this, within the step. */
   hasNews = false;
   readonly impacts: JointImpacts;
+  readonly holds: JointHoldPool;
   /** Of the step in hand. See dynamics/solver/link-spins.kernel.ts. */
   private hasSlenderLinks = false;
   /** Likewise. See axis-extras.kernel.ts. */
@@ -56,6 +58,9 @@ export class JointSolver implements ConstraintKind {
     this.axisBundles = new Region(memory, 'jointAxisBundle', MAX_AXES * AxisBundle.size, 'scratch');
     this.exact = new ExactJointSolver(simulation);
     this.impacts = new JointImpacts(simulation, joints, this.lanes, this.bundles, this.axisBundles);
+    this.holds = new JointHoldPool(simulation, joints, axes, () => {
+      this.hasNews = true;
+    });
     // A joint may have a whole bundle to itself.
     for (const region of [this.bundles, this.axisBundles]) {
       memory.budget.promise(simulation.constraints, LANES * region.stride, region);

@@ -30,12 +30,10 @@ import {
 export type BodyType = 'dynamic' | 'kinematic' | 'static';
 
 /**
- * How a fast body is kept from passing through things.
- *
- * - 'discrete': it is not.
- * - 'continuous': its path is swept against static bodies.
- * - 'continuousDynamic': and against moving ones.
- * - 'speculative': its contacts look a step ahead along its velocity and spin. This also works for a kinematic body.
+ * What is done about a body that moves far in a step.
+ * - 'continuous': it hits whatever lies on its path, be that static, kinematic or dynamic.
+ * - 'discrete': nothing, so it may pass through things.
+ * - 'continuousDynamic' and 'speculative': the same as 'continuous'.
  */
 export type CollisionDetection = 'discrete' | 'continuous' | 'continuousDynamic' | 'speculative';
 

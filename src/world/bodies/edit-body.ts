@@ -5,11 +5,9 @@ import {
   activateBody,
   createBody,
   deactivateBody,
-  disturbBody,
   refilterBody,
   reweighBody,
   setBodyType,
-  updateDetection,
 } from '../../dynamics/bodies/bodies';
 import { BodyFlag, BodyRecord, BodyType } from '../../dynamics/bodies/body-record';
 import { activateCollider, destroyCollider } from '../../dynamics/bodies/colliders';
@@ -173,10 +171,6 @@ export function editBody(
   if (changes.position || changes.rotation) teleport(simulation, body, changes.position, changes.rotation);
   if (changes.linearVelocity) giveLinearVelocity(simulation, body, changes.linearVelocity);
   if (changes.angularVelocity) giveAngularVelocity(simulation, body, changes.angularVelocity);
-  if (changes.collisionDetection) {
-    updateDetection(simulation, body);
-    disturbBody(simulation, body);
-  }
   if (changes.reportKinematicContacts !== undefined) refilterBody(simulation, body);
   if (isEnabled) activateBody(simulation, body);
   if (Object.keys(changes).some((key) => !QUIET_OPTIONS.includes(key))) wakeBody(simulation, body);

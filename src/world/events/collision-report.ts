@@ -5,7 +5,6 @@ import { ContactPoints } from '../../dynamics/contacts/contact-points';
 import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { hasSolvedManifold } from '../../dynamics/contacts/touches';
 import type { Simulation } from '../../dynamics/simulation';
-import { StepRecord } from '../../dynamics/solver/solver-memory';
 import { refuse } from '../../input/error';
 import { type Vector, writeVector } from '../../input/vectors';
 import { Vec3 } from '../../math/vec3';
@@ -21,6 +20,14 @@ const total = new Vec3();
 
 function negate(vector: Vector): void {
   for (let i = 0; i < 3; i++) vector[i] = 0 - vector[i];
+}
+
+/** The points of a foreseen patch are on B where it began the step. This takes one on to where the two met. */
+function carryToMeeting({ manifolds }: Simulation, manifold: number, read: ContactPoints): ContactPoints {
+  const parting = manifolds.vector(manifold, ManifoldRecord.relativeVelocity, vector).dot(read.normal);
+  read.separation += parting * manifolds.float(manifold, ManifoldRecord.arrival);
+  read.point.add(read.point, manifolds.vector(manifold, ManifoldRecord.approach, vector));
+  return read;
 }
 
 export class PairReport implements ColliderPair {
@@ -91,17 +98,15 @@ export class CollisionReport extends PairReport implements Collision {
     let fastest = -Infinity;
     for (let each = simulation.firstManifold(contact); each !== NONE; each = simulation.nextManifold(each)) {
       if (manifolds.int(each, ManifoldRecord.flags) & passedOver) continue;
-      const first = this.contactCount;
       total.add(total, manifolds.vector(each, ManifoldRecord.frictionImpulse, vector));
       for (let i = 0; i < manifolds.int(each, ManifoldRecord.pointCount); i++) {
-        const point = this.addPoint(points.read(simulation, each, i));
+        const point = this.addPoint(carryToMeeting(simulation, each, points.read(simulation, each, i)));
         point.impulse = manifolds.float(each, ManifoldRecord.normalImpulses + i);
         total.addScaled(total, points.normal, point.impulse);
       }
       if (flags & ContactFlag.Solid) velocity.negate(manifolds.vector(each, ManifoldRecord.relativeVelocity, velocity));
       else this.measureVelocity(simulation, points.point, velocity);
       const closing = velocity.dot(points.normal);
-      if (flags & ContactFlag.Speculative && closing > 0) this.carryToImpact(simulation, first, closing);
       if (closing <= fastest) continue;
       fastest = closing;
       writeVector(velocity, this.relativeVelocity);
@@ -110,24 +115,6 @@ export class CollisionReport extends PairReport implements Collision {
     this.impulseMagnitude = total.length();
     writeVector(total, this.impulse);
     this.rankPoints(simulation.contactOffset);
-  }
-
-  /** Speculative points are found on B while it is still far off. This takes those from `first` on to where they struck. */
-  private carryToImpact(simulation: Simulation, first: number, closing: number): void {
-    const other = this.otherBody.slot;
-    // A dynamic A's velocity before the impact is gone, so the body that looks ahead is taken to be the one that came.
-    if (!simulation.isDynamic(other)) getPointVelocity(simulation, other, points.point, vector).sub(vector, velocity);
-    else if (simulation.speculativeBodies.has(this.body.slot)) vector.negate(velocity);
-    else return;
-    const dt = simulation.solver.step.float(0, StepRecord.dt);
-    for (let i = first; i < this.contactCount; i++) {
-      const { point, separation, impulse } = this.#points[i];
-      if (impulse === 0 || separation <= simulation.contactOffset) continue;
-      const time = Math.min(separation / closing, dt);
-      point[0] += vector.x * time;
-      point[1] += vector.y * time;
-      point[2] += vector.z * time;
-    }
   }
 
   /** Puts the points that pushed hardest first, and drops those that the solver only knew of in advance. */

@@ -99,7 +99,8 @@ class ContactEditor extends CollisionReport implements ModifiableContact {
     this.#context.simulation.manifolds.setVector(this.checkOpen(), ManifoldRecord.surfaceVelocity, vector);
   }
 
-  open(manifold: number): void {
+  /** The points of a hit are stored as seen from before the step. */
+  open(manifold: number, isHit: boolean): void {
     const { simulation, colliders } = this.#context;
     const { manifolds, contacts } = simulation;
     const contact = manifolds.int(manifold, ManifoldRecord.contact);
@@ -109,7 +110,7 @@ class ContactEditor extends CollisionReport implements ModifiableContact {
     this.#isOwnB = this.#isEnabled = true;
     this.separation = manifolds.float(manifold, ManifoldRecord.separation);
 
-    points.open(simulation, contact);
+    points.open(simulation, contact, isHit);
     for (let i = 0; i < manifolds.int(manifold, ManifoldRecord.pointCount); i++) {
       this.addPoint(points.read(simulation, manifold, i));
       center.lerp(i > 0 ? center : points.point, points.point, 1 / (i + 1));
@@ -147,7 +148,7 @@ class ContactEditor extends CollisionReport implements ModifiableContact {
   }
 }
 
-/** Shows each modifiable manifold to the listeners, between the narrowphase and the solver. */
+/** Shows each modifiable manifold to the listeners, between the narrowphase and the solver, or when a sweep finds it. */
 export class ContactModifier extends Emitter<{ modifyContacts: ModifiableContact }> {
   private readonly editor: ContactEditor;
   private readonly manifolds = new IntList();
@@ -170,9 +171,9 @@ export class ContactModifier extends Emitter<{ modifyContacts: ModifiableContact
   }
 
   run(): void {
-    const { context, editor, manifolds } = this;
+    const { context, manifolds } = this;
     const { simulation } = context;
-    const { modifiableContacts, colliders } = simulation;
+    const { modifiableContacts } = simulation;
     if (modifiableContacts.count === 0 || !this.isHeard('modifyContacts')) return;
     manifolds.clear();
     for (let i = 0; i < modifiableContacts.count; i++) {
@@ -183,17 +184,24 @@ export class ContactModifier extends Emitter<{ modifyContacts: ModifiableContact
     }
     manifolds.sort(simulation.isManifoldBefore);
 
+    for (let i = 0; i < manifolds.count; i++) this.show(manifolds.items[i], false);
+  }
+
+  runOnHit(manifold: number): void {
+    if (this.isHeard('modifyContacts')) this.show(manifold, true);
+  }
+
+  private show(manifold: number, isHit: boolean): void {
+    const { context, editor } = this;
     context.lockedBy = 'modifyContacts';
-    for (let i = 0; i < manifolds.count; i++) {
-      editor.open(manifolds.items[i]);
-      for (let side = 0; side < 2; side++) {
-        if (colliders.hasBits(editor.collider.slot, ColliderRecord.flags, ColliderFlag.Modifiable)) {
-          this.emit('modifyContacts', editor);
-        }
-        editor.flip();
+    editor.open(manifold, isHit);
+    for (let side = 0; side < 2; side++) {
+      if (context.simulation.colliders.hasBits(editor.collider.slot, ColliderRecord.flags, ColliderFlag.Modifiable)) {
+        this.emit('modifyContacts', editor);
       }
-      editor.close();
+      editor.flip();
     }
+    editor.close();
     context.lockedBy = null;
   }
 }
