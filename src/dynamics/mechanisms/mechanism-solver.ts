@@ -24,6 +24,7 @@ import { Table } from '../../memory/table';
 import { BodyRecord } from '../bodies/body-record';
 import { ConstraintRecord, Solving } from '../constraint-record';
 import { RowRecord } from '../rows/row-record';
+import { steadyRows } from '../rows/steady-rows';
 import type { Simulation } from '../simulation';
 import { type Group, groupOf, groups } from '../solver/groups';
 import { StepRecord } from '../solver/solver-memory';
@@ -147,11 +148,15 @@ export class MechanismSolver {
     f32[RoundRecord.biasRate] =
       (CORRECTED_SHARE * world.int(0, WorldRecord.substeps)) / solver.step.f32[StepRecord.nominalStep];
     let isStale = looksAhead ? this.staleness.items[index] : 1;
-    for (let round = 0; round < MAX_ROUNDS && (round === 0 || isStale); round++) {
+    let mayRefine = looksAhead;
+    for (let round = 0; round < MAX_ROUNDS; round++) {
       f32[RoundRecord.mayRetry] = +(round < FREE_ROUNDS);
       f32[RoundRecord.isFirst] = +(round === 0);
       if (isStale) this.factor(group, index);
       isStale = this.substitute(group, index);
+      if (isStale) continue;
+      if (!(mayRefine && solver.rows?.foreseeAgain(group))) break;
+      mayRefine = false;
     }
     this.staleness.items[index] = isStale;
   }
@@ -166,6 +171,7 @@ export class MechanismSolver {
     const { blocks, plan } = this.graph;
     const { blockStarts, bundleStarts } = plan;
     this.joints.steady(group);
+    steadyRows(solver, this.graph, this.rows.slots, this.startOf(index, Start.Row), this.startOf(index + 1, Start.Row));
     kernels.weighNodes(this.startOf(index, Start.Node), this.startOf(index + 1, Start.Node));
     blocks.i32.fill(0, blockStarts.items[index] * BlockRecord.size, blockStarts.items[index + 1] * BlockRecord.size);
     this.joints.weigh(group);

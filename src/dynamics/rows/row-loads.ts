@@ -67,7 +67,7 @@ export function addLoad(simulation: Simulation, table: Table, row: number, const
   for (let side = 0; side < table.int(row, RowRecord.bodyCount); side++) {
     if (table.float(row, RowRecord.pushes + side) === 0) continue;
     const body = table.int(row, RowRecord.bodies + side);
-    const lever = table.float(row, RowRecord.levers + side);
+    const lever = table.vector(row, RowRecord.arms + 3 * side, linear).length();
     const push = load * table.vector(row, RowRecord.jacobians + TWIST * side, linear).length();
     // The moment of a push at a point is no torque on the constraint.
     const twisting = lever > 0 ? 0 : load;

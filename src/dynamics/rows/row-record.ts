@@ -58,8 +58,8 @@ export const RowRecord = defineRecord('row', {
   bodies: links(MAX_ROW_BODIES),
   /** The share of the impulse that each body feels: 1 as a rule, and 0 if it is kinematic. */
   pushes: floats(MAX_ROW_BODIES),
-  /** Metres from each centre of mass to where the row acts, if that is at a point. */
-  levers: floats(MAX_ROW_BODIES),
+  /** From each centre of mass to where the row acts, if that is at a point. */
+  arms: floats(3 * MAX_ROW_BODIES),
   /** The word of the owner's table that holds the warm start. */
   keptWord: link,
   /** How much more force than that the owner expects. */

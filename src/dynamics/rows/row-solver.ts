@@ -33,9 +33,9 @@ class RowSolver implements ConstraintKind {
   readonly order = KindOrder.Rows;
   readonly owners: RowOwner[] = [];
   private readonly rows: Rows;
-  private readonly table: Table;
+  readonly table: Table;
   /** The rows, group after group. In each, those that are aimed anew come last. */
-  private readonly dealt: List;
+  readonly dealt: List;
   private readonly rigid: Table;
   /** Of the step in hand. See solver/link-spins.kernel.ts. */
   private hasSlenderLinks = false;
@@ -45,7 +45,7 @@ class RowSolver implements ConstraintKind {
     this.table = this.rows.table;
     this.dealt = new List(simulation.memory, 'dealtRows', 'scratch');
     this.rigid = new Table(simulation.memory, RigidRecord, 'scratch');
-    simulation.solver.rows = { table: this.table, dealt: this.dealt };
+    simulation.solver.rows = this;
     simulation.solver.addKind(this);
   }
 
@@ -143,6 +143,17 @@ class RowSolver implements ConstraintKind {
     const spring = group === groups.items[0] ? JOINT_SPRING : PROMOTED_JOINT_SPRING;
     writeSoftness(this.simulation, group, spring, this.rigid, 0, RigidRecord.softness);
     this.sweep(group, this.rigid);
+  }
+
+  /**
+   * For the exact solve, once it has found the velocities with which the bodies will move. The drifts were foreseen from those
+   * of the substep before, and that lag would feed a swing. Returns whether the group has rows that must be solved again.
+   */
+  foreseeAgain(group: Group): boolean {
+    this.foresee(group);
+    for (let i = group.firstAimedRow; i < group.endRow; i++)
+      softenRow(this.table, this.dealt.i32[i], this.simulation.solver, this.rigid);
+    return this.turnsIn(group);
   }
 
   relax(group: Group): void {

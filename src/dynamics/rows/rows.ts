@@ -21,7 +21,10 @@ export interface RowOwner {
    * step as contacts do, and their errors follow from those. See solver/start-frame.ts.
    */
   aimRows?(rows: Rows, first: number, tag: number): void;
-  /** For rows that are aimed anew: as each substep begins, before any of them or any joint has pushed. See `setOutcome`. */
+  /**
+   * For rows that are aimed anew: as each substep begins, before any of them or any joint has pushed, and again once they
+   * have. It must change no state. See `setOutcome`.
+   */
   foreseeRows?(rows: Rows, first: number, tag: number): void;
   /** After the solve: reads a block's forces. */
   readRows?(rows: Rows, first: number, tag: number): void;
@@ -82,9 +85,7 @@ export class Rows {
   addPoint(row: number, body: number, arm: Vec3, direction: Vec3): void {
     if (!this.simulation.isAwake(body)) return;
     this.addBody(row, body, direction, moment.cross(arm, direction));
-    const { x, y, z } = arm;
-    const side = this.findSide(row, body);
-    this.table.f32[row * RowRecord.size + RowRecord.levers + side] = Math.sqrt(x * x + y * y + z * z);
+    this.table.setVector(row, RowRecord.arms + 3 * this.findSide(row, body), arm);
   }
 
   /** Has one of a row's bodies feel only a share of its impulse, as if it were so much heavier. */

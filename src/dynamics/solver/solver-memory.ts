@@ -20,6 +20,7 @@ import type { ImpactJoints } from '../impacts/joint-link';
 import type { AddedMasses } from './added-mass';
 import { BodyBundle } from './body-bundle';
 import type { ConstraintKind } from './constraint-kind';
+import type { Group } from './groups';
 
 /** What every kernel of a step may read. There is one, in slot 0. */
 export const StepRecord = defineRecord('step', {
@@ -186,7 +187,7 @@ export class SolverMemory {
   impactJoints: ImpactJoints | null = null;
   jointHolds: JointHolds | null = null;
   /** Set by the rows: their records, and their slots group after group. See rows/row-solver.ts. */
-  rows: { readonly table: Table; readonly dealt: List } | null = null;
+  rows: { readonly table: Table; readonly dealt: List; foreseeAgain(group: Group): boolean } | null = null;
   /** Set by the first to add any. */
   addedMasses: AddedMasses | null = null;
   readonly motions: Table;

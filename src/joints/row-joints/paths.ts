@@ -1,5 +1,6 @@
 /** A path joint holds an anchor on a rail. rider.ts has its coordinates, and each of its rows acts on one of them. */
 
+import { ConstraintRecord } from '../../dynamics/constraint-record';
 import type { Rows } from '../../dynamics/rows/rows';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import { SLOP } from '../../dynamics/tolerances';
@@ -14,17 +15,12 @@ import { RailPoint } from './rail';
 import { turnToFace } from './rail-frames';
 import { PATH_ROW_COUNT, PathFlag, PathRecord, PathRow } from './records';
 import { Measure, Rider, type Track } from './rider';
-import type { RowJointKind } from './row-joint';
+import { BEND_WEIGHT, type RowJointKind, STEPS_AHEAD } from './row-joint';
+import { measureShaking } from './shaking';
 import { Travel } from './travel';
 
 /** Metres. An anchor that has moved further than this between two steps may belong on another stretch of the rail. */
 const LEAST_JUMP = 0.01;
-
-/** Substeps allow for the bends that lie this many steps away. */
-const STEPS_AHEAD = 2;
-
-/** A rail's turning counts this many times over. What error it leaves in the energy adds up, lap after lap. */
-const BEND_WEIGHT = 2.5;
 
 /** By `PathRow`. */
 const { Distance, Normal, Binormal, Roll, Yaw, Pitch } = Measure;
@@ -98,9 +94,12 @@ export class Paths implements RowJointKind {
     const { point, speeds } = this.locate(path);
     this.keepPlace(path);
     const speed = speeds[Distance];
-    const reach = STEPS_AHEAD * speed * this.joints.simulation.solver.step.float(0, StepRecord.dt);
-    const bending = Math.abs(speed) * this.tracks[path].rail.findSharpest(point, reach);
-    return BEND_WEIGHT * Math.max(bending, rider.getTurnRate());
+    const { simulation } = this.joints;
+    const reach = STEPS_AHEAD * speed * simulation.solver.step.float(0, StepRecord.dt);
+    const curvature = this.tracks[path].rail.findSharpest(point, reach);
+    const force = simulation.constraints.float(path, ConstraintRecord.force);
+    const shaking = measureShaking(simulation, path, rider.body.slot, force, curvature);
+    return Math.max(BEND_WEIGHT * Math.max(Math.abs(speed) * curvature, rider.getTurnRate()), shaking);
   }
 
   addRows(rows: Rows, path: number): void {

@@ -8,6 +8,10 @@
  *
  * At a pivot a strand has no direction, and a body that was hauled there would be flung to and fro through it. So each
  * strand has a further row, which stops its anchor just short, as the sheave stops a hook.
+ *
+ * A strand that is hauled in whirls ever faster, as a skater does who draws in her arms, and no number of substeps could follow
+ * it to the end. So a third row, the *brake*, caps the anchor's speed across the strand. The cap falls to almost
+ * nothing at the stop, so a hook jams there and does not circle its sheave.
  */
 
 import type { Rows } from '../../dynamics/rows/rows';
@@ -20,13 +24,20 @@ import { JointRecord } from '../joint-record';
 import type { Joints } from '../joints';
 import { MovingBody } from './moving-body';
 import { PulleyRecord } from './records';
-import type { RowJointKind } from './row-joint';
+import { BEND_WEIGHT, type RowJointKind, STEPS_AHEAD } from './row-joint';
+import { measureShaking } from './shaking';
 
 /** Metres: how near to its pivot a dynamic body's anchor may come. */
 const SHORTEST_STRAND = 0.02;
 
-/** The two stops come first. */
+/** rad/s at which a long strand may turn, and m/s at which an anchor may slip round its stop. */
+const MAX_WHIRL = 60;
+const SLIP_SPEED = 0.05;
+
+/** The two stops come first, and the two brakes last. */
 const ROPE_ROW = 2;
+const BRAKE_ROW = 3;
+const ROW_COUNT = 5;
 
 const vector = new Vec3();
 
@@ -40,6 +51,9 @@ class Strand {
   /** In the world. `direction` is toward the pivot. */
   readonly anchor = new Vec3();
   readonly direction = new Vec3();
+  /** The anchor's speed toward the pivot, and the rest of its velocity. */
+  closing = 0.5;
+  readonly across = new Vec3();
 
   measure(): void {
     const { body, anchor, direction } = this;
@@ -47,21 +61,43 @@ class Strand {
     this.length = direction.length();
     if (this.length > 0) direction.normalize(direction);
     else direction.set(0, 1, 0);
+    this.closing = body.getVelocityAt(anchor, this.across).dot(direction);
+    this.across.addScaled(this.across, direction, -this.closing);
   }
 
-  /** rad/s: of the strand, or of the arm to its anchor. */
-  getTurnRate(): number {
-    const { body, anchor } = this;
-    const across = body.getVelocityAt(anchor, vector).projectOnPlane(vector, this.direction).length();
-    return Math.max(across / Math.max(this.length, SHORTEST_STRAND), body.getSwingRate(anchor));
+  /** The shortest that it will be within a time. */
+  foreseeLength(seconds: number): number {
+    return Math.max(this.length - Math.max(this.closing, 0) * seconds, SHORTEST_STRAND);
+  }
+
+  /** The speed across the strand that the brake allows. */
+  getMostSpeed({ substep }: Rows): number {
+    return SLIP_SPEED + (this.foreseeLength(substep) - SHORTEST_STRAND) * MAX_WHIRL;
+  }
+
+  aimBrake(rows: Rows, row: number): void {
+    const speed = this.across.length();
+    this.body.pushAt(rows, row, this.anchor, vector.scale(this.across, speed > 0 ? -1 / speed : 0));
+    rows.setSpeed(row, -this.getMostSpeed(rows));
+  }
+
+  /** rad/s: of the strand within a time, or of the arm to its anchor. */
+  getTurnRate(seconds: number): number {
+    return Math.max(
+      Math.min(this.across.length() / this.foreseeLength(seconds), MAX_WHIRL),
+      this.body.getSwingRate(this.anchor),
+    );
   }
 
   /** Moves the body on by a substep, and finds only the length that it leaves. */
-  coast({ substep }: Rows): void {
-    this.body.coast(substep);
+  coast(rows: Rows): void {
+    const mostAside = this.getMostSpeed(rows) * rows.substep;
+    this.body.coast(rows.substep);
     vector.sub(this.pivot, this.body.toWorld(this.localAnchor, vector));
+    const along = vector.dot(this.direction);
+    const aside = Math.min(vector.addScaled(vector, this.direction, -along).length(), mostAside);
     // An anchor that would pass the pivot is stopped instead, so its strand does not grow again on the far side.
-    this.length = vector.length() + 2 * Math.min(vector.dot(this.direction), 0);
+    this.length = along > aside ? Math.sqrt(along * along + aside * aside) : along + (Math.SQRT2 - 1) * aside;
   }
 }
 
@@ -100,43 +136,61 @@ export class Pulleys implements RowJointKind {
   }
 
   measureTurnRate(pulley: number): number {
+    const { simulation } = this.joints;
+    const ahead = STEPS_AHEAD * simulation.solver.step.float(0, StepRecord.dt);
+    const tension = this.table.float(pulley, PulleyRecord.forces + ROPE_ROW);
+    let rate = 0;
     this.load(pulley, null, 0);
-    return Math.max(strands[0].getTurnRate(), strands[1].getTurnRate());
+    for (let i = 0; i < 2; i++) {
+      const strand = strands[i];
+      const length = strand.foreseeLength(ahead);
+      // What the stop bears does not reach the body.
+      const pull = Math.abs(strand.weight * tension - this.table.float(pulley, PulleyRecord.forces + i));
+      const shaking = measureShaking(simulation, pulley, strand.body.slot, pull, 1 / length);
+      rate = Math.max(rate, BEND_WEIGHT * strand.getTurnRate(ahead), shaking);
+    }
+    return rate;
   }
 
   addRows(rows: Rows, pulley: number): void {
-    const first = rows.add(pulley, ROPE_ROW + 1);
-    for (let row = 0; row <= ROPE_ROW; row++) {
+    const first = rows.add(pulley, ROW_COUNT);
+    for (let row = 0; row < ROW_COUNT; row++) {
       rows.setBounds(first + row, 0, Infinity);
-      rows.keepIn(first + row, this.table, pulley, PulleyRecord.forces + row);
+      if (row <= ROPE_ROW) rows.keepIn(first + row, this.table, pulley, PulleyRecord.forces + row);
     }
     rows.setConstraint(first, pulley);
     rows.setSpeed(first + ROPE_ROW, -this.startReeling(pulley));
-    this.aimRows(rows, first, pulley);
+    this.aim(rows, first, pulley);
   }
 
   aimRows(rows: Rows, first: number, pulley: number): void {
+    const { table } = this;
+    const reeled = table.float(pulley, PulleyRecord.reelSpeed) * rows.substep;
+    table.setDouble(pulley, PulleyRecord.unreeled, table.double(pulley, PulleyRecord.unreeled) - reeled);
+    this.aim(rows, first, pulley);
+  }
+
+  private aim(rows: Rows, first: number, pulley: number): void {
     this.load(pulley, rows, first);
     for (let i = 0; i < 2; i++) {
       const { body, anchor, direction, weight, length } = strands[i];
       body.pushAt(rows, first + i, anchor, vector.negate(direction));
       body.pushAt(rows, first + ROPE_ROW, anchor, vector.scale(direction, weight));
       rows.setError(first + i, length - SHORTEST_STRAND);
+      strands[i].aimBrake(rows, first + BRAKE_ROW + i);
     }
-    rows.setError(first + ROPE_ROW, this.getSlack(pulley));
+    rows.setError(first + ROPE_ROW, this.getSlack(pulley, 0));
   }
 
   foreseeRows(rows: Rows, first: number, pulley: number): void {
-    const { table } = this;
-    const reeled = table.float(pulley, PulleyRecord.reelSpeed) * rows.substep;
-    table.setDouble(pulley, PulleyRecord.unreeled, table.double(pulley, PulleyRecord.unreeled) - reeled);
+    const reeled = this.table.float(pulley, PulleyRecord.reelSpeed) * rows.substep;
     this.load(pulley, rows, first);
-    const turnRate = Math.max(strands[0].getTurnRate(), strands[1].getTurnRate());
+    const turnRate = Math.max(strands[0].getTurnRate(0), strands[1].getTurnRate(0));
     for (let i = 0; i < 2; i++) {
       strands[i].coast(rows);
       rows.setOutcome(first + i, strands[i].length - SHORTEST_STRAND, turnRate);
     }
-    rows.setOutcome(first + ROPE_ROW, this.getSlack(pulley), turnRate);
+    rows.setOutcome(first + ROPE_ROW, this.getSlack(pulley, reeled), turnRate);
   }
 
   readRows(rows: Rows, first: number, pulley: number, force: Vec3): void {
@@ -166,9 +220,10 @@ export class Pulleys implements RowJointKind {
     return speed;
   }
 
-  /** C, for `strands`. A rope that is too short even with both anchors at their stops would fight those, so it is let out to just that. */
-  private getSlack(pulley: number): number {
-    let slack = this.table.double(pulley, PulleyRecord.length) - this.table.double(pulley, PulleyRecord.unreeled);
+  /** C, for `strands`, once a further length is `reeled` out. A rope that is too short even with both anchors at their stops would fight those, so it is let out to just that. */
+  private getSlack(pulley: number, reeled: number): number {
+    let slack =
+      this.table.double(pulley, PulleyRecord.length) - this.table.double(pulley, PulleyRecord.unreeled) + reeled;
     let mostSlack = slack;
     for (let i = 0; i < 2; i++) {
       const { body, weight, length } = strands[i];

@@ -2,6 +2,12 @@ import type { Rows } from '../../dynamics/rows/rows';
 import type { Vec3 } from '../../math/vec3';
 import type { Table } from '../../memory/table';
 
+/** Substeps allow for the bends of a rail, and the shortness of a strand, that lie this many steps away. */
+export const STEPS_AHEAD = 2;
+
+/** The turning of either counts this many times over. What error it leaves in the energy adds up, swing after swing. */
+export const BEND_WEIGHT = 2.5;
+
 /** A kind of joint that is no choice of locks, and is solved as general rows. `RowOwner` explains the calls. */
 export interface RowJointKind {
   readonly table: Table;
