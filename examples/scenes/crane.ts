@@ -7,28 +7,29 @@ import type { Scene } from './scene';
 
 /** Metres. The lift stands where the jib points after a quarter of a turn. */
 const JIB = { height: 7, reach: 5 };
+const TRAVEL = 2;
 const DECK_HEIGHT = 2.2;
 const SHEAVE_HEIGHT = 5;
 
-/** The driver's round: at each time in seconds, the jib's angle and the metres of cable that are out. */
+/** The driver's round: at each time in seconds, the jib's angle, the trolley's travel and the metres of cable that are out. */
 const ROUND = [
-  [0, 0, 5.8],
-  [1, 0, 5.8],
-  [4, 0, 2.6],
-  [10, Math.PI / 2, 2.6],
-  [12, Math.PI / 2, 2.6],
-  [16, Math.PI / 2, 5.8],
-  [17, Math.PI / 2, 5.8],
-  [21, Math.PI / 2, 2.6],
-  [27, 0, 2.6],
-  [29, 0, 2.6],
-  [32, 0, 5.8],
+  [0, 0, 0, 5.65],
+  [1, 0, 0, 5.65],
+  [4, 0, 0, 2.45],
+  [10, Math.PI / 2, TRAVEL, 2.45],
+  [12, Math.PI / 2, TRAVEL, 2.45],
+  [16, Math.PI / 2, TRAVEL, 5.65],
+  [17, Math.PI / 2, TRAVEL, 5.65],
+  [21, Math.PI / 2, TRAVEL, 2.45],
+  [27, 0, 0, 2.45],
+  [29, 0, 0, 2.45],
+  [32, 0, 0, 5.65],
 ];
 
 /** 1/s: how briskly the motors make up for being behind. */
 const GAIN = 4;
 
-/** The angle and the cable that are wanted at a time, easing from each entry of the round to the next. */
+/** What is wanted at a time, easing from each entry of the round to the next. */
 function plan(time: number): number[] {
   const now = time % ROUND[ROUND.length - 1][0];
   const next = ROUND.findIndex(([start]) => start > now);
@@ -45,22 +46,36 @@ function buildJib(world: World): Joint {
     part(box({ size: [1, 0.9, 0.8] }), [-1.8, 0.1, 0], COLORS.stone),
     part(box({ size: [0.9, 0.7, 0.8] }), [0, 0.72, 0], COLORS.blue),
   ];
-  const body = world.createBody({ colliders, mass: 1500, position: [0, JIB.height, 0] });
-  return world.createJoint({ type: 'hinge', body, axis: Y_AXIS, motor: { maxTorque: 50_000 } });
+  const body = world.createBody({ colliders, mass: 3000, position: [0, JIB.height, 0] });
+  return world.createJoint({ type: 'hinge', body, axis: Y_AXIS, motor: { maxTorque: 200_000 } });
 }
 
-/** A deck of 40 kg, which 120 kg on two falls of rope hold at the top of its rails until it is loaded. */
+function buildTrolley(jib: Body, x: number): Joint {
+  const { world } = jib;
+  const body = addBlock(world, [0.6, 0.3, 0.55], [x, JIB.height - 0.15, 0], COLORS.red, { type: 'dynamic', mass: 50 });
+  const limits = { min: -1.5, max: TRAVEL };
+  return world.createJoint({
+    type: 'slider',
+    body,
+    connectedBody: jib,
+    axis: X_AXIS,
+    limits,
+    motor: { maxForce: 20_000 },
+  });
+}
+
+/** A deck of 400 kg, which 1,200 kg on two falls of rope hold at the top of its rails until it is loaded. */
 function buildLift(world: World): Joint {
   const z = -JIB.reach;
   const moving = (mass: number) => ({ type: 'dynamic', mass }) as const;
-  const deck = addBlock(world, [2, 0.15, 2], [0, DECK_HEIGHT, z], COLORS.teal, moving(40));
-  const weight = addBlock(world, [0.6, 0.6, 0.6], [-2.4, 0.9, z], COLORS.iron, moving(120));
+  const deck = addBlock(world, [2, 0.15, 2], [0, DECK_HEIGHT, z], COLORS.teal, moving(400));
+  const weight = addBlock(world, [0.6, 0.6, 0.6], [-2.4, 0.9, z], COLORS.iron, moving(1200));
   world.createJoint({
     type: 'slider',
     body: deck,
     axis: Y_AXIS,
     limits: { min: 0.1 - DECK_HEIGHT, max: 0 },
-    friction: 40,
+    friction: 400,
   });
   addBlock(world, [0.2, SHEAVE_HEIGHT, 0.2], [-1.65, SHEAVE_HEIGHT / 2, z - 0.2], COLORS.slate);
   addBlock(world, [1.7, 0.2, 0.2], [-1.65, SHEAVE_HEIGHT, z - 0.2], COLORS.slate);
@@ -97,24 +112,25 @@ function drawnAt(body: Body | null, local: Vector): Vector {
 export const crane: Scene = {
   name: 'crane',
   group: 'Joints',
-  description:
-    'A winch sets a crate on a lift, which sinks under it and hauls up a counterweight on two falls of rope.',
+  description: 'A jib, a trolley and a winch set two tonnes on a lift, which sinks and hauls up its counterweight.',
   create({ kernels } = {}) {
     const world = new World({ kernels });
     addFloor(world);
     const slew = buildJib(world);
+    const start = JIB.reach - TRAVEL;
+    const trolley = buildTrolley(slew.body, start);
     const pulley = buildLift(world);
     const hook = world.createBody({
       shape: sphere({ radius: 0.14 }),
       mass: 15,
-      position: [JIB.reach, 1.4, 0],
+      position: [start, 1.4, 0],
       userData: { color: COLORS.red },
     });
     const userData = { finish: 'crate', color: WOODS[0] };
     const crate = world.createBody({
       shape: box({ size: [1, 1, 1] }),
-      mass: 200,
-      position: [JIB.reach, 0.5, 0],
+      mass: 2000,
+      position: [start, 0.5, 0],
       linearDamping: 0.8,
       angularDamping: 1,
       userData,
@@ -131,21 +147,22 @@ export const crane: Scene = {
     const winch = world.createJoint({
       type: 'distance',
       body: hook,
-      connectedBody: slew.body,
-      connectedAnchor: [JIB.reach, 0, 0],
-      motor: { maxForce: 10_000 },
+      connectedBody: trolley.body,
+      connectedAnchor: [0, 0, 0],
+      motor: { maxForce: 100_000 },
     });
 
     world.on('beforeStep', () => {
-      const [angle, cable] = plan(world.time);
+      const [angle, travel, cable] = plan(world.time);
       slew.set({ motor: { speed: GAIN * (angle - slew.angle) } });
+      trolley.set({ motor: { speed: GAIN * (travel - trolley.translation) } });
       winch.set({ motor: { speed: GAIN * (cable - winch.distance) } });
     });
 
     return {
       world,
-      camera: { position: [11, 7, 9], target: [0.5, 3.4, -2] },
-      settings: [optionSlider(crate, 'mass', 5, 1500)],
+      camera: { position: [14, 7, 2], target: [0.5, 3.2, -2] },
+      settings: [optionSlider(crate, 'mass', 50, 8000)],
       drawLines(draw) {
         const ends = (joint: Joint) => [
           drawnAt(joint.body, joint.getAnchor()),

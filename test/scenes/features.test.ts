@@ -93,10 +93,13 @@ test('only the last cube of the row leaves, and rods of every thickness roll abr
   expect(play('rods-and-cubes', 1.1).sanity()).toBe('cubes at 0.0, 0.0, 0.0, 0.0, 3.0 m/s; rods at 0.7, 0.7, 0.7 m/s');
 });
 
-test('the clock runs forward with its hands in step, and the cart keeps its speed', () => {
-  expect(play('clockwork', 1.5).sanity()).toMatch(/at 0\.[1-9]\d turns, hands 0\.00\d rad out of step, cart at 2\.0 m/);
+test('the clock ticks once for each beat of its pendulum, with its hands in step, and the cart keeps its speed', () => {
+  // A beat takes 1.4 s, and a tick moves the minute hand by 3/5 of half of one of 14 pins.
+  expect(play('clockwork', 7).sanity()).toMatch(
+    /^5 ticks, .* at 0\.1\d turns, hands 0\.00\d rad out of step, cart at 2\.0 m/,
+  );
 });
 
-test('the crate takes the lift down to the ground', () => {
+test('the crane carries its crate to the lift, and that takes the lift down to the ground', () => {
   expect(play('crane', 17).sanity()).toMatch(/crate at 0\.6\d m .* deck at 0\.10 m/);
 });
