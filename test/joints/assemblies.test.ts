@@ -10,12 +10,18 @@ test.each([
   [0, 0],
   [0.5, 0],
   [0.5, 0.5],
+  [0.5, 1],
 ])('a bridge that sags %s m carries 200 kg dropped from %s m with every gap under 1 cm', (sag, drop) => {
   const world = new World();
   const joints = buildBridge(world, sag);
   const crate = world.createBody({ shape: cube(0.8), mass: 200, position: [0.1, 0.47 - sag + drop, 0] });
   run(world, 4, () => expect(Math.max(...joints.map((joint) => joint.distance))).toBeLessThan(0.01));
   expectNear(crate.getPosition(), [0.1, 0.35 - sag, 0], 0.15);
+  // It may swing along a slack bridge for as long as nothing damps it, but it does not bob.
+  run(world, 0.7, () => expect(Math.abs(crate.getLinearVelocity()[1])).toBeLessThan(0.1));
+  crate.linearDamping = 3;
+  run(world, 2);
+  expect(speedOf(crate)).toBeLessThan(0.1);
 });
 
 test.each([1, 2, 3, 4, 5, 6])('ragdoll %s keeps its limits down the stairs, and falls asleep', (seed) => {

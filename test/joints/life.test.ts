@@ -156,13 +156,13 @@ test('an anchor stays put when the centre of mass moves', () => {
   expect(joint.distance).toBeLessThan(0.001);
 });
 
-test.each(['ball', 'hinge', 'fixed'])('a %s joint that is made far open closes at a running pace', (type) => {
+test.each(['ball', 'hinge', 'fixed'])('a %s joint that is made far open closes without flinging its body', (type) => {
   const world = weightless();
   const body = world.createBody({ shape: cube(0.5) });
   const joint = world.createJoint({ type, body, anchor: [0.4, 0.2, 0], connectedAnchor: [1, 2, 1], axis: Y });
   run(world, 1);
   expect(joint.distance).toBeLessThan(0.001);
-  expect(speedOf(body)).toBeLessThan(6);
+  expect(speedOf(body)).toBeLessThan(0.5);
 });
 
 test.each([6, 20, 50])('a hub with %s joints is steady', (count) => {

@@ -63,7 +63,7 @@ test.each(Object.keys(ASSEMBLIES))('%s: nothing runs away', (name) => {
   for (const [a, b, options] of ASSEMBLIES[name].joints) {
     world.createJoint({ ...options, body: bodies[a], connectedBody: bodies[b] ?? null });
   }
-  expect(topSpeed(world)).toBeLessThan(1000);
+  expect(topSpeed(world)).toBeLessThan(20);
 });
 
 test.each([2, 5])('a rod of 1 cm on an arm of %d m, whose end outruns it in a substep, adds no spin', (arm) => {

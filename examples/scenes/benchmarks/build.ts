@@ -118,7 +118,7 @@ function createBody(
   });
 }
 
-function describeJoint(data: JointData, bodyOf: (data: BodyData) => Ballast.Body): Ballast.JointOptions {
+export function describeJoint(data: JointData, bodyOf: (data: BodyData) => Ballast.Body): Ballast.JointOptions {
   const { type, anchor, connectedAnchor, axis, limits, swingLimit, motor, spring } = data;
   const common = { body: bodyOf(data.body), connectedBody: bodyOf(data.connectedBody), anchor, connectedAnchor, axis };
   switch (type) {

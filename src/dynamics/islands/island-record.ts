@@ -14,6 +14,8 @@ export enum Survey {
   JointLeniency,
   /** Kilograms. */
   HeaviestMass,
+  /** m²/s²: the square of the speed of its fastest body. */
+  SquaredSpeed,
 }
 
 /** Bodies that sleep and wake together. A kinematic body has an island to itself, and a static one has none. */
@@ -23,7 +25,7 @@ export const IslandRecord = defineRecord('island', {
   /** 1 if a link was lost since the island was last known to be connected. */
   isLoose: int,
   /** As when last looked at. See `Survey`. */
-  survey: floats(6),
+  survey: floats(7),
   /** Scratch for the sleep stage. */
   mark: link,
 });

@@ -50,6 +50,7 @@ enum Tally {
   /** The greatest force on any one body. */
   Strongest,
   JointEnds,
+  SquaredSpeed,
   Size,
 }
 
@@ -71,6 +72,7 @@ export function surveyIslands(simulation: Simulation): number {
     const foot = Math.min(tallies[at + Tally.Bottom], tallies[at + Tally.Brace]);
     islands.f32[survey + Survey.Leniency] = Math.min(Math.sqrt(count / NOMINAL_BODY_COUNT), MAX_LENIENCY);
     islands.f32[survey + Survey.HeaviestMass] = tallies[at + Tally.HeaviestMass];
+    islands.f32[survey + Survey.SquaredSpeed] = tallies[at + Tally.SquaredSpeed];
     islands.f32[survey + Survey.JointLeniency] = clamp(assemblies, 1, JOINT_LENIENCY.most);
     islands.f32[survey + Survey.Height] = foot - tallies[at + Tally.Top];
     islands.f32[survey + Survey.JoinedMass] = tallies[at + Tally.JoinedMass];
@@ -132,6 +134,10 @@ function tallyBodies(simulation: Simulation): number {
     if (force > tally[to + Tally.Strongest]) tally[to + Tally.Strongest] = force;
     if (mass * LEAST_ACCELERATION > tally[to + Tally.Strongest])
       tally[to + Tally.Strongest] = mass * LEAST_ACCELERATION;
+    const velocity = at + BodyRecord.linearVelocity;
+    const squaredSpeed =
+      f32[velocity] * f32[velocity] + f32[velocity + 1] * f32[velocity + 1] + f32[velocity + 2] * f32[velocity + 2];
+    if (squaredSpeed > tally[to + Tally.SquaredSpeed]) tally[to + Tally.SquaredSpeed] = squaredSpeed;
     const jointCount = f32[at + BodyRecord.jointCount];
     if (jointCount === 0) continue;
     tally[to + Tally.JointEnds] += jointCount - f32[at + BodyRecord.anchorCount];

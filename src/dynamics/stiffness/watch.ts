@@ -25,9 +25,11 @@ export function disturbBy(simulation: Simulation, body: number): void {
   if (ties | i32[at + BodyRecord.minSubsteps] | i32[at + BodyRecord.substeps]) disturb(simulation);
 }
 
-/** For two dynamic bodies that have come to touch. */
+/** For two dynamic bodies that have come to touch. A joint may have to stop either. */
 export function disturbByPair(simulation: Simulation, a: number, b: number): void {
-  if (outweighs(simulation, a, b) || outweighs(simulation, b, a)) disturb(simulation);
+  const { bodies } = simulation;
+  const isJoined = bodies.int(a, BodyRecord.firstConstraint) !== bodies.int(b, BodyRecord.firstConstraint);
+  if (isJoined || outweighs(simulation, a, b) || outweighs(simulation, b, a)) disturb(simulation);
 }
 
 function outweighs({ bodies }: Simulation, body: number, other: number): boolean {

@@ -21,6 +21,9 @@ const EASY_LOOPS = 8;
 const EASY_JOINTS = 128;
 const MOST_FOR_JOINTS = 16;
 
+/** Fewer joints cost little, and are looked at closely. They are allowed less, down to this share. */
+const LEAST_ALLOWED = 0.125;
+
 /** In an island of more assemblies than this, it grows with the square of each that is added, times `PILE_GROWTH`. */
 const EASY_ASSEMBLIES = 2;
 const PILE_GROWTH = 30;
@@ -58,7 +61,7 @@ export function chooseExactJoints(simulation: Simulation, table: Table, axes: Ta
       assemblyCounts.items[bodies.int(members.items[firstBody], BodyRecord.island)] - EASY_ASSEMBLIES,
       0,
     );
-    const allowed = Math.max(1, loops / EASY_LOOPS, PILE_GROWTH * pile * pile, forJoints);
+    const allowed = Math.max(LEAST_ALLOWED, loops / EASY_LOOPS, PILE_GROWTH * pile * pile, forJoints);
     let isExact = false;
     for (let k = firstJoint; k < endJoint; k++) {
       const at = joints.items[k] * ConstraintRecord.size + ConstraintRecord.looseness;

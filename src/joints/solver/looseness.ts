@@ -13,6 +13,7 @@ import type { Simulation } from '../../dynamics/simulation';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import { JOINT_OMEGA, NOMINAL_GRAVITY } from '../../dynamics/stiffness/allowances';
 import { WorldRecord } from '../../dynamics/world-record';
+import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { AxisRecord, Coordinate, Form, JointKind, JointRecord } from '../joint-record';
@@ -26,7 +27,7 @@ const FORESEEN_SHARE = 0.3;
 /** A gap that may only be passing counts at this share of its size. */
 const PASSING_SHARE = 0.05;
 
-/** A blow opens a joint by about this share of the way that its bodies go in a substep. */
+/** A blow opens a joint by about this share of the way that the striker goes in a substep, times the root of their ratio of mass. */
 const BLOW_SHARE = 0.3;
 
 /** A spring or a motor fights its neighbours if it can undo this share of its bodies' speed in a substep, or 0.1 m/s. */
@@ -34,6 +35,8 @@ const STIFF_SHARE = 0.1;
 
 /** That of a joint whose load is not yet known. It is only just more than is allowed. */
 const UNTRIED = 1.05;
+
+const velocity = new Vec3();
 
 /** Writes it to the joint's constraint. `isInChain` says whether its assembly has other joints. */
 export function measureLooseness(
@@ -59,12 +62,13 @@ export function measureLooseness(
   for (let side = 0; side < 2; side++) {
     const body = constraints.i32[record + ConstraintRecord.nodes + side];
     const at = body * BodyRecord.size;
-    const velocity = at + BodyRecord.linearVelocity;
-    squaredSpeed = Math.max(
-      squaredSpeed,
-      f32[velocity] * f32[velocity] + f32[velocity + 1] * f32[velocity + 1] + f32[velocity + 2] * f32[velocity + 2],
-    );
-    if (f32[at + BodyRecord.isDynamic] === 0) continue;
+    if (f32[at + BodyRecord.isDynamic] === 0) {
+      squaredSpeed = Math.max(
+        squaredSpeed,
+        simulation.bodies.vector(body, BodyRecord.linearVelocity, velocity).lengthSquared(),
+      );
+      continue;
+    }
     const anchor = (joint * JointRecord.size + (side === 0 ? JointRecord.anchorA : JointRecord.anchorB)) >> 1;
     const center = (at + BodyRecord.localCenter) >> 1;
     const x = joints.f64[anchor] - f64[center];
@@ -86,7 +90,9 @@ export function measureLooseness(
       Math.max(Math.sqrt(squaredArm), f32[at + BodyRecord.reach]);
     strongest = Math.max(strongest, f32[at + BodyRecord.formerForce]);
     reach = Math.min(reach, f32[at + BodyRecord.reach]);
-    heaviest = islands.f32[i32[at + BodyRecord.island] * IslandRecord.size + IslandRecord.survey + Survey.HeaviestMass];
+    const survey = i32[at + BodyRecord.island] * IslandRecord.size + IslandRecord.survey;
+    heaviest = islands.f32[survey + Survey.HeaviestMass];
+    squaredSpeed = Math.max(squaredSpeed, islands.f32[survey + Survey.SquaredSpeed]);
   }
 
   const load =
@@ -102,7 +108,7 @@ export function measureLooseness(
   const gap = Math.max(give * Math.max(stretching, bent), constraints.f32[record + ConstraintRecord.gap]);
   const lasting = Math.min(gap, constraints.f32[record + ConstraintRecord.formerGap]);
   constraints.f32[record + ConstraintRecord.formerGap] = gap;
-  const passing = Math.max(gap, give * foreseen, BLOW_SHARE * Math.sqrt(squaredSpeed) * substep);
+  const passing = Math.max(gap, give * foreseen, BLOW_SHARE * Math.sqrt(squaredSpeed * heaviest * weakest) * substep);
   let looseness = Math.max(lasting, PASSING_SHARE * passing) / Math.min(VISIBLE.gap, VISIBLE.ofRadius * reach);
 
   // A chain that has borne nothing yet may be about to bear anything.
