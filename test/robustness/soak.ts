@@ -1,8 +1,8 @@
 /**
  * The robustness checks that are too long for `npm test`.
  *
- *     npm run soak -- [--short] [--only calls|saves|energy|rooms|churn|limits] [--seed 0] [--trace]
- *                     [--calls 1000000] [--saves 10000] [--scenes 3000] [--rooms 2600] [--steps 1000000]
+ *     npm run soak -- [--short] [--only calls|saves|energy|rooms|linkages|churn|limits] [--seed 0] [--trace]
+ *                     [--calls 1000000] [--saves 10000] [--scenes 3000] [--rooms 2600] [--linkages 3000] [--steps 1000000]
  *
  * `--short` takes a slice of each that is over in about half a minute, and leaves out the limits, which need gigabytes.
  * Each seed makes 1,000 calls, so `--only calls --seed N --calls 1000` repeats a failure. For energy it is
@@ -16,6 +16,7 @@ import { validateSimulation } from '../../src/dynamics/validate';
 import { fuzzSaves } from '../save/fuzz';
 import { createBusyWorld } from '../save/support';
 import { playEnergyScene } from '../support/energy';
+import { playLinkage } from '../support/linkages';
 import { playRoom, ROOM_STEPS, tallyFailures } from '../support/rooms';
 import { churn } from './churn';
 import { play } from './model/play';
@@ -27,9 +28,9 @@ const HEAP_ALLOWANCE = 4e6;
 
 const ENERGY_STEPS = 360;
 
-const LONG = { seed: 0, calls: 1e6, saves: 1e4, scenes: 3000, rooms: 2600, steps: 1e6 };
-const SHORT = { seed: 0, calls: 4000, saves: 100, scenes: 50, rooms: 0, steps: 5000 };
-const PARTS = ['calls', 'saves', 'energy', 'rooms', 'churn', 'limits'];
+const LONG = { seed: 0, calls: 1e6, saves: 1e4, scenes: 3000, rooms: 2600, linkages: 3000, steps: 1e6 };
+const SHORT = { seed: 0, calls: 4000, saves: 100, scenes: 50, rooms: 0, linkages: 40, steps: 5000 };
+const PARTS = ['calls', 'saves', 'energy', 'rooms', 'linkages', 'churn', 'limits'];
 
 const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
 const { values } = parseArgs({
@@ -42,10 +43,11 @@ const { values } = parseArgs({
     saves: text,
     scenes: text,
     rooms: text,
+    linkages: text,
     steps: text,
   },
 });
-const [firstSeed, calls, saves, scenes, rooms, steps] = Object.entries(values.short ? SHORT : LONG).map(
+const [firstSeed, calls, saves, scenes, rooms, linkages, steps] = Object.entries(values.short ? SHORT : LONG).map(
   ([name, initial]) => {
     const count = Number(values[name] ?? initial);
     assert(Number.isInteger(count) && count >= 0, `--${name} takes a whole number`);
@@ -102,6 +104,14 @@ function checkRooms() {
   const lines = [`${failures.length} of ${rooms} failed`, ...failures, ...tallyFailures(results), replay];
   assert(failures.length === 0, lines.join('\n  '));
   return `all ${rooms} held, over ${results.reduce((sum, { bodySteps }) => sum + bodySteps, 0)} body-steps`;
+}
+
+function checkLinkages() {
+  const trace = values.trace ? console.log : undefined;
+  const failures = Array.from({ length: linkages }, (_, i) => playLinkage(firstSeed + i, trace)).flat();
+  const replay = 'Repeat one with: npm run soak -- --only linkages --linkages 1 --trace --seed N';
+  assert(failures.length === 0, [`${failures.length} faults in ${linkages}`, ...failures, replay].join('\n  '));
+  return `all ${linkages} held together, gained no energy and slept`;
 }
 
 function checkCrowd() {
@@ -162,6 +172,7 @@ if (wants('saves') && saves > 0)
   check('damaged saves', () => JSON.stringify(fuzzSaves(saveWorld(createBusyWorld()), firstSeed, saves)));
 if (wants('energy') && scenes > 0) check('scenes without motors', checkEnergy);
 if (wants('rooms') && rooms > 0) check('closed rooms', checkRooms);
+if (wants('linkages') && linkages > 0) check('trees and loops of joints', checkLinkages);
 if (wants('churn') && steps > 0) check(`${steps} steps of making and removing`, checkChurn);
 if (wants('limits') && steps > 0) {
   check('1,000 cubes at one point', checkCrowd);

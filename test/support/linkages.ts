@@ -12,8 +12,11 @@ import { G, speedOf } from './worlds';
 /** Metres that a joint may be open at rest. */
 const GAP = 0.001;
 
-/** What it may gain: this share of the most kinetic energy that it has had, and a lift of its weight by `GAP`. */
-const KINETIC_SHARE = 0.01;
+/**
+ * Its energy may never pass what it started with, but for a lift of its weight by `GAP`. From a later low it may also rise by
+ * this share of the most kinetic energy that it has had: the inertia that steadies light links holds some, and gives it back.
+ */
+const KINETIC_SHARE = 0.05;
 
 const SECONDS = 40;
 
@@ -69,11 +72,16 @@ export function playLinkage(seed: number, trace?: (line: string) => void): strin
   const { world, bodies, name } = createLinkage(seed);
   const weight = G * bodies.reduce((sum, body) => sum + body.mass, 0);
   const widestGap = () => Math.max(...world.joints.map(gapOf));
-  let [lowest, mostKinetic, excess] = [Infinity, 0, 0];
+  let [first, lowest, mostKinetic, excess] = [undefined, Infinity, 0, 0];
   while (world.time < SECONDS && !bodies.every((body) => body.isSleeping)) {
     const kinetic = bodies.reduce((sum, body) => sum + kineticEnergyOf(body), 0);
     const energy = bodies.reduce((sum, body) => sum + G * body.mass * body.getPosition()[1], kinetic);
-    excess = Math.max(excess, (energy - lowest) / (KINETIC_SHARE * mostKinetic + GAP * weight));
+    first ??= energy;
+    excess = Math.max(
+      excess,
+      (energy - first) / (GAP * weight),
+      (energy - lowest) / (KINETIC_SHARE * mostKinetic + GAP * weight),
+    );
     lowest = Math.min(lowest, energy);
     mostKinetic = Math.max(mostKinetic, kinetic);
     trace?.(`${world.time.toFixed(2)} s: ${energy.toFixed(4)} J, ${kinetic.toFixed(4)} kinetic, gap ${widestGap()}`);

@@ -17,6 +17,9 @@ import { BlockRecord, FIRST_NODE, NodeRecord, PlaceBundle } from './mechanism-me
 /** A rigid row weighs this many times as much as its whole mechanism. Under that one's weight, it gives by a micrometre or less. */
 const RIGID_WEIGHT = 1000;
 
+/** A load counts for at most this many times its body's mass. Beside heavier rows, that mass would be lost in rounding. */
+const MAX_LOAD_RATIO = 1e7;
+
 /** Newtons. An effort is kept as an integer. */
 const MAX_EFFORT = 2e9;
 
@@ -187,7 +190,8 @@ export class Graph {
         torque += f32[at + BodyRecord.torque + axis] * f32[at + BodyRecord.torque + axis];
       }
       const load = Math.sqrt(force) + Math.sqrt(torque) / reach + this.efforts.items[nodes.items[place]];
-      sums[2 * root + Sum.Mass] += f64[(at + BodyRecord.mass) >> 1] + load / NOMINAL_GRAVITY;
+      const mass = f64[(at + BodyRecord.mass) >> 1];
+      sums[2 * root + Sum.Mass] += mass + Math.min(load / NOMINAL_GRAVITY, MAX_LOAD_RATIO * mass);
       sums[2 * root + Sum.Size] = Math.max(sums[2 * root + Sum.Size], Math.sqrt(distance) + reach);
     }
   }

@@ -56,6 +56,8 @@ export const NodeRecord = defineRecord('node', {
   steadiness: symmetricMatrix,
   /** Its trace, or Infinity until the step's first round. */
   formerSteadiness: float,
+  /** The velocity and the spin that it has only for one move, to close joints that are far open. */
+  shift: floats(FREEDOMS),
   ...steadyFields,
 });
 
@@ -72,6 +74,8 @@ export const RoundRecord = defineRecord('round', {
   mayRetry: float,
   /** 1 in the first round of a pass. */
   isFirst: float,
+  /** 1 in the rounds that find what speeds the bodies would have without a shift. */
+  isUnshifted: float,
 });
 
 /** Where a joint or a contact stands in the matrix. */

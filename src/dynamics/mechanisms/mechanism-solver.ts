@@ -15,6 +15,10 @@
  * is far more than the whole mechanism's mass.
  *
  * The relax pass and the next substep's solve see the same poses, so one factorisation serves both.
+ *
+ * The speed that closes a joint is taken back by the relax pass, but only along the rows as they are by then. Where a joint is
+ * far open, they have turned, and the rest would fling the bodies. So there the pass is solved again without that speed. The
+ * bodies move with the first result and keep the second, and the difference is a *shift*.
  */
 
 import { IntList } from '../../math/int-list';
@@ -39,8 +43,8 @@ import { BlockRecord, RoundRecord } from './mechanism-memory';
 const CORRECTED_SHARE = 0.4;
 
 /** Rounds in which rows may change their minds freely, and in all. See active-set.ts. */
-const FREE_ROUNDS = 6;
-const MAX_ROUNDS = 12;
+const FREE_ROUNDS = 10;
+const MAX_ROUNDS = 16;
 
 /** Where a group's part of each list starts. The next group's starts are its ends. */
 enum Start {
@@ -55,8 +59,8 @@ const START_COUNT = 3;
 export interface ExactJoints {
   /** Tells their nodes their inertias, and the steadiness that they want. */
   steady(group: Group): void;
-  /** Adds their weights to the matrix. */
-  weigh(group: Group): void;
+  /** Adds their weights to the matrix. Returns 1 if any is to be closed by a shift, else 0. */
+  weigh(group: Group): number;
   /** Adds their excesses to the right-hand side. */
   load(group: Group): void;
   /** Takes their impulses from the solution. Returns 1 if the round must be done again, else 0. */
@@ -86,6 +90,8 @@ export class MechanismSolver {
   private readonly starts = new IntList();
   /** By group: 1 if its factors are out of date. */
   private readonly staleness = new IntList();
+  /** By group: 1 if its bodies are shifted in this substep. */
+  private readonly shifting = new IntList();
 
   constructor(
     private readonly simulation: Simulation,
@@ -136,6 +142,7 @@ export class MechanismSolver {
   begin(): void {
     this.graph.load();
     this.staleness.reserve(groups.count).fill(1);
+    this.shifting.reserve(groups.count);
     if (this.contacts.laneCount > 0) this.simulation.memory.kernels.claimBorneContacts(0, this.contacts.laneCount);
   }
 
@@ -147,15 +154,34 @@ export class MechanismSolver {
     f32[RoundRecord.looksAhead] = +looksAhead;
     f32[RoundRecord.biasRate] =
       (CORRECTED_SHARE * world.int(0, WorldRecord.substeps)) / solver.step.f32[StepRecord.nominalStep];
-    let isStale = looksAhead ? this.staleness.items[index] : 1;
-    let mayRefine = looksAhead;
+    if (!looksAhead) this.staleness.items[index] = 1;
+    this.takeRounds(group, index, false);
+    if (!looksAhead || !this.shifting.items[index]) return;
+    const { kernels } = this.simulation.memory;
+    kernels.planShifts(this.startOf(index, Start.Node), this.startOf(index + 1, Start.Node));
+    this.takeRounds(group, index, true);
+    kernels.beginShifts(this.startOf(index, Start.Node), this.startOf(index + 1, Start.Node));
+  }
+
+  /** As soon as a group's bodies have moved. */
+  endShift(group: Group): void {
+    const index = groups.items.indexOf(group);
+    if (!this.shifting.items[index]) return;
+    this.simulation.memory.kernels.endShifts(this.startOf(index, Start.Node), this.startOf(index + 1, Start.Node));
+  }
+
+  private takeRounds(group: Group, index: number, isUnshifted: boolean): void {
+    const { f32 } = this.round;
+    f32[RoundRecord.isUnshifted] = +isUnshifted;
+    let isStale = this.staleness.items[index];
+    let mayRefine = f32[RoundRecord.looksAhead] > 0 && !isUnshifted;
     for (let round = 0; round < MAX_ROUNDS; round++) {
       f32[RoundRecord.mayRetry] = +(round < FREE_ROUNDS);
-      f32[RoundRecord.isFirst] = +(round === 0);
+      f32[RoundRecord.isFirst] = +(round === 0 && !isUnshifted);
       if (isStale) this.factor(group, index);
       isStale = this.substitute(group, index);
       if (isStale) continue;
-      if (!(mayRefine && solver.rows?.foreseeAgain(group))) break;
+      if (!(mayRefine && this.simulation.solver.rows?.foreseeAgain(group))) break;
       mayRefine = false;
     }
     this.staleness.items[index] = isStale;
@@ -174,7 +200,7 @@ export class MechanismSolver {
     steadyRows(solver, this.graph, this.rows.slots, this.startOf(index, Start.Row), this.startOf(index + 1, Start.Row));
     kernels.weighNodes(this.startOf(index, Start.Node), this.startOf(index + 1, Start.Node));
     blocks.i32.fill(0, blockStarts.items[index] * BlockRecord.size, blockStarts.items[index + 1] * BlockRecord.size);
-    this.joints.weigh(group);
+    this.shifting.items[index] = this.joints.weigh(group);
     kernels.weighBorneContacts(this.startOf(index, Start.BorneLane), this.startOf(index + 1, Start.BorneLane));
     if (solver.rows)
       this.rows.weigh(solver.rows.table, this.startOf(index, Start.Row), this.startOf(index + 1, Start.Row));

@@ -129,3 +129,26 @@ export const moveNodes = nodeKernel('moveNodes', (node) => {
   Object.assign(gathered(MotionRecord, target), { linear, angular });
   noteSpeed(node, angular, (lag) => transform(node.steadiness, lag));
 });
+
+function changeMotion(node: Node, change: (twist: Wide[]) => Wide[]): void {
+  const { linear, angular } = gathered(MotionRecord, node.motion[0]);
+  const twist = change([...linear, ...angular]);
+  Object.assign(gathered(MotionRecord, node.motion[1]), { linear: twist.slice(0, 3), angular: twist.slice(3) });
+}
+
+/** Notes the speeds with which the bodies are to move. */
+export const planShifts = nodeKernel('planShifts', (node) => {
+  const { linear, angular } = gathered(MotionRecord, node.motion[0]);
+  node.shift = [...linear, ...angular];
+});
+
+/** Gives them those speeds back, and notes by how much they exceed the ones that they are to keep. */
+export const beginShifts = nodeKernel('beginShifts', (node) =>
+  changeMotion(node, (kept) => {
+    const moving = node.shift;
+    node.shift = sub(moving, kept);
+    return moving;
+  }),
+);
+
+export const endShifts = nodeKernel('endShifts', (node) => changeMotion(node, (moving) => sub(moving, node.shift)));

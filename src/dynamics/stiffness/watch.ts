@@ -3,6 +3,7 @@
  * enough. After an edit, and wherever something heavy or driven may be about to strike, it must be every step.
  */
 
+import { NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
@@ -28,7 +29,7 @@ export function disturbBy(simulation: Simulation, body: number): void {
 /** For two dynamic bodies that have come to touch. A joint may have to stop either. */
 export function disturbByPair(simulation: Simulation, a: number, b: number): void {
   const { bodies } = simulation;
-  const isJoined = bodies.int(a, BodyRecord.firstConstraint) !== bodies.int(b, BodyRecord.firstConstraint);
+  const isJoined = (bodies.int(a, BodyRecord.firstConstraint) | bodies.int(b, BodyRecord.firstConstraint)) !== NONE;
   if (isJoined || outweighs(simulation, a, b) || outweighs(simulation, b, a)) disturb(simulation);
 }
 

@@ -6,12 +6,11 @@
 import { ResponseRecord, StepRecord } from '../../dynamics/solver/solver-memory';
 import { FAULT_SPEED, LIMIT_BOUNCE_SHARE } from '../../dynamics/tolerances';
 import {
-  abs,
   add,
   all,
   combine,
-  div,
   dot,
+  inverseOrZero,
   length,
   less,
   max,
@@ -32,7 +31,7 @@ import {
 import { type Int, kernel, variables, type Wide, when, whenAny } from '../../kernel/tracer';
 import { gathered, uniform } from '../../kernel/views';
 import { AxisRecord, Impulse, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joint-record';
-import { solveLaw, springLaw, UNBOUNDED } from './axis-parts';
+import { springLine, UNBOUNDED } from './axis-parts';
 import { type Axis, type Bundle, forEachBundle, inThrees } from './rows';
 
 /**
@@ -58,20 +57,22 @@ function followLimits(axis: Axis, hasMoved: Int): void {
   });
 }
 
-/** The impulse that an axis's spring would give if it had no cap. */
-function wantedImpulse(axis: Axis): Wide {
-  const { inverseMass } = axis;
-  const law = springLaw(axis, { looksAhead: wide(1), softness: [], inverseMass }, axis.actualSpeed);
-  const upper = select(less(0, law.compliance), UNBOUNDED, 0);
-  const freeSpeed = sub(axis.actualSpeed, mul(inverseMass, axis.impulses[Impulse.Spring]));
-  return solveLaw({ ...law, lower: neg(upper), upper }, freeSpeed, inverseMass);
+/** The impulse that an axis's spring would give if it had no cap, and its speed went on changing as it has. */
+function wantedImpulse(axis: Axis, hasMoved: Int): Wide {
+  const next = variables({ speed: axis.actualSpeed });
+  when(hasMoved, () => {
+    next.speed = sub(mul(next.speed, 2), axis.formerSpeed);
+  });
+  const { bias, compliance } = springLine(axis, { looksAhead: wide(1), softness: [], inverseMass: axis.inverseMass });
+  return neg(mul(add(next.speed, bias), inverseOrZero(compliance)));
 }
 
 /**
- * Gives each of a ball joint's springs its part of the target spin. And their cap is on the torque of all three together,
- * so each gets its part of what they want, cut down to the cap, and also whatever of the cap is then left over.
+ * Gives each of a ball joint's springs its part of the target spin. And their cap is on the torque of all three together, so
+ * all are softened until they would give just that. Bounds that shared the cap out would leave all three on the edge of
+ * being held, and the exact solve would never settle which are.
  */
-function followBallSprings(bundle: Bundle): void {
+function followBallSprings(bundle: Bundle, hasMoved: Int): void {
   const { joint } = bundle;
   const record = gathered(JointRecord, bundle.slots);
   const isBall = less(0, record.hasBallExtras);
@@ -82,18 +83,16 @@ function followBallSprings(bundle: Bundle): void {
     const sum = variables({ torque: zeros(3) });
     bundle.forEachAxis((axis) => {
       axis.targetSpeed = select(isBall, dot(turnOf(axis), spin), axis.targetSpeed);
-      const wanted = wantedImpulse(axis);
-      axis.springCap = select(isBall, abs(wanted), axis.springCap);
-      sum.torque = add(sum.torque, mul(wanted, turnOf(axis)));
+      sum.torque = add(sum.torque, mul(wantedImpulse(axis, hasMoved), turnOf(axis)));
     });
     const cap = min(
       mul(single(gathered(AxisRecord, record.firstAxis).springCap), uniform(StepRecord).substep),
       UNBOUNDED,
     );
-    const size = length(sum.torque);
-    const share = select(less(cap, size), div(cap, size), 1);
+    const softening = max(mul(length(sum.torque), inverseOrZero(cap)), 1);
     bundle.forEachAxis((axis) => {
-      axis.springCap = select(isBall, add(mul(axis.springCap, share), max(sub(cap, size), 0)), axis.springCap);
+      axis.springCap = select(isBall, cap, axis.springCap);
+      axis.springSoftening = select(isBall, softening, 1);
     });
   });
 }
@@ -103,8 +102,8 @@ export const followAxisExtras = kernel('followAxisExtras', (laneCount, hasMoved)
   forEachBundle(
     laneCount,
     (bundle) => {
+      followBallSprings(bundle, hasMoved);
       bundle.forEachAxis((axis) => followLimits(axis, hasMoved));
-      followBallSprings(bundle);
     },
     [ROW_COUNT],
   ),

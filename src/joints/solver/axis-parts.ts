@@ -107,12 +107,17 @@ function pullBack([stiffness, damping]: Wide[], x: Wide, v: Wide, { inverseMass 
 const unlessRelaxing = ({ looksAhead }: Terms, bounds: Wide[], held: Wide): Wide[] =>
   select(less(0, looksAhead), bounds, held);
 
-export const springLaw: LawOf = (axis, terms) => {
+/** The line of an axis's spring, were it to have no cap. */
+export function springLine(axis: Axis, terms: Terms) {
   const offset = sub(axis.position, axis.target);
-  const spring = pullBack([axis.stiffness, axis.damping], offset, axis.targetSpeed, terms, LEAST_IMPLICITNESS);
-  const cap = select(less(0, spring.compliance), axis.springCap, 0);
+  return pullBack([axis.stiffness, axis.damping], offset, axis.targetSpeed, terms, LEAST_IMPLICITNESS);
+}
+
+export const springLaw: LawOf = (axis, terms) => {
+  const { bias, compliance } = springLine(axis, terms);
+  const cap = select(less(0, compliance), axis.springCap, 0);
   const [lower, upper] = unlessRelaxing(terms, [neg(cap), cap], axis.impulses[Impulse.Spring]);
-  return { ...spring, lower, upper };
+  return { bias, compliance: mul(compliance, axis.springSoftening), lower, upper };
 };
 
 const capped = (bias: Wide, cap: Wide): Law => ({ bias, compliance: wide(0), lower: neg(cap), upper: cap });

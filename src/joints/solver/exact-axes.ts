@@ -2,6 +2,7 @@
 
 import { isFree, pushFor, review } from '../../dynamics/mechanisms/active-set';
 import { RoundRecord } from '../../dynamics/mechanisms/mechanism-memory';
+import { StepRecord } from '../../dynamics/solver/solver-memory';
 import { add, all, any, atMost, inverseOrZero, less, mul, precise, select, sub, wide } from '../../kernel/arithmetic';
 import type { Wide } from '../../kernel/tracer';
 import { uniform } from '../../kernel/views';
@@ -9,8 +10,8 @@ import { Impulse } from '../joint-record';
 import { listLaws } from './axis-parts';
 import type { ExactAxis } from './exact-views';
 
-function lawsOf({ axis }: ExactAxis, looksAhead: Wide, speed: Wide) {
-  const softness = [mul(uniform(RoundRecord).biasRate, looksAhead), wide(1)];
+function lawsOf({ axis }: ExactAxis, looksAhead: Wide, speed: Wide, correction: Wide) {
+  const softness = [mul(uniform(RoundRecord).biasRate, correction), wide(1)];
   return listLaws(axis, { looksAhead, softness, inverseMass: axis.inverseMass }, speed);
 }
 
@@ -18,29 +19,41 @@ function lawsOf({ axis }: ExactAxis, looksAhead: Wide, speed: Wide) {
 export function weighAxis(views: ExactAxis, rigidWeight: Wide, speed: Wide): Wide {
   const { impulses } = views.axis;
   const give = inverseOrZero(rigidWeight);
-  const weights = lawsOf(views, wide(1), speed).map((law, i) =>
+  const weights = lawsOf(views, wide(1), speed, wide(1)).map((law, i) =>
     select(isFree(impulses[i], law), inverseOrZero(add(law.compliance, give)), 0),
   );
   Object.assign(views.kept, { weights, give });
   return add(...precise(weights));
 }
 
-/** Returns the impulse that its laws ask for together. A limit gives by the share `gives` of what a lock would. */
-export function loadAxis(views: ExactAxis, speed: Wide, gives: Wide): Wide {
+/** A spring's former bias, with its target speed brought up to date. That of a ball joint changes as its axes turn. */
+function retarget({ axis, kept }: ExactAxis, bias: Wide): Wide {
+  const pull = mul(uniform(StepRecord).substep, axis.stiffness);
+  return add(bias, mul(sub(kept.targetSpeed, axis.targetSpeed), axis.damping, inverseOrZero(add(axis.damping, pull))));
+}
+
+/** Returns the impulse that its laws ask for together. `correction` is the share of the bias rate that applies. */
+export function loadAxis(views: ExactAxis, speed: Wide, correction: Wide): Wide {
   const { axis, kept } = views;
   const { looksAhead } = uniform(RoundRecord);
   const { impulses } = axis;
   const { weights, biases, compliances, lowers, uppers } = kept;
-  const laws = lawsOf(views, looksAhead, speed).map((law, i) => {
+  const laws = lawsOf(views, looksAhead, speed, correction).map((law, i) => {
     // A limit gives as a lock does. Motors and friction have no position to give way from.
-    const yielding = i === Impulse.Limits ? add(law.compliance, mul(kept.give, gives)) : law.compliance;
+    const yielding = i === Impulse.Limits ? add(law.compliance, mul(kept.give, looksAhead)) : law.compliance;
     // There is nothing in a spring to relax, so that pass goes on with the law that it had.
     const goesOn = all(atMost(looksAhead, 0), less(0, law.compliance));
-    const former = [biases[i], compliances[i], lowers[i], uppers[i]];
+    const former = [
+      i === Impulse.Spring ? retarget(views, biases[i]) : biases[i],
+      compliances[i],
+      lowers[i],
+      uppers[i],
+    ];
     const [bias, compliance, lower, upper] = select(goesOn, former, [law.bias, yielding, law.lower, law.upper]);
     const excess = select(less(lower, upper), add(speed, bias, mul(compliance, impulses[i])), 0);
     return { bias, compliance, lower, upper, excess, push: pushFor(impulses[i], weights[i], excess, { lower, upper }) };
   });
+  kept.targetSpeed = axis.targetSpeed;
   const listOf = (key: keyof (typeof laws)[number]) => laws.map((law) => law[key]);
   Object.assign(kept, {
     biases: listOf('bias'),

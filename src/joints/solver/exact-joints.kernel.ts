@@ -57,10 +57,10 @@ const KEPT_LOAD = 0.85;
 const WRENCHING_STRAIN = 4;
 
 /**
- * A joint that stays open by more than this share of the softening error is being contradicted. Its push then moves
- * nothing, so the relax pass takes back all but `kept` of it, and it reports about what an iterated joint would.
+ * A joint that is open by more than this share of the softening error is closed by a shift, and only `kept` of that by
+ * speed. So it flings nothing; and if it is being contradicted, it reports about the force that an iterated joint would.
  */
-const STRESS = { error: 0.03, kept: 0.005 };
+const OPEN = { error: 0.03, kept: 0.005 };
 
 /** Metres. A shorter rope is steadied as if it were this long. */
 const LEAST_LENGTH = 0.01;
@@ -150,12 +150,13 @@ function weighRigidRows({ joint, exact, rowCount, forEachAxis }: ExactViews): Wi
     const overshoot = max(sub(axis.min, axis.position), sub(axis.position, axis.max));
     open.error = max(open.error, mul(overshoot, length(mul(direction, scales))));
   });
-  const stress = clamp(sub(mul(open.error, 1 / STRESS.error), 1), 0, 1);
-  exact.release = mul(stress, 1 - STRESS.kept);
+  exact.shiftShare = mul(clamp(sub(mul(open.error, 1 / OPEN.error), 1), 0, 1), 1 - OPEN.kept);
   return mul(exact.fullWeights, div(1, add(1, open.error)));
 }
 
-export const weighExactJoints = kernel('weighExactJoints', (first, end) =>
+/** Returns 1 if any joint is to be closed by a shift. */
+export const weighExactJoints = kernel('weighExactJoints', (first, end) => {
+  const found = variables({ any: integer(0) });
   forEachExact(first, end, (views) => {
     const { bundle, joint, exact, rowCount } = views;
     const hasAngles = rowCount > LINEAR_ROWS;
@@ -179,22 +180,28 @@ export const weighExactJoints = kernel('weighExactJoints', (first, end) =>
     const turning = hasAngles ? unfold(toWorld(sum.angular, inThrees(joint.angularRows)), 3) : [none, none, none];
     const weights = [...unfold(pushing, 3).map((row) => [...row, ...none]), ...turning.map((row) => [...none, ...row])];
     addWeights(exact, views.arms, weights);
-  }),
-);
+    whenAny(less(0, exact.shiftShare), () => {
+      found.any = integer(1);
+    });
+  });
+  return found.any;
+});
 
 export const loadExactJoints = kernel('loadExactJoints', (first, end) =>
   forEachExact(first, end, (views) => {
     const { bundle, joint, exact, rowCount } = views;
-    const { looksAhead, biasRate } = uniform(RoundRecord);
+    const { looksAhead, biasRate, isUnshifted } = uniform(RoundRecord);
+    const correction = mul(looksAhead, sub(1, mul(isUnshifted, exact.shiftShare)));
     const { drift, locks, lockImpulses } = joint;
     const speeds = speedsOf(bundle);
     const errors = mul(joint.errors.slice(0, rowCount), locks);
     const [rate] = soften([biasRate, wide(1)], length(errors));
-    const biases = mul(rate, errors).map((bias, row) => (row < LINEAR_ROWS ? add(bias, drift[row]) : bias));
+    const biases = mul(mul(rate, correction), errors).map((bias, row) =>
+      row < LINEAR_ROWS ? add(bias, drift[row]) : bias,
+    );
     // The pass that moves the bodies lets a lock give as a spring. The relax pass stops it where it is.
-    const gives = max(looksAhead, exact.release);
     const held = mul(add(speeds, mul(biases, looksAhead)), exact.rowWeights);
-    const rows = variables({ pushes: neg(mul(add(held, mul(lockImpulses.slice(0, rowCount), gives)), locks)) });
+    const rows = variables({ pushes: neg(mul(add(held, mul(lockImpulses.slice(0, rowCount), looksAhead)), locks)) });
     ifRope(views, (isRope) => {
       const steadying = steadyingPush(exact, speeds, (lag) => mul(lag, exact.ropeMass));
       rows.pushes = select(isRope, steadying, rows.pushes);
@@ -202,7 +209,11 @@ export const loadExactJoints = kernel('loadExactJoints', (first, end) =>
     exact.pushes = rows.pushes;
     const sum = variables({ pushes: precise(rows.pushes) });
     views.forEachAxis((axis) => {
-      sum.pushes = add(sum.pushes, mul(axis.direction, loadAxis(axis, dot(axis.direction, speeds), gives)));
+      sum.pushes = add(sum.pushes, mul(axis.direction, loadAxis(axis, dot(axis.direction, speeds), correction)));
+    });
+    // The bodies must be steadied for the load under which they are shifted.
+    whenAny(less(0, mul(isUnshifted, exact.shiftShare)), () => {
+      exact.load = max(exact.load, length(views.sumImpulses().slice(0, LINEAR_ROWS)));
     });
     addWrench(exact, views.arms, toWrench(bundle, sum.pushes));
   }),

@@ -46,8 +46,8 @@ export class ExactJointSolver implements ExactJoints {
     this.simulation.memory.kernels.steadyExactJoints(group.firstExactLane, group.endJointLane);
   }
 
-  weigh(group: Group): void {
-    this.simulation.memory.kernels.weighExactJoints(group.firstExactLane, group.endJointLane);
+  weigh(group: Group): number {
+    return this.simulation.memory.kernels.weighExactJoints(group.firstExactLane, group.endJointLane);
   }
 
   load(group: Group): void {

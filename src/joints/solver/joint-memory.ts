@@ -81,6 +81,8 @@ export const AxisBundle = defineRecord('jointAxisBundle', {
   targetSpeed: float,
   /** The most impulse that the spring may give. */
   springCap: float,
+  /** How many times softer it is made, to keep within a cap that it shares. */
+  springSoftening: float,
   /** The stiffness and the damping of soft limits. Both are 0 if the limits are hard. */
   limitSpring: floats(2),
   /** How fast `min` and `max` move. */
@@ -109,8 +111,8 @@ export const ExactJointBundle = defineRecord('exactJointBundle', {
   ...placeFields,
   /** Of a linear and of an angular rigid row, while the joint is closed. */
   fullWeights: floats(2),
-  /** The share of its impulse that the relax pass takes back. */
-  release: float,
+  /** The share of its correction that moves the bodies, and leaves them no speed. */
+  shiftShare: float,
   rowWeights: floats(ROW_COUNT),
   pushes: floats(ROW_COUNT),
   /** The push for which its bodies are steadied, and the strain of overload.ts for a unit of that. */
@@ -125,6 +127,8 @@ export const ExactJointBundle = defineRecord('exactJointBundle', {
 export const ExactAxisBundle = defineRecord('exactAxisBundle', {
   /** The compliance of a rigid row along it. */
   give: float,
+  /** The spring's, as the last solve pass had it. */
+  targetSpeed: float,
   weights: floats(IMPULSE_COUNT),
   pushes: floats(IMPULSE_COUNT),
   excesses: floats(IMPULSE_COUNT),

@@ -148,6 +148,7 @@ export class JointSolver implements ConstraintKind {
   }
 
   relax(group: Group): void {
+    if (group.firstExactLane < group.endJointLane) this.exact.mechanisms.endShift(group);
     this.beginPass(group);
     this.aim(group, true);
     this.simulation.memory.kernels.solveJoints(group.firstExactLane, Pass.Relax);

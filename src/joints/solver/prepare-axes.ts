@@ -94,6 +94,7 @@ export function prepareAxes(bundle: Bundle): Int {
     [axis.maxImpulse, axis.frictionImpulse] = mul(narrow([record.maxForce, record.friction]), substep);
     axis.impulses = mul(record.forces, substep);
     axis.springCap = wide(UNBOUNDED);
+    axis.springSoftening = wide(1);
     for (const key of ['targetSpeed', 'bounciness'] as const) axis[key] = wide(0);
     for (const key of ['limitSpring', 'limitSpeeds', 'ovalRadii', 'rebounds'] as const) axis[key] = zeros(2);
     whenAny(less(0, add(record.hasExtras, ...abs(record.limitMotion))), () => {

@@ -16,8 +16,8 @@ const CALM_TICKETS = TICKETS.flatMap((ticket) =>
   Array({ createMover: 0, createJoint: 3 }[ticket[0]] ?? 1).fill(ticket),
 );
 
-/** m/s. Contradictory joints on long arms thrash a body at thousands. An unstable solver passes this within a few steps. */
-const RUNAWAY_SPEED = 1e5;
+/** m/s. Calls that are not absurd give a body far less, and an unstable solver passes it within a few steps. */
+const RUNAWAY_SPEED = 200;
 
 const EVENTS = {
   world: [

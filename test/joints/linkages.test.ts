@@ -1,0 +1,7 @@
+import { expect, test } from 'vitest';
+import { playLinkage } from '../support/linkages';
+
+test.each(Array.from({ length: 24 }, (_, i) => 10_000 + i))(
+  'random linkage %s holds together, gains no energy and sleeps',
+  (seed) => expect(playLinkage(seed)).toEqual([]),
+);
