@@ -44,7 +44,9 @@ export class ExactRows {
   ) {}
 
   weigh({ f32, i32 }: Table, first: number, end: number): void {
-    if (this.kept.length < KEPT_COUNT * end) this.kept = new Float64Array(2 * KEPT_COUNT * this.slots.count);
+    // For all groups at once: each must find what it kept, a substep later.
+    const size = KEPT_COUNT * this.slots.count;
+    if (this.kept.length < size) this.kept = new Float64Array(2 * size);
     const { kept, graph } = this;
     const { nodes, blocks } = graph;
     const places = graph.plan.ordering.places.items;
