@@ -51,6 +51,19 @@ describe('a gear', () => {
     expectNear(wheels[2].getTorque(), [0, 0, -30], 0.1);
   });
 
+  test.each(['limit', 'weld', 'wall'])('stalls a motor that has no cap, when a %s jams the train', (jam) => {
+    const world = weightless();
+    const [pinion, rack] = [addWheel(world, 0), addRack(world, 5, X)];
+    mesh(rack, pinion, 0.1);
+    if (jam === 'limit') rack.limits = { max: 0.2 };
+    if (jam === 'weld') world.createJoint({ type: 'fixed', body: rack.body });
+    if (jam === 'wall') world.createBody({ type: 'static', shape: box({ size: [1, 1, 1] }), position: [0.8, -3, 5] });
+    pinion.motor = { speed: 4 };
+    run(world, 2);
+    expectNear([pinion.angle, pinion.speed], [jam === 'weld' ? 0 : 2, 0], 0.03);
+    expect(pinion.motor.maxTorque).toBe(Infinity);
+  });
+
   test('holds a train of twenty wheels still against a stop, and speeds one up 243 times', () => {
     const world = weightless();
     const addTrain = (count, ratio, first) => {

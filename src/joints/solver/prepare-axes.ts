@@ -91,7 +91,9 @@ export function prepareAxes(bundle: Bundle): Int {
     axis.coordinate = record.coordinate;
     for (const key of ['min', 'max'] as const) axis[key] = clamp(single(record[key]), -FARTHEST_LIMIT, FARTHEST_LIMIT);
     for (const key of ['stiffness', 'damping', 'target', 'speed'] as const) axis[key] = single(record[key]);
-    [axis.maxImpulse, axis.frictionImpulse] = mul(narrow([record.maxForce, record.friction]), substep);
+    const [cap, friction] = narrow([record.maxForce, record.friction]);
+    const { stallForce } = record;
+    [axis.maxImpulse, axis.frictionImpulse] = mul([select(less(0, stallForce), stallForce, cap), friction], substep);
     axis.impulses = mul(record.forces, substep);
     axis.springCap = wide(UNBOUNDED);
     axis.springSoftening = wide(1);
