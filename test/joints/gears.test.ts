@@ -64,6 +64,20 @@ describe('a gear', () => {
     expect(pinion.motor.maxTorque).toBe(Infinity);
   });
 
+  test.each([false, true])('holds a tiny jammed pair of 30 to 1, whichever is named first (swapped: %s)', (swapped) => {
+    const world = weightless();
+    const [fast, slow] = [0, 0.04].map((x) => {
+      const body = world.createBody({ shape: box({ size: [0.02, 0.002, 0.002] }), mass: 0.001, position: [x, 0, 0] });
+      return world.createJoint({ type: 'hinge', body, axis: Z });
+    });
+    if (swapped) mesh(slow, fast, 1 / 30);
+    else mesh(fast, slow, 30);
+    slow.limits = { max: 0.05 };
+    fast.motor = { speed: 2 };
+    run(world, 2);
+    expectNear([fast.angle, fast.speed], [1.5, 0], 0.03);
+  });
+
   test('holds a train of twenty wheels still against a stop, and speeds one up 243 times', () => {
     const world = weightless();
     const addTrain = (count, ratio, first) => {

@@ -92,7 +92,7 @@ class Side {
   }
 
   addTo(rows: Rows, row: number): void {
-    vector.scale(this.axis, this.weight);
+    vector.scale(this.axis, this.weight * getRowScale());
     other.negate(vector);
     if (this.isHinge) {
       rows.addBody(row, this.body.slot, ZERO, vector);
@@ -105,6 +105,9 @@ class Side {
 }
 
 const sides = [new Side(), new Side()];
+
+/** The row is C times this, so its error is in the units of the slower joint, whichever of the two is named first. */
+const getRowScale = (): number => 1 / Math.max(1, Math.abs(sides[1].weight));
 
 /**
  * The two bodies, A and B, between which a gear is an edge for islands and collisions. With the edges of its two joints,
@@ -244,14 +247,14 @@ export class Gears implements RowJointKind {
     this.load(gear, rows, row);
     this.keepCoordinates(gear);
     for (let i = 0; i < 2; i++) sides[i].addTo(rows, row);
-    rows.setError(row, this.getError(gear));
+    rows.setError(row, getRowScale() * this.getError(gear));
   }
 
   foreseeRows(rows: Rows, row: number, gear: number): void {
     this.load(gear, rows, row, true);
     rows.setOutcome(
       row,
-      this.getError(gear),
+      getRowScale() * this.getError(gear),
       Math.max(sides[0].frame.angular.length(), sides[1].frame.angular.length()),
     );
   }
@@ -262,7 +265,7 @@ export class Gears implements RowJointKind {
     const { table, axes } = this.joints;
     for (let i = 1; i >= 0; i--) {
       axes.setFloat(table.int(sides[i].joint, JointRecord.firstAxis), AxisRecord.stallForce, 0);
-      (sides[i].isHinge ? torque : force).scale(sides[i].axis, sides[i].weight * rows.getForce(row));
+      (sides[i].isHinge ? torque : force).scale(sides[i].axis, getRowScale() * sides[i].weight * rows.getForce(row));
     }
   }
 
