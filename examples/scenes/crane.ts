@@ -161,7 +161,7 @@ export const crane: Scene = {
 
     return {
       world,
-      camera: { position: [14, 7, 2], target: [0.5, 3.2, -2] },
+      camera: { position: [9, 7, 11], target: [0.5, 3.2, -2] },
       settings: [optionSlider(crate, 'mass', 50, 8000)],
       drawLines(draw) {
         const ends = (joint: Joint) => [
