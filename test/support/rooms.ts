@@ -17,6 +17,9 @@ export const ROOM_STEPS = 60;
 
 const G = 9.81;
 
+/** Seconds by which a velocity lags behind its position: half a substep. Without it, free flight would not keep its energy. */
+const LAG = 1 / 60 / 4 / 2;
+
 /** What a room may gain: this share of the most kinetic energy that it has had, and a lift of its weight by these metres. */
 const KINETIC_SHARE = 0.01;
 const LIFT = 0.005;
@@ -106,6 +109,7 @@ export function createRoomScene(seed: number) {
 function energyOf(body, { velocity, spin }: RoomPlan, gravity, time) {
   const place = plus(body.getCenterOfMass(), times(velocity, -time));
   const motion = plus(body.getLinearVelocity(), times(velocity, -1));
+  motion[1] -= gravity * LAG;
   const ownSpin = body.getLocalVector(body.getAngularVelocity());
   const inertia = body.getInertia();
   const ownMomentum = [0, 3, 6].map((row) => dot(inertia.slice(row, row + 3), ownSpin));

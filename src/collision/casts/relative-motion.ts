@@ -116,7 +116,8 @@ export class RelativeMotion {
     return out.relative(this.targetSweep.getPoseAt(moment, targetPose), this.sweep.getPoseAt(moment, out));
   }
 
-  private getEnd(): Pose {
+  /** The same at the end of the step. */
+  getEnd(): Pose {
     if (!this.hasEnd) this.getPose(END, this.end);
     this.hasEnd = true;
     return this.end;

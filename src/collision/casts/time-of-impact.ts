@@ -43,6 +43,9 @@ const TOLERANCE_SHARE = 0.1;
 /** A normal that points against a triangle's by more than this cosine would push the shape out through its back. */
 const THROUGH_COSINE = 0.5;
 
+/** A centroid that would cross a triangle is stopped after this share of the way there. */
+const CENTROID_SHARE = 1 / 8;
+
 /** Planes tried against one piece. If they run out, the shape is stopped at the last place known to be safe. */
 const MAX_PLANES = 64;
 
@@ -69,6 +72,7 @@ const triangle = new Triangle();
 const center = new Vec3();
 const direction = new Vec3();
 const point = new Vec3();
+const offset = new Vec3();
 
 /**
  * Finds whether the motion takes `shape` deeper into `target`, or into one of its triangles, than `allowedDepth` beyond
@@ -185,6 +189,25 @@ class ImpactSearch extends TreeSearch {
     return motion.staysAbove(barrier);
   }
 
+  /** A shape that already cuts the triangle may pass through it and never be any deeper. Its centroid must not. */
+  private stopCentroid(): void {
+    const { a, b, c, normal } = triangle;
+    motion.getEnd().toWorld(motion.shape.centroid, direction).sub(direction, center);
+    const height = point.sub(center, a).dot(normal);
+    const share = -height / direction.dot(normal);
+    if (!(share > 0 && share <= 1 && CENTROID_SHARE * share < this.impact.fraction)) return;
+    touch.fraction = share;
+    motion.getPose(touch, pose).toWorld(motion.shape.centroid, point);
+    // Seen from a target that turns, its way is curved, and may not come down there at all.
+    if (offset.sub(point, a).dot(normal) > height / 2) return;
+    const sides = sideOf(a, b) + sideOf(b, c) + sideOf(c, a);
+    if (Math.abs(sides) < 2) return;
+    touch.fraction = CENTROID_SHARE * share;
+    touch.point.copy(point);
+    touch.normal.copy(normal);
+    this.recordTouch();
+  }
+
   /** Gives a touch the triangle's own normal, unless the shape has come at its edge from under its plane. */
   private preferFace(): void {
     const { a, normal } = triangle;
@@ -226,7 +249,13 @@ class ImpactSearch extends TreeSearch {
   /** A null piece is the half-space. */
   private searchPiece(piece: ConvexShape | null): void {
     measurePiece(piece, motion.start);
-    if (piece === triangle && current.distance < 0 && this.comesBackOut()) return;
+    const isCut = piece === triangle && current.distance < 0;
+    if (!(isCut && this.comesBackOut()) && this.findTouch(piece)) return;
+    if (isCut) this.stopCentroid();
+  }
+
+  /** Goes on from `current`, and returns whether it has found an impact. */
+  private findTouch(piece: ConvexShape | null): boolean {
     barrier.fraction = 0;
     const { distance: gap, normal, pointA } = current;
     const overlap = Math.max(0, -gap);
@@ -238,16 +267,17 @@ class ImpactSearch extends TreeSearch {
     this.tolerance = Math.min(TOLERANCE_SHARE * allowed, TOUCHING_GAP / 2);
 
     this.level = gap > TOUCHING_GAP ? STOPPING_GAP : Math.min(gap - PROGRESS_SHARE * allowed, 0);
-    if (!this.descend(piece, this.impact)) return;
+    if (!this.descend(piece, this.impact)) return false;
     touch.fraction = barrier.fraction;
     touch.point.copy(pointA);
     touch.normal.copy(normal);
 
     this.level = -overlap - allowed;
-    if (!this.descend(piece, null)) return;
+    if (!this.descend(piece, null)) return false;
     if (piece === triangle) this.preferFace();
     else if (piece?.polytope) this.preferFaceOf(piece.polytope);
     this.recordTouch();
+    return true;
   }
 
   private recordTouch(): void {
@@ -283,6 +313,11 @@ function measurePiece(piece: ConvexShape | null, at: Pose): void {
   current.distance = Infinity;
   if (piece) measureSeparation(piece, motion.shape, at, current);
   else distanceFromHalfSpace(motion.shape, at, current);
+}
+
+/** 1, 0 or -1: the side of an edge of the triangle on which `point` lies. */
+function sideOf(from: Vec3, to: Vec3): number {
+  return Math.sign(direction.cross(direction.sub(to, from), offset.sub(point, from)).dot(triangle.normal));
 }
 
 function chooseTriangle(): void {

@@ -28,6 +28,9 @@ import { getAllowedDepth, getLenientDepth } from './tolerances';
 /** A pair that was clear is not swept again until its paths have strayed by this share of the depth that it is allowed. */
 const STRAY_SHARE = 0.5;
 
+/** The share of the allowed depth by which a body that is already that deep in a drum's wall may creep on. */
+const CREEP_SHARE = 1 / 8;
+
 /** A hit after this share of the step is left to the next. */
 const LATEST = 1 - 1e-7;
 
@@ -67,10 +70,12 @@ export class HitFinder {
     const pathA = paths.of(simulation, simulation.bodyOf(a));
     const pathB = paths.of(simulation, simulation.bodyOf(b));
     if ((pathA.carrier ?? pathA) === (pathB.carrier ?? pathB)) return;
+    const isInDrum = pathA.isDrum || pathB.isDrum;
     let depth = getAllowedDepth(simulation, a, b);
     const speed = pathA.rest.motion.distance(pathB.rest.motion) / (1 - paths.time);
-    if (pathA.isDynamic && !isUnforeseen && speed < FORESEEN_RADII * colliders.float(b, ColliderRecord.innerRadius))
+    if (pathA.isDynamic && !isUnforeseen && !isInDrum && speed < FORESEEN_RADII * colliders.float(b, ColliderRecord.innerRadius))
       depth = Math.max(depth, getLenientDepth(simulation, a, b));
+    if (isInDrum && getOverlap(simulation, a, b) > depth) depth *= CREEP_SHARE;
     if (isFarOff(simulation, a, pathA, b, pathB, depth)) return;
     if (this.isGivenUp(a, b) || isLeftToModifier(simulation, a, b)) return;
 
@@ -80,14 +85,14 @@ export class HitFinder {
     getPoseFromCenter(simulation, b, pathB.rest.local);
     // A slow press sinks into what it crushes, and that is no hit.
     const isSolversOwn = pathA.version + pathB.version === 0 && simulation.isAwake(pathA.slot);
-    if (isSolversOwn && isPressed(simulation, a, b)) {
+    if (isSolversOwn && !isInDrum && isPressed(simulation, a, b)) {
       if (isPinned(simulation, a, b)) return;
       depth = Math.max(depth, simulation.contactOffset);
     }
     if (!timeOfImpact(shapes[a], pathA.rest, shapes[b] as ConvexShape, pathB.rest, depth, hit)) return;
     hit.time = paths.time + hit.fraction * (1 - paths.time);
     if (!(hit.time < LATEST)) return;
-    if (isInsideWall(simulation, a, b, hit) || isInsideWall(simulation, b, a, hit)) return;
+    if (!isInDrum && (isInsideWall(simulation, a, b, hit) || isInsideWall(simulation, b, a, hit))) return;
     hit.a = a;
     hit.b = b;
     hit.idA = colliders.int(a, ColliderRecord.id);
@@ -199,12 +204,16 @@ function isInsideWall(simulation: Simulation, block: number, rider: number, { po
 const isOneWall = (simulation: Simulation, a: number, b: number): boolean =>
   a === b || (!simulation.isDynamic(a) && simulation.typeOf(a) === simulation.typeOf(b));
 
+/** Metres, as the solver left a pair that touches. */
+function getOverlap(simulation: Simulation, a: number, b: number): number {
+  return -simulation.manifolds.float(simulation.firstManifold(findContact(simulation, a, b)), ManifoldRecord.separation);
+}
+
 /** Whether scenery has crushed a body against its locks. No path would part them. */
 function isPinned(simulation: Simulation, a: number, b: number): boolean {
   if (simulation.isDynamic(simulation.bodyOf(a)) || !simulation.bodies.int(simulation.bodyOf(b), BodyRecord.locks))
     return false;
-  const manifold = simulation.firstManifold(findContact(simulation, a, b));
-  const depth = -simulation.manifolds.float(manifold, ManifoldRecord.separation);
+  const depth = getOverlap(simulation, a, b);
   return depth > simulation.contactOffset && simulation.bodies.float(simulation.bodyOf(a), BodyRecord.travel) < depth;
 }
 

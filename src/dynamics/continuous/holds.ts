@@ -199,6 +199,7 @@ export class Holds {
       const touch = this.addTouch(pathA, pathB, manifold, pushOut);
       touch.copyPatch(patch);
       touch.measure(simulation);
+      touch.placeCentroid(shapes[b] as ConvexShape, poseB);
     }
     return isEnabled;
   }
@@ -211,6 +212,7 @@ export class Holds {
     touch.b = b;
     touch.manifold = manifold;
     touch.pushOut = pushOut;
+    touch.clearance = Infinity;
     this.items[this.count++] = touch;
     return touch;
   }

@@ -41,6 +41,8 @@ export class Path extends ImpactBody {
   isFree = false;
   isBound = false;
   isDiscrete = false;
+  /** Whether it is hollow, and spins so fast that what it holds would sink into its wall a little more with every step. */
+  isDrum = false;
   /** What is left of it, from the time `since`. Whoever sweeps a collider sets `rest.local`. */
   readonly rest = new Sweep();
   since = 0.5;
@@ -84,7 +86,7 @@ export class Path extends ImpactBody {
     this.version = this.hitCount = this.carrierCount = this.rewoundBy = this.searchedBy = this.cluster = 0;
     this.firstHit = -1;
     this.carrier = this.isBorne = null;
-    this.isCarrier = this.isWaiting = this.isStretched = false;
+    this.isDrum = this.isCarrier = this.isWaiting = this.isStretched = false;
     bodies.position(body, BodyRecord.center, end.position);
     bodies.rotation(body, BodyRecord.rotation, end.rotation);
     this.solved.copy(end);

@@ -13,14 +13,16 @@
 import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
+import { edgeOf } from '../../memory/edges';
 import { LANES, NONE } from '../../memory/record';
-import { BodyRecord, Detection, HistoryRecord } from '../bodies/body-record';
+import { BodyFlag, BodyRecord, Detection, HistoryRecord } from '../bodies/body-record';
 import { getFatBounds } from '../bodies/colliders';
-import { ContactFlag, ContactRecord, OUTDATED } from '../contacts/contact-record';
+import { ContactFlag, ContactRecord, ManifoldRecord, OUTDATED } from '../contacts/contact-record';
 import { findNewPairs } from '../contacts/contacts';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
 import type { StepHost } from '../step';
+import { ALLOWED_DEPTH } from '../tolerances';
 import { carryAlong, joinZones } from './carry';
 import { HitFinder } from './find-hits';
 import type { Hit } from './hits';
@@ -34,6 +36,7 @@ const finder = new HitFinder();
 const strike = new Strike(finder);
 const doubtful = new IntList();
 const bounds = new Bounds();
+const normal = new Vec3();
 const vector = new Vec3();
 
 /** The fat bounds have been refitted, and hold every path but the long ones. */
@@ -51,7 +54,7 @@ export function sweepFastBodies(simulation: Simulation, host: StepHost): void {
   finish(simulation);
 }
 
-/** A path that goes far, or that swings out well beyond its two ends, finds its own pairs. */
+/** A path that goes far, or that swings out well beyond its two ends, finds its own pairs. So does a drum's. */
 function listLongPaths(simulation: Simulation): void {
   const { fastBodies, bodies, contactOffset } = simulation;
   const dt = simulation.solver.step.f32[StepRecord.dt];
@@ -59,10 +62,27 @@ function listLongPaths(simulation: Simulation): void {
     const body = fastBodies.items[i];
     const squaredAngle = bodies.vector(body, BodyRecord.angularVelocity, vector).lengthSquared() * dt * dt;
     const sag = (bodies.float(body, BodyRecord.coreReach) * squaredAngle) / 8;
-    if (bodies.float(body, BodyRecord.travel) <= LONG_PATH && sag <= contactOffset) continue;
-    if (bodies.int(body, BodyRecord.detection) !== Detection.Discrete)
-      finder.addWaiting(simulation, finder.paths.of(simulation, body));
+    // In a step, a wall comes in from its tangent by four times the sag.
+    const isDrum = 4 * sag > ALLOWED_DEPTH && hasRiders(simulation, body);
+    if (!isDrum && bodies.float(body, BodyRecord.travel) <= LONG_PATH && sag <= contactOffset) continue;
+    if (bodies.int(body, BodyRecord.detection) === Detection.Discrete) continue;
+    const path = finder.paths.of(simulation, body);
+    path.isDrum = isDrum;
+    finder.addWaiting(simulation, path);
   }
+}
+
+/** Whether a body touches another with a wall that faces its own centre of mass. */
+function hasRiders(simulation: Simulation, body: number): boolean {
+  const { contacts, contactEdges, manifolds } = simulation;
+  if (simulation.isDynamic(body) && !simulation.hasFlag(body, BodyFlag.Compound)) return false;
+  for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
+    const manifold = simulation.firstManifold(edgeOf(end));
+    if (manifold === NONE || !simulation.isDynamic(contactEdges.across(end))) continue;
+    manifolds.vector(manifold, ManifoldRecord.normal, normal);
+    if (contacts.position(edgeOf(end), ContactRecord.offset, vector).dot(normal) < 0) return true;
+  }
+  return false;
 }
 
 function sweepContacts(simulation: Simulation): void {

@@ -1,6 +1,8 @@
 /** A patch of contact at the moment of an impact. impacts/rows.ts says what its rows ask for. */
 
 import { MAX_POINTS, Manifold } from '../../collision/narrowphase/manifold';
+import type { ConvexShape } from '../../collision/shapes/shape';
+import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { getPointVelocity } from '../bodies/poses';
@@ -14,6 +16,12 @@ import { addImpulse } from './record-hit';
 
 /** Metres. A sweep stops within the slop of a surface, and the narrowphase may measure a little more. */
 export const TOUCHING_GAP = 1.5 * SLOP;
+
+/** A dead touch is a lasting one once its bodies have taken more hits than this in the step. */
+const LASTING_HITS = 3;
+
+/** The share of a step between the hits that stand for a lasting touch. */
+const HOP_TIME = 1 / 8;
 
 const point = new Vec3();
 const center = new Vec3();
@@ -29,6 +37,9 @@ export class Touch extends Hold {
   /** m/s: the fastest that a point closes, once `measure` has run. */
   speed = 0.5;
   restitution = 0.5;
+  /** Metres by which the centroid of B's collider may near the plane of the patch. */
+  clearance = 0.5;
+  private readonly centroid = new Vec3();
   /** A bit for each point that takes part in the impact. */
   private touching = 0;
   /** Of B against A, at the point that closes fastest. */
@@ -104,11 +115,38 @@ export class Touch extends Hold {
   addMoveRows(_: Simulation, rows: ImpactRows, moves: Motions): void {
     const { patch } = this;
     this.startDraft(rows);
+    const isLasting = this.restitution === 0 && this.a.hitCount + this.b.hitCount > LASTING_HITS;
+    const pushOut = isLasting ? this.pushOut / HOP_TIME : this.pushOut;
     for (let i = 0; i < patch.pointCount; i++) {
       this.addRowAt(point.load(patch.points, 3 * i), rows, moves);
-      rows.askForSpeed(Math.min(-patch.separations[i], this.pushOut));
+      rows.askForSpeed(Math.min(-patch.separations[i], pushOut) + (isLasting ? this.getHop(point) : 0));
+    }
+    // Those rows can be met by turning B, which lifts a corner only for a moment.
+    if (isLasting && this.clearance < Infinity) {
+      this.addRowAt(this.centroid, rows, moves);
+      rows.askForSpeed(Math.min(-this.clearance, pushOut) + this.getHop(this.centroid));
     }
     this.firstFriction = rows.count;
+  }
+
+  /** Notes where the centroid of B's collider is, and how far it may sink. */
+  placeCentroid({ centroid, innerRadius }: ConvexShape, pose: Pose): void {
+    const { points, normal, separations } = this.patch;
+    const height = vector.sub(pose.toWorld(centroid, this.centroid), point.load(points, 0)).dot(normal);
+    this.clearance = height + separations[0] - innerRadius / 2;
+  }
+
+  /**
+   * The surface of a turning A curves in on what rides on it, so a path along it would hit it again at once. This is the
+   * speed of parting, in metres for the rest of the step, with which a point lands again only after `HOP_TIME`.
+   */
+  private getHop(place: Vec3): number {
+    const { a, b } = this;
+    // The gap is n·d, where n turns with A. This is n″·d + 2·n′·d′.
+    other.cross(a.rest.turn, this.patch.normal);
+    const coriolis = 2 * vector.sub(b.rest.motion, a.rest.motion).dot(other);
+    const bend = other.cross(a.rest.turn, other).dot(vector.sub(place, a.rest.center)) + coriolis;
+    return (Math.max(0, -bend) * Math.min(1, HOP_TIME / (1 - b.since))) / 2;
   }
 
   keepImpulses(simulation: Simulation, rows: ImpactRows): void {

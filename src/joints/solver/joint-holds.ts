@@ -106,9 +106,8 @@ class JointHold extends Hold {
     this.measure(simulation, getStart(this.a, poseA), getStart(this.b, poseB));
     this.arm.copy(armB);
     draft.extraVelocity.set(0, 0, 0);
+    // The bodies' velocities are those of the step's end, so a lock takes away only what the impact adds.
     draft.reversal = 0;
-    // The bodies' velocities are those of the step's end, so a row counts only what the impact adds.
-    draft.isDriven = true;
     for (let row = 0; row < ROW_COUNT; row++) {
       if (this.isLocked(row)) this.addRow(simulation, row, 0, Infinity, rows, velocities);
     }
