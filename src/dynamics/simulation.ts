@@ -106,8 +106,8 @@ export class Simulation {
   layerMaskOf: (body: number) => number = () => -1;
   /** The bodies that moved further than the contact offset in this step. */
   readonly fastBodies = new IntList();
-  /** Whether any body moved far enough in this step for a pair to need sweeping. */
-  isStirred = false;
+  /** The bodies that moved far enough in this step for a pair to need sweeping. */
+  readonly stirredBodies = new IntList();
   readonly clearPaths = new ClearPaths();
   readonly surfaceMemo = new SurfaceMemo();
   readonly maxContacts: number = MAX_CONTACTS;

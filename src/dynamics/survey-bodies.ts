@@ -4,7 +4,7 @@ import { Quat } from '../math/quat';
 import { Vec3 } from '../math/vec3';
 import { deactivateBody } from './bodies/bodies';
 import { BodyRecord, HistoryRecord } from './bodies/body-record';
-import { STIRRED_SHARE } from './continuous/tolerances';
+import { isStirred } from './continuous/tolerances';
 import { EventKind } from './event-queue';
 import type { Simulation } from './simulation';
 import { FAST_SHARE } from './tolerances';
@@ -15,7 +15,7 @@ const rotation = new Quat();
 
 /** Notes which bodies the solver moved and which of them were fast, and stops those whose numbers have run wild. */
 export function surveyBodies(simulation: Simulation): void {
-  const { awakeBodies, bodies, movedBodies, teleportedBodies, fastBodies, contactOffset } = simulation;
+  const { awakeBodies, bodies, movedBodies, teleportedBodies, fastBodies, stirredBodies, contactOffset } = simulation;
   while (teleportedBodies.count > 0) {
     const body = teleportedBodies.i32[teleportedBodies.count - 1];
     teleportedBodies.delete(body);
@@ -23,14 +23,14 @@ export function surveyBodies(simulation: Simulation): void {
   }
 
   fastBodies.clear();
-  simulation.isStirred = false;
+  stirredBodies.clear();
   for (let i = 0; i < awakeBodies.count; i++) {
     const body = awakeBodies.i32[i];
     const travel = bodies.float(body, BodyRecord.travel);
     if (travel === 0 && isStill(simulation, body)) continue;
     movedBodies.add(body);
     const reach = bodies.float(body, BodyRecord.reach);
-    if (travel > STIRRED_SHARE * Math.min(contactOffset, reach)) simulation.isStirred = true;
+    if (isStirred(simulation, body)) stirredBodies.push(body);
     if (travel <= Math.min(contactOffset, FAST_SHARE * reach)) continue;
     const { x, y, z } = bodies.position(body, BodyRecord.center, vector);
     const isSound = travel < Infinity && Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) <= MAX_COORDINATE;

@@ -29,7 +29,7 @@ const HEAP_ALLOWANCE = 4e6;
 const ENERGY_STEPS = 360;
 
 const LONG = { seed: 0, calls: 1e6, saves: 1e4, scenes: 3000, rooms: 2600, linkages: 3000, steps: 1e6 };
-const SHORT = { seed: 0, calls: 4000, saves: 100, scenes: 50, rooms: 0, linkages: 40, steps: 5000 };
+const SHORT = { seed: 0, calls: 4000, saves: 100, scenes: 50, rooms: 60, linkages: 40, steps: 5000 };
 const PARTS = ['calls', 'saves', 'energy', 'rooms', 'linkages', 'churn', 'limits'];
 
 const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;

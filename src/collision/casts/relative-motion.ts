@@ -111,6 +111,12 @@ export class RelativeMotion {
     return this.targetSweep.getPoseAt(moment, out);
   }
 
+  /** A direction of the world in the target's space, at the start of the step. */
+  toTarget(direction: Vec3, out: Vec3): Vec3 {
+    const { rotation, local } = this.targetSweep;
+    return out.unrotate(local.rotation, out.unrotate(rotation, direction));
+  }
+
   /** The shape's pose in the target's space. */
   getPose(moment: Moment, out: Pose): Pose {
     return out.relative(this.targetSweep.getPoseAt(moment, targetPose), this.sweep.getPoseAt(moment, out));

@@ -80,7 +80,7 @@ const offset = new Vec3();
  * A shape that starts out touching is let sink a part of the allowed depth, so the fraction is always above 0.
  *
  * A shape too thin to sink that far without passing through is allowed less. A single-sided triangle stops only a
- * shape whose centre starts in front of it.
+ * shape whose centre starts in front of it. `axis` is a guess at a unit normal, in the world, that keeps the two apart.
  */
 export function timeOfImpact(
   target: Shape,
@@ -89,8 +89,10 @@ export function timeOfImpact(
   sweep: Sweep,
   allowedDepth: number,
   impact: Impact,
+  axis: Vec3 | null = null,
 ): boolean {
   search.allowedDepth = allowedDepth;
+  search.axis = axis;
   return search.run(target, targetSweep, shape, sweep, impact);
 }
 
@@ -107,6 +109,7 @@ class ImpactSearch extends TreeSearch {
   declare private level: number;
   declare private tolerance: number;
   declare private impact: Impact;
+  axis: Vec3 | null = null;
   private isFound = false;
 
   constructor() {
@@ -125,7 +128,7 @@ class ImpactSearch extends TreeSearch {
 
     if (!solid && isSurface(target)) {
       this.searchSurface(target as TriangleSurface);
-    } else {
+    } else if (!(solid && this.axis && this.clearsAxis(solid, this.axis))) {
       chooseFace(solid);
       if (!this.clearsFace(false)) this.searchPiece(solid);
     }
@@ -246,6 +249,19 @@ class ImpactSearch extends TreeSearch {
     return motion.staysAbove(barrier);
   }
 
+  /** Whether the shape gets no deeper than is allowed along an axis. That spares a pair that touches a search for its depth. */
+  private clearsAxis(solid: ConvexShape, axis: Vec3): boolean {
+    const normal = motion.toTarget(axis, barrier.normal);
+    barrier.offset = solid.support(normal, point).dot(normal) + solid.rounding;
+    motion.restart(barrier);
+    const overlap = Math.min(Math.max(0, -barrier.height), this.allowedDepth, this.thickness / 2);
+    const depth = overlap + Math.min(this.allowedDepth, (this.thickness - overlap) / 2);
+    barrier.offset -= depth;
+    barrier.height += depth;
+    barrier.tolerance = TOLERANCE_SHARE * this.harmlessDepth;
+    return motion.staysAbove(barrier);
+  }
+
   /** A null piece is the half-space. */
   private searchPiece(piece: ConvexShape | null): void {
     measurePiece(piece, motion.start);
@@ -266,6 +282,13 @@ class ImpactSearch extends TreeSearch {
     const allowed = room > 0 ? Math.max(MIN_ALLOWED_DEPTH, Math.min(room / 2, this.allowedDepth)) : this.harmlessDepth;
     this.tolerance = Math.min(TOLERANCE_SHARE * allowed, TOUCHING_GAP / 2);
 
+    // Most that touch go no deeper than is allowed, and the plane in hand often shows that.
+    barrier.offset = barrier.normal.copy(normal).dot(pointA) - overlap - allowed;
+    barrier.height = gap + overlap + allowed;
+    barrier.tolerance = this.tolerance / 2;
+    if (gap > 0 && motion.staysAbove(barrier)) return false;
+
+    barrier.fraction = 0;
     this.level = gap > TOUCHING_GAP ? STOPPING_GAP : Math.min(gap - PROGRESS_SHARE * allowed, 0);
     if (!this.descend(piece, this.impact)) return false;
     touch.fraction = barrier.fraction;

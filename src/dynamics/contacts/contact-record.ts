@@ -20,6 +20,21 @@ export const OUTDATED = -1;
 /** Stands for the gap of a contact whose fat bounds no longer overlap. No real gap is as wide. */
 export const PARTED = 1 << 30;
 
+/** Where each of screen.kernel.ts's answers for a block begins. All are in metres. */
+export enum Screened {
+  /** Between the balls that hold the two colliders, or `PARTED`. */
+  Gap = 0,
+  /** How far B's centre will go in the step, as seen from A, and how far any point of its core may. */
+  Flight = 32,
+  Travel = 2 * Flight,
+  /** The longest flight for which a meeting is foreseen. */
+  Foresight = 3 * Flight,
+  End = 4 * Flight,
+}
+
+/** Contacts are screened this many at a time, so that their records are still in the cache when their turn comes. */
+export const SCREENED_BLOCK = Screened.Flight;
+
 /**
  * Two colliders whose fat bounds overlap. It is an edge between their bodies. B is convex, and dynamic if either is;
  * the normal points from A to B.

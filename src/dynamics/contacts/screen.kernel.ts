@@ -4,20 +4,19 @@
  */
 
 import { ProxyRecord } from '../../collision/broadphase/proxy';
-import { add, all, atMost, length, mul, narrow, select, sub } from '../../kernel/arithmetic';
+import { add, all, atMost, cross, length, less, mul, narrow, select, sub } from '../../kernel/arithmetic';
 import { kernel, region } from '../../kernel/tracer';
-import { element, forEachInList, gathered, prefetch, storeWide } from '../../kernel/views';
+import { element, forEachInList, gathered, prefetch, storeWide, uniform } from '../../kernel/views';
 import { BodyRecord } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
-import { ContactRecord, ManifoldRecord, PARTED } from './contact-record';
+import { StepRecord } from '../solver/solver-memory';
+import { FORESEEN_RADII } from '../tolerances';
+import { ContactRecord, ManifoldRecord, PARTED, Screened } from './contact-record';
 
 /** Shortens a distance by more than single precision can have added to it. */
 const ROUNDED_DOWN = 1 - 1 / (1 << 20);
 
-/**
- * Notes the present poses in each contact of `answers`, and replaces it there with the gap between the balls that hold
- * the two colliders, or with `PARTED`.
- */
+/** Notes the present poses in each contact of `answers`, and replaces the block with what `Screened` lists. */
 export const screenContacts = kernel('screenContacts', (count) =>
   forEachInList('answers', count, (contacts, index) => {
     const contact = gathered(ContactRecord, contacts);
@@ -30,16 +29,19 @@ export const screenContacts = kernel('screenContacts', (count) =>
     const overlap = all(
       ...lowA.flatMap((_, axis) => [atMost(lowA[axis], highB[axis]), atMost(lowB[axis], highA[axis])]),
     );
-    const radii = contact.colliders.map((slots) => {
-      const { coreReach, rounding } = gathered(ColliderRecord, slots);
-      return add(coreReach, rounding);
-    });
+    const [shapeA, shapeB] = contact.colliders.map((slots) => gathered(ColliderRecord, slots));
+    const radii = [shapeA, shapeB].map(({ coreReach, rounding }) => add(coreReach, rounding));
     for (const colliders of contact.colliders) prefetch(ColliderRecord, colliders, 1);
     prefetch(ManifoldRecord, contact.firstManifold, ManifoldRecord.staticFriction);
-    storeWide(
-      element(region('answers'), index),
-      0,
-      select(overlap, sub(mul(length(narrow(offset)), ROUNDED_DOWN), ...radii), PARTED),
-    );
+    const answer = element(region('answers'), index);
+    storeWide(answer, Screened.Gap, select(overlap, sub(mul(length(narrow(offset)), ROUNDED_DOWN), ...radii), PARTED));
+
+    // A ball's spin carries nothing round.
+    const spinA = select(less(0, shapeA.coreReach), a.angularVelocity, 0);
+    const { dt } = uniform(StepRecord);
+    const flight = mul(length(sub(b.linearVelocity, add(a.linearVelocity, cross(spinA, narrow(offset))))), dt);
+    storeWide(answer, Screened.Flight, flight);
+    storeWide(answer, Screened.Travel, add(flight, mul(length(sub(b.angularVelocity, spinA)), shapeB.coreReach, dt)));
+    storeWide(answer, Screened.Foresight, mul(shapeB.innerRadius, FORESEEN_RADII));
   }),
 );

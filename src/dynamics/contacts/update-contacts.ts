@@ -6,14 +6,23 @@ import { type ConvexShape, isSurface } from '../../collision/shapes/shape';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { LANES, NONE } from '../../memory/record';
-import { BodyRecord, BodyType } from '../bodies/body-record';
+import { BodyType } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
 import { getColliderPose } from '../bodies/poses';
 import { fileContact } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
-import { ALLOWED_DEPTH, DYNAMIC_RESERVE_SHARE, FORESEEN_OFFSETS, FORESEEN_RADII, SLOP } from '../tolerances';
-import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord, OUTDATED, PARTED } from './contact-record';
+import { ALLOWED_DEPTH, DYNAMIC_RESERVE_SHARE, FORESEEN_OFFSETS, SLOP } from '../tolerances';
+import {
+  ContactFlag,
+  ContactRecord,
+  ManifoldFlag,
+  ManifoldRecord,
+  OUTDATED,
+  PARTED,
+  SCREENED_BLOCK,
+  Screened,
+} from './contact-record';
 import { destroyContact, endTouch, skipManifold, unlinkIslands } from './contacts';
 import { Forecast, Foresight } from './foresee';
 import { mixMaterials, mixSurfaceVelocities } from './materials';
@@ -28,9 +37,6 @@ const SCENERY_DRIFT_SHARE = 0.5;
 /** Steps. Contacts come and go, and reading them in a scattered order costs a large heap a tenth of its step. */
 const TIDYING_PERIOD = 16;
 
-/** Contacts are screened this many at a time, so that their records are still in the cache when their turn comes. */
-const BLOCK = 32;
-
 /** Paths are proved clear for this many times the travel that is expected, and this many metres more. */
 const PROOF_RANGE = { share: 1.2, extra: 0.005 };
 
@@ -38,7 +44,7 @@ const PROOF_RANGE = { share: 1.2, extra: 0.005 };
 const step = { dt: 0.5, contactOffset: 0.5, travel: 0.5, isForeseen: false, isTooFast: false };
 const foresight = new Foresight();
 const stale = new IntList();
-const ballGaps = new Float32Array(BLOCK);
+const screened = new Float32Array(Screened.End);
 const patches = new ContactPatches();
 const kept: Manifold[] = [...patches.manifolds];
 /** Stands in between steps, so that a world which is dropped takes its triangles with it. */
@@ -54,7 +60,7 @@ export function updateContacts(simulation: Simulation): void {
     simulation.awakeManifolds.tidy();
   }
   awakeContacts.padLanes();
-  answers.reserve(count + LANES);
+  answers.reserve(Math.max(count + LANES, Screened.End));
   simulation.memory.kernels.measureToleranceLeft(count);
 
   const toleranceLeft = answers.f32;
@@ -67,33 +73,34 @@ export function updateContacts(simulation: Simulation): void {
   patches.memo = simulation.surfaceMemo;
   step.dt = simulation.solver.step.float(0, StepRecord.dt);
   step.contactOffset = simulation.contactOffset;
-  for (let first = 0; first < stale.count; first += BLOCK) updateBlock(simulation, first);
+  for (let first = 0; first < stale.count; first += SCREENED_BLOCK) updateBlock(simulation, first);
   patches.memo = idleMemo;
 }
 
 function updateBlock(simulation: Simulation, first: number): void {
   const { answers } = simulation;
-  const count = Math.min(BLOCK, stale.count - first);
+  const count = Math.min(SCREENED_BLOCK, stale.count - first);
   answers.load(stale.items, first, count);
   simulation.memory.kernels.screenContacts(count);
   // The empty lanes wrote here.
   simulation.contacts.zero(NONE);
-  for (let i = 0; i < count; i++) ballGaps[i] = answers.f32[i];
+  const { f32 } = answers;
+  for (let at = 0; at < Screened.End; at += SCREENED_BLOCK) for (let i = at; i < at + count; i++) screened[i] = f32[i];
   for (let i = 0; i < count; i++) {
-    patches.gap = ballGaps[i];
+    patches.gap = screened[Screened.Gap + i];
     if (patches.gap === PARTED) destroyContact(simulation, stale.items[first + i]);
-    else updateContact(simulation, stale.items[first + i]);
+    else updateContact(simulation, stale.items[first + i], i);
   }
 }
 
-/** On entry, `patches.gap` is that between the pair's bounding balls. In a heap, it is often beyond the margin. */
-function updateContact(simulation: Simulation, contact: number): void {
+/** `place` is the contact's in its block. On entry, `patches.gap` is that between the pair's bounding balls. In a heap, it is often beyond the margin. */
+function updateContact(simulation: Simulation, contact: number, place: number): void {
   const { contacts, shapes } = simulation;
   const a = contacts.int(contact, ContactRecord.colliders);
   const b = contacts.int(contact, ContactRecord.colliders + 1);
   const flags = contacts.int(contact, ContactRecord.flags);
   const wasOutdated = contacts.float(contact, ContactRecord.tolerance) === OUTDATED;
-  setMargin(simulation, contact, a, b);
+  setMargin(simulation, contact, a, place);
   patches.count = 0;
   let verdict = SeamVerdict.Real;
   let forecast = Forecast.Distant;
@@ -176,44 +183,19 @@ function skipGhosts(simulation: Simulation, contact: number): void {
  * Sets how far apart points may be. A pair whose meeting can be foreseen looks as far as it can close within the step.
  * So does a body near static scenery, up to its own size: when one corner lands, the next must be known before it swings down.
  */
-function setMargin(simulation: Simulation, contact: number, colliderA: number, colliderB: number): void {
-  const { bodies, contactEdges } = simulation;
-  const a = contactEdges.nodeA(contact);
-  const b = contactEdges.nodeB(contact);
-
-  // Spelt out, because V8 boxes the result of any call that it does not inline.
-  const { f32, f64 } = bodies;
-  const atA = a * BodyRecord.size;
-  const atB = b * BodyRecord.size;
-  const centerA = (atA + BodyRecord.center) >> 1;
-  const centerB = (atB + BodyRecord.center) >> 1;
-  // B's motion as seen from A. A ball's spin carries nothing round.
-  const turnsA = f32[atA + BodyRecord.coreReach] > 0 ? 1 : 0;
-  let linear = 0;
-  let spin = 0;
-  for (let x = 0, y = 1, z = 2; x < 3; x++, y = z, z = x - 1) {
-    const carried =
-      f32[atA + BodyRecord.angularVelocity + y] * (f64[centerB + z] - f64[centerA + z]) -
-      f32[atA + BodyRecord.angularVelocity + z] * (f64[centerB + y] - f64[centerA + y]);
-    const relative =
-      f32[atB + BodyRecord.linearVelocity + x] - f32[atA + BodyRecord.linearVelocity + x] - turnsA * carried;
-    const about = f32[atB + BodyRecord.angularVelocity + x] - turnsA * f32[atA + BodyRecord.angularVelocity + x];
-    linear += relative * relative;
-    spin += about * about;
-  }
-  const reach = simulation.contacts.f32[contact * ContactRecord.size + ContactRecord.reach];
-  const speed = Math.sqrt(linear) + reach * Math.sqrt(spin);
-  const travel = speed * step.dt;
-  step.travel = travel;
+function setMargin(simulation: Simulation, contact: number, colliderA: number, place: number): void {
+  const flight = screened[Screened.Flight + place];
+  step.travel = screened[Screened.Travel + place];
   step.isTooFast = false;
   patches.margin = step.contactOffset;
-  if (simulation.typeOf(a) === BodyType.Static) patches.margin += Math.min(travel, reach);
-  const flight = Math.sqrt(linear) * step.dt;
+  if (simulation.typeOf(simulation.contactEdges.nodeA(contact)) === BodyType.Static)
+    patches.margin += Math.min(
+      step.travel,
+      simulation.contacts.f32[contact * ContactRecord.size + ContactRecord.reach],
+    );
   step.isForeseen = flight > FORESEEN_OFFSETS * step.contactOffset && !isSurface(simulation.shapes[colliderA]);
   if (!step.isForeseen) return;
-  const { f32: sizes } = simulation.colliders;
-  const innerB = sizes[colliderB * ColliderRecord.size + ColliderRecord.innerRadius];
-  step.isTooFast = flight > FORESEEN_RADII * innerB;
+  step.isTooFast = flight > screened[Screened.Foresight + place];
   const isTouching = simulation.contacts.hasBits(contact, ContactRecord.flags, ContactFlag.Touching);
   if (!step.isTooFast && !isTouching) patches.margin = Math.max(patches.margin, flight);
 }

@@ -38,7 +38,7 @@ import {
   type WideQuat,
   type WideVector,
 } from '../../kernel/arithmetic';
-import { kernel, region, type Slots, type Wide, whenAny } from '../../kernel/tracer';
+import { hotKernel, kernel, region, type Slots, type Wide, whenAny } from '../../kernel/tracer';
 import { element, forEachInList, gathered, storeWide, uniform } from '../../kernel/views';
 import { BodyRecord, HistoryRecord } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
@@ -85,8 +85,10 @@ function findAllowances({ contact, a, b, shapeA, shapeB }: ReturnType<typeof vie
   const inner = min(select(less(0, shapeA.innerRadius), shapeA.innerRadius, Infinity), shapeB.innerRadius);
   const strict = min(ALLOWED_DEPTH, mul(inner, THICKNESS_SHARE));
   const loose = min(mul(min(a.reach, b.reach), UNFORESEEN_SHARE), mul(inner, LENIENT_THICKNESS_SHARE));
-  const lenient = select(all(isDynamic, atMost(0, contact.tolerance)), max(strict, loose), strict);
-  const reserve = mul(uniform(StepRecord).contactOffset, select(isDynamic, DYNAMIC_RESERVE_SHARE, 1));
+  const { contactOffset } = uniform(StepRecord);
+  const most = select(isDynamic, Infinity, select(less(0, min(a.travel, shapeA.innerRadius)), contactOffset, 0));
+  const lenient = select(atMost(0, contact.tolerance), max(strict, min(loose, most)), strict);
+  const reserve = mul(contactOffset, select(isDynamic, DYNAMIC_RESERVE_SHARE, 1));
   return {
     inner,
     strict,
@@ -96,27 +98,24 @@ function findAllowances({ contact, a, b, shapeA, shapeB }: ReturnType<typeof vie
   };
 }
 
-/** The first proof. Answers 1 for each awake contact whose colliders have moved far against each other, and 0 for the rest. */
-export const findFastPairs = kernel('findFastPairs', (count) =>
-  forEachInList('awakeContacts', count, (contacts, index) => {
+/** The first proof. Replaces each contact in `answers` with 1 if its colliders have moved far against each other, and else with 0. */
+export const findFastPairs = hotKernel('findFastPairs', (count) =>
+  forEachInList('answers', count, (contacts, index) => {
     const pairs = viewPairs(contacts);
     const { contact, a, b, startA, startB } = pairs;
     const answer = element(region('answers'), index);
     const travel = add(a.travel, b.travel);
+    const leastKnown = min(mul(uniform(StepRecord).contactOffset, DYNAMIC_RESERVE_SHARE), mul(b.reach, FAST_SHARE));
     storeWide(answer, 0, 0);
-    whenAny(
-      less(min(mul(uniform(StepRecord).contactOffset, DYNAMIC_RESERVE_SHARE), mul(b.reach, FAST_SHARE)), travel),
-      () => {
-        const { known } = findAllowances(pairs);
-        whenAny(less(known, travel), () => {
-          const turnA = multiplyQuats(a.rotation, conjugate(startA.rotation));
-          const turnB = multiplyQuats(b.rotation, conjugate(startB.rotation));
-          const shift = sub(narrow(sub(b.center, a.center)), rotate(turnA, narrow(sub(startB.center, startA.center))));
-          const moved = add(length(shift), mul(2, contact.reach, halfSine(turnA, turnB)));
-          storeWide(answer, 0, select(less(known, min(travel, moved)), 1, 0));
-        });
-      },
-    );
+    whenAny(less(leastKnown, travel), () => {
+      const turnA = multiplyQuats(a.rotation, conjugate(startA.rotation));
+      const turnB = multiplyQuats(b.rotation, conjugate(startB.rotation));
+      const shift = sub(narrow(sub(b.center, a.center)), rotate(turnA, narrow(sub(startB.center, startA.center))));
+      const moved = min(travel, add(length(shift), mul(2, contact.reach, halfSine(turnA, turnB))));
+      whenAny(less(leastKnown, moved), () => {
+        storeWide(answer, 0, select(less(findAllowances(pairs).known, moved), 1, 0));
+      });
+    });
   }),
 );
 

@@ -73,11 +73,12 @@ export class HitFinder {
     const isInDrum = pathA.isDrum || pathB.isDrum;
     let depth = getAllowedDepth(simulation, a, b);
     const speed = pathA.rest.motion.distance(pathB.rest.motion) / (1 - paths.time);
-    if (pathA.isDynamic && !isUnforeseen && !isInDrum && speed < FORESEEN_RADII * colliders.float(b, ColliderRecord.innerRadius))
+    if (!isUnforeseen && !isInDrum && speed < FORESEEN_RADII * colliders.float(b, ColliderRecord.innerRadius))
       depth = Math.max(depth, getLenientDepth(simulation, a, b));
-    if (isInDrum && getOverlap(simulation, a, b) > depth) depth *= CREEP_SHARE;
     if (isFarOff(simulation, a, pathA, b, pathB, depth)) return;
-    if (this.isGivenUp(a, b) || isLeftToModifier(simulation, a, b)) return;
+    const manifold = simulation.firstManifold(findContact(simulation, a, b));
+    if (this.isGivenUp(a, b) || isLeftToModifier(simulation, manifold)) return;
+    if (isInDrum && getOverlap(simulation, manifold) > depth) depth *= CREEP_SHARE;
 
     const hit = hits.draft;
     hit.fraction = 1;
@@ -85,11 +86,12 @@ export class HitFinder {
     getPoseFromCenter(simulation, b, pathB.rest.local);
     // A slow press sinks into what it crushes, and that is no hit.
     const isSolversOwn = pathA.version + pathB.version === 0 && simulation.isAwake(pathA.slot);
-    if (isSolversOwn && !isInDrum && isPressed(simulation, a, b)) {
-      if (isPinned(simulation, a, b)) return;
+    if (isSolversOwn && !isInDrum && isPressed(simulation, manifold)) {
+      if (isPinned(simulation, pathA, pathB, manifold)) return;
       depth = Math.max(depth, simulation.contactOffset);
     }
-    if (!timeOfImpact(shapes[a], pathA.rest, shapes[b] as ConvexShape, pathB.rest, depth, hit)) return;
+    const axis = manifold === NONE ? null : simulation.manifolds.vector(manifold, ManifoldRecord.normal, offset);
+    if (!timeOfImpact(shapes[a], pathA.rest, shapes[b] as ConvexShape, pathB.rest, depth, hit, axis)) return;
     hit.time = paths.time + hit.fraction * (1 - paths.time);
     if (!(hit.time < LATEST)) return;
     if (!isInDrum && (isInsideWall(simulation, a, b, hit) || isInsideWall(simulation, b, a, hit))) return;
@@ -204,23 +206,19 @@ function isInsideWall(simulation: Simulation, block: number, rider: number, { po
 const isOneWall = (simulation: Simulation, a: number, b: number): boolean =>
   a === b || (!simulation.isDynamic(a) && simulation.typeOf(a) === simulation.typeOf(b));
 
-/** Metres, as the solver left a pair that touches. */
-function getOverlap(simulation: Simulation, a: number, b: number): number {
-  return -simulation.manifolds.float(simulation.firstManifold(findContact(simulation, a, b)), ManifoldRecord.separation);
-}
+/** Metres, as the solver left a manifold. */
+const getOverlap = ({ manifolds }: Simulation, manifold: number): number =>
+  -manifolds.float(manifold, ManifoldRecord.separation);
 
 /** Whether scenery has crushed a body against its locks. No path would part them. */
-function isPinned(simulation: Simulation, a: number, b: number): boolean {
-  if (simulation.isDynamic(simulation.bodyOf(a)) || !simulation.bodies.int(simulation.bodyOf(b), BodyRecord.locks))
-    return false;
-  const depth = getOverlap(simulation, a, b);
-  return depth > simulation.contactOffset && simulation.bodies.float(simulation.bodyOf(a), BodyRecord.travel) < depth;
+function isPinned(simulation: Simulation, pathA: Path, pathB: Path, manifold: number): boolean {
+  if (pathA.isDynamic || !simulation.bodies.int(pathB.slot, BodyRecord.locks)) return false;
+  return getOverlap(simulation, manifold) > Math.max(simulation.contactOffset, pathA.getTravel(simulation));
 }
 
-/** Whether the solver ended the step pushing the two apart. */
-function isPressed(simulation: Simulation, a: number, b: number): boolean {
-  const contact = findContact(simulation, a, b);
-  for (let each = simulation.firstManifold(contact); each !== NONE; each = simulation.nextManifold(each)) {
+/** Whether the solver ended the step pushing a pair apart. */
+function isPressed(simulation: Simulation, firstManifold: number): boolean {
+  for (let each = firstManifold; each !== NONE; each = simulation.nextManifold(each)) {
     if (getNormalForce(simulation, each) > 0) return true;
   }
   return false;
@@ -236,10 +234,9 @@ function isProvenClear(simulation: Simulation, a: number, b: number): boolean {
 }
 
 /** Whether a contact modifier has let the two into each other, as a one-way platform does. */
-function isLeftToModifier(simulation: Simulation, a: number, b: number): boolean {
+function isLeftToModifier(simulation: Simulation, firstManifold: number): boolean {
   if (simulation.modifiableContacts.count === 0) return false;
-  const contact = findContact(simulation, a, b);
-  for (let each = simulation.firstManifold(contact); each !== NONE; each = simulation.nextManifold(each)) {
+  for (let each = firstManifold; each !== NONE; each = simulation.nextManifold(each)) {
     if (simulation.manifolds.hasBits(each, ManifoldRecord.flags, ManifoldFlag.Disabled)) return true;
   }
   return false;

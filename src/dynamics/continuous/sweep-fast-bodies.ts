@@ -27,10 +27,13 @@ import { carryAlong, joinZones } from './carry';
 import { HitFinder } from './find-hits';
 import type { Hit } from './hits';
 import { Strike } from './strike';
-import { LONG_PATH } from './tolerances';
+import { isStirred, LONG_PATH } from './tolerances';
 
 /** How many hits a body may take in a step before it is carried. An elastic ball that just fits a gap would never be done. */
 const MAX_HITS = 64;
+
+/** While less than this share of the awake bodies is stirred, it is quicker to walk their contacts than to screen all. */
+const FEW_SHARE = 0.2;
 
 const finder = new HitFinder();
 const strike = new Strike(finder);
@@ -41,7 +44,7 @@ const vector = new Vec3();
 
 /** The fat bounds have been refitted, and hold every path but the long ones. */
 export function sweepFastBodies(simulation: Simulation, host: StepHost): void {
-  if (!simulation.isStirred) return;
+  if (simulation.stirredBodies.count === 0) return;
   findNewPairs(simulation);
   host.lap('broadphase');
   finder.reset(simulation);
@@ -87,10 +90,13 @@ function hasRiders(simulation: Simulation, body: number): boolean {
 
 function sweepContacts(simulation: Simulation): void {
   const { awakeContacts, answers, contacts, contactEdges, memory } = simulation;
-  awakeContacts.padLanes();
-  answers.reserve(awakeContacts.count + LANES);
-  memory.kernels.findFastPairs(awakeContacts.count);
-  keepAnswered(answers.f32, awakeContacts.i32, awakeContacts.count);
+  const isFew = simulation.stirredBodies.count < FEW_SHARE * simulation.awakeBodies.count;
+  if (isFew) listStirredContacts(simulation);
+  const count = isFew ? doubtful.count : awakeContacts.count;
+  answers.reserve(count + LANES);
+  answers.load(isFew ? doubtful.items : awakeContacts.i32, 0, count);
+  memory.kernels.findFastPairs(count);
+  keepAnswered(answers.f32, isFew ? doubtful.items : awakeContacts.i32, count);
   answers.load(doubtful.items, 0, doubtful.count);
   memory.kernels.cullPairs(doubtful.count);
   keepAnswered(answers.f32, doubtful.items, doubtful.count);
@@ -103,6 +109,19 @@ function sweepContacts(simulation: Simulation): void {
     const a = contacts.int(contact, ContactRecord.colliders);
     const b = contacts.int(contact, ContactRecord.colliders + 1);
     finder.sweepPair(simulation, a, b, contacts.float(contact, ContactRecord.tolerance) === OUTDATED);
+  }
+}
+
+/** Lists in `doubtful` the contacts of the bodies that are stirred, each once. */
+function listStirredContacts(simulation: Simulation): void {
+  const { stirredBodies, contactEdges, awakeContacts } = simulation;
+  doubtful.clear();
+  for (let i = 0; i < stirredBodies.count; i++) {
+    for (let end = contactEdges.first(stirredBodies.items[i]); end !== NONE; end = contactEdges.next(end)) {
+      const other = contactEdges.across(end);
+      const isOwn = (end & 1) === 1 || !(simulation.isAwake(other) && isStirred(simulation, other));
+      if (isOwn && awakeContacts.has(edgeOf(end))) doubtful.push(edgeOf(end));
+    }
   }
 }
 

@@ -15,7 +15,10 @@ export const UNFORESEEN_SHARE = 1 / 6;
 export const LENIENT_THICKNESS_SHARE = 2 / 3;
 
 /** No pair is swept unless one of its bodies has gone further than this share of the contact offset, or of its own reach. */
-export const STIRRED_SHARE = 0.25;
+const STIRRED_SHARE = 0.25;
+
+export const isStirred = ({ bodies, contactOffset }: Simulation, body: number): boolean =>
+  bodies.float(body, BodyRecord.travel) > STIRRED_SHARE * Math.min(contactOffset, bodies.float(body, BodyRecord.reach));
 
 /** Metres. Fat bounds are not made to hold a longer path, or a bullet would get a contact with all that it flew near. */
 export const LONG_PATH = 1;
@@ -29,8 +32,9 @@ export function getAllowedDepth(simulation: Simulation, a: number, b: number): n
 }
 
 /**
- * The same for two dynamic bodies that are slow for their size. What they fly at is foreseen (contacts/foresee.ts), so they
+ * The same for two moving bodies that are slow for their size. What they fly at is foreseen (contacts/foresee.ts), so they
  * go deeper only if they are knocked or swung into each other, as they are all through a falling heap.
+ * A kinematic body is let no deeper than the contact offset.
  */
 export function getLenientDepth(simulation: Simulation, a: number, b: number): number {
   const { colliders, bodies } = simulation;
@@ -40,5 +44,7 @@ export function getLenientDepth(simulation: Simulation, a: number, b: number): n
     bodies.float(simulation.bodyOf(a), BodyRecord.reach),
     bodies.float(simulation.bodyOf(b), BodyRecord.reach),
   );
-  return Math.min(UNFORESEEN_SHARE * reach, LENIENT_THICKNESS_SHARE * Math.min(innerA, innerB));
+  const depth = Math.min(UNFORESEEN_SHARE * reach, LENIENT_THICKNESS_SHARE * Math.min(innerA, innerB));
+  if (simulation.isDynamic(simulation.bodyOf(a))) return depth;
+  return bodies.float(simulation.bodyOf(a), BodyRecord.travel) > 0 ? Math.min(depth, simulation.contactOffset) : 0;
 }

@@ -110,8 +110,10 @@ function relieve(simulation: Simulation, body: number): void {
   for (let i = 0; i < count; i++) pushing += Math.max(0, getForce(simulation, items[i], body).dot(net));
   const kept = Math.max(0, 1 - (Math.min(excess, relief) * bodies.double(body, BodyRecord.mass)) / pushing);
   for (let i = 0; i < count; i++) {
-    if (!(getForce(simulation, items[i], body).dot(net) > 0)) continue;
-    relieveBody(simulation, contactEdges.across(endOf(simulation, items[i], body)), (1 - kept) * force.length());
+    const push = getForce(simulation, items[i], body).dot(net);
+    if (!(push > 0)) continue;
+    // No more is handed on than was lost, or it would grow as it spread through a heap.
+    relieveBody(simulation, contactEdges.across(endOf(simulation, items[i], body)), (1 - kept) * push);
     scaleForces(simulation, items[i], kept);
   }
 }
