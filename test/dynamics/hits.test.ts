@@ -154,6 +154,38 @@ test.each(['static', 'kinematic'])('a ball bounces between two %s walls many tim
   }
 });
 
+test('64 bouncing bodies stay in a closed kinematic room', () => {
+  const random = new Random(5);
+  for (const [size, speed] of [
+    [0.005, 10],
+    [0.2, 100],
+    [2, 1000],
+  ]) {
+    const world = new World();
+    const material = { bounciness: 0.9 };
+    const half = 15 * size;
+    const colliders = [0, 1, 2].flatMap((axis) =>
+      [-1, 1].map((sign) => ({
+        shape: box({ size: [0, 1, 2].map((i) => (i === axis ? size / 4 : 2 * half + size)) }),
+        position: [0, 1, 2].map((i) => (i === axis ? sign * half : 0)),
+      })),
+    );
+    world.createBody({ type: 'kinematic', colliders, material });
+    const shapes = [ball(size / 2), cube(size), capsule({ radius: size / 4, height: size })];
+    const bodies = Array.from({ length: 64 }, (_, i) =>
+      world.createBody({
+        shape: shapes[i % 3],
+        material,
+        position: [i, i >> 2, i >> 4].map((place) => 4 * size * ((place & 3) - 1.5)),
+        linearVelocity: random.vector(speed / Math.sqrt(3)),
+      }),
+    );
+    run(world, 0.25, () => {
+      expect(Math.max(...bodies.flatMap((body) => body.getPosition().map(Math.abs)))).toBeLessThan(half);
+    });
+  }
+});
+
 test('a heavy crate lands on a light one without sinking into it', () => {
   for (const [side, mass, speed] of [
     [1, 100, 5],

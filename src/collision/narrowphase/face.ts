@@ -19,7 +19,12 @@ export const DISC = 0;
 const BASE = 1;
 const TOP = 2;
 
+/** A face or an edge that is within about 0.6° of square to a direction is level. */
+const LEVEL_SINE = 0.01;
+const LEVEL_COSINE = 1 - (LEVEL_SINE * LEVEL_SINE) / 2;
+
 const corner = new Vec3();
+const top = new Vec3();
 
 export class Face {
   /** The number of corners, or `DISC`. */
@@ -58,7 +63,7 @@ export class Face {
     if (kind === ShapeKind.Hull) {
       const polytope = shape.polytope as Polytope;
       const vertex = (scanVertices(polytope.vertices, direction) / 3) | 0;
-      return this.setPolygon(polytope, findFaceAround(polytope, vertex, direction));
+      return this.setPolygon(polytope, findRestingFace(polytope, vertex, direction));
     }
     if (kind === ShapeKind.Triangle) return this.setTriangle(shape as Triangle);
     this.shoulderCount = 0;
@@ -187,6 +192,29 @@ export function getFaceNormal({ polytope, kind }: ConvexShape, id: number, out: 
 function findBoxFace({ x, y, z }: Vec3): number {
   if (x * x > y * y && x * x > z * z) return x < 0 ? 1 : 0;
   return y * y > z * z ? (y < 0 ? 3 : 2) : z < 0 ? 5 : 4;
+}
+
+/** As `findFaceAround`. But a hull that lies on an edge needs both its ends, and the best face may have only one. */
+function findRestingFace(polytope: Polytope, vertex: number, direction: Vec3): number {
+  const { vertices, planes, vertexFaces, faceStarts, faceVertices } = polytope;
+  let best = findFaceAround(polytope, vertex, direction);
+  if (corner.load(planes, 4 * best).dot(direction) > LEVEL_COSINE) return best;
+  let most = 0;
+  top.load(vertices, 3 * vertex);
+  for (let i = vertexFaces[vertex]; i < vertexFaces[vertex + 1]; i++) {
+    const face = vertexFaces[i];
+    const facing = corner.load(planes, 4 * face).dot(direction);
+    for (let k = faceStarts[face]; k < faceStarts[face + 1] && facing > most; k++) {
+      const drop = corner
+        .load(vertices, 3 * faceVertices[k])
+        .sub(top, corner)
+        .dot(direction);
+      if (!(drop * drop < LEVEL_SINE * LEVEL_SINE * corner.lengthSquared())) continue;
+      most = facing;
+      best = face;
+    }
+  }
+  return best;
 }
 
 /** Of the faces around a vertex, the one that is turned most toward `direction`. */
