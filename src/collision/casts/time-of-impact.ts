@@ -43,8 +43,11 @@ const TOLERANCE_SHARE = 0.1;
 /** A normal that points against a triangle's by more than this cosine would push the shape out through its back. */
 const THROUGH_COSINE = 0.5;
 
-/** A centroid that would cross a triangle is stopped after this share of the way there. */
-const CENTROID_SHARE = 1 / 8;
+/** A centroid that would cross a triangle is stopped at this share of the height at which it started. */
+const CENTROID_SHARE = 7 / 8;
+
+/** Enough to find a micrometre of a path a kilometre long. */
+const BISECTIONS = 30;
 
 /** Planes tried against one piece. If they run out, the shape is stopped at the last place known to be safe. */
 const MAX_PLANES = 64;
@@ -195,20 +198,14 @@ class ImpactSearch extends TreeSearch {
   /** A shape that already cuts the triangle may pass through it and never be any deeper. Its centroid must not. */
   private stopCentroid(): void {
     const { a, b, c, normal } = triangle;
-    motion.getEnd().toWorld(motion.shape.centroid, direction).sub(direction, center);
-    const height = point.sub(center, a).dot(normal);
-    const share = -height / direction.dot(normal);
-    if (!(share > 0 && share <= 1 && CENTROID_SHARE * share < this.impact.fraction)) return;
-    touch.fraction = share;
-    motion.getPose(touch, pose).toWorld(motion.shape.centroid, point);
-    // Seen from a target that turns, its way is curved, and may not come down there at all.
-    if (offset.sub(point, a).dot(normal) > height / 2) return;
-    const sides = sideOf(a, b) + sideOf(b, c) + sideOf(c, a);
-    if (Math.abs(sides) < 2) return;
-    touch.fraction = CENTROID_SHARE * share;
+    if (motion.getEnd().toWorld(motion.shape.centroid, point).sub(point, a).dot(normal) >= 0) return;
+    touch.fraction = 1;
+    lowerCentroid(0);
+    if (Math.abs(sideOf(a, b) + sideOf(b, c) + sideOf(c, a)) < 2) return;
     touch.point.copy(point);
     touch.normal.copy(normal);
-    this.recordTouch();
+    lowerCentroid(CENTROID_SHARE * offset.sub(center, a).dot(normal));
+    if (touch.fraction < this.impact.fraction) this.recordTouch();
   }
 
   /** Gives a touch the triangle's own normal, unless the shape has come at its edge from under its plane. */
@@ -336,6 +333,18 @@ function measurePiece(piece: ConvexShape | null, at: Pose): void {
   current.distance = Infinity;
   if (piece) measureSeparation(piece, motion.shape, at, current);
   else distanceFromHalfSpace(motion.shape, at, current);
+}
+
+/** Takes `touch.fraction` back to when the centroid comes down to a height over the triangle, and leaves it in `point`. */
+function lowerCentroid(height: number): void {
+  let early = 0;
+  let late = touch.fraction;
+  for (let i = 0; i < BISECTIONS; i++) {
+    touch.fraction = (early + late) / 2;
+    motion.getPose(touch, pose).toWorld(motion.shape.centroid, point);
+    if (offset.sub(point, triangle.a).dot(triangle.normal) > height) early = touch.fraction;
+    else late = touch.fraction;
+  }
 }
 
 /** 1, 0 or -1: the side of an edge of the triangle on which `point` lies. */

@@ -23,6 +23,9 @@ const LASTING_HITS = 3;
 /** The share of a step between the hits that stand for a lasting touch. */
 const HOP_TIME = 1 / 8;
 
+/** Radians. A path that turns further in what is left of the step gives no hop. */
+const MAX_HOP_TURN = 1.5;
+
 const point = new Vec3();
 const center = new Vec3();
 const vector = new Vec3();
@@ -142,11 +145,15 @@ export class Touch extends Hold {
    */
   private getHop(place: Vec3): number {
     const { a, b } = this;
+    const angle = a.rest.turn.length();
+    if (angle > MAX_HOP_TURN) return 0;
     // The gap is n·d, where n turns with A. This is n″·d + 2·n′·d′.
     other.cross(a.rest.turn, this.patch.normal);
     const coriolis = 2 * vector.sub(b.rest.motion, a.rest.motion).dot(other);
     const bend = other.cross(a.rest.turn, other).dot(vector.sub(place, a.rest.center)) + coriolis;
-    return (Math.max(0, -bend) * Math.min(1, HOP_TIME / (1 - b.since))) / 2;
+    const hop = (Math.max(0, -bend) * Math.min(1, HOP_TIME / (1 - b.since))) / 2;
+    // A hop changes the paths from which the next is found, so it must not outrun the surface.
+    return Math.min(hop, angle * vector.length());
   }
 
   keepImpulses(simulation: Simulation, rows: ImpactRows): void {
