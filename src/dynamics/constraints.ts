@@ -1,16 +1,18 @@
 /** A constraint's life, as far as islands, colours and collision filters go. Joints keep the rest in the same slot. */
 
 import { SymmetricMatrix } from '../math/symmetric-matrix';
+import { edgeOf } from '../memory/edges';
 import { NONE } from '../memory/record';
 import { BodyFlag, BodyRecord } from './bodies/body-record';
 import { refilterCollider } from './bodies/colliders';
 import { getInertia } from './bodies/mass';
 import { updateResponse } from './bodies/response';
-import { ConstraintRecord } from './constraint-record';
+import { ConstraintRecord, Solving } from './constraint-record';
 import { linkIslands, loosenIsland } from './islands/islands';
 import { wakeBody } from './islands/wake';
 import type { Simulation } from './simulation';
 import { claimColor, NO_COLOR, releaseColor } from './solver/colors';
+import { scaleForces } from './statics/contact-forces';
 
 const inertia = new SymmetricMatrix();
 
@@ -106,6 +108,19 @@ export function deactivateConstraint(simulation: Simulation, constraint: number)
   simulation.awakeConstraints.delete(constraint);
   countJoints(simulation, a, b, -1);
   countJoints(simulation, b, a, -1);
+  if (constraints.int(constraint, ConstraintRecord.solving) === Solving.Iterated) return;
+  forgetContactForces(simulation, a);
+  forgetContactForces(simulation, b);
+}
+
+/** A link's contacts may have strained against its joint far harder than iteration could take back in a step. */
+function forgetContactForces(simulation: Simulation, body: number): void {
+  const { contactEdges } = simulation;
+  if (!simulation.isDynamic(body)) return;
+  for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
+    for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each))
+      scaleForces(simulation, each, 0);
+  }
 }
 
 function countJoints(simulation: Simulation, body: number, other: number, change: number): void {

@@ -2,7 +2,8 @@
 
 import { box, capsule, World } from 'ballast-physics';
 import { describe, expect, test } from 'vitest';
-import { about, ball, cube, expectNear, G, heightOf, run, speedOf } from '../support/worlds';
+import { kineticEnergyOf } from '../support/energy';
+import { about, ball, cube, expectNear, G, heightOf, run, speedOf, withFloor } from '../support/worlds';
 import { DEGREE, Z } from './rigs';
 
 /** A level row of `count` bars from the origin along +X, each joined to the one before. */
@@ -156,4 +157,37 @@ test.each([0.001, 1, 1000])('a four-bar linkage with a coupler of %s kg follows 
   drive.motor = { speed: 3 };
   run(world, 4, () => expectNear(bars[2].getWorldPoint([-rocker / 2, 0, 0]), solve(drive.angle)[1], 1e-3));
   expectNear(drive.angle, 12, 0.05);
+});
+
+describe.each(['hinge', 'ball'])('an undamped pendulum on %s joints', (type) => {
+  test.each([
+    [1, 0.03],
+    [1, 1],
+    [2, 0.1],
+    [2, 1],
+    [4, 0.3],
+  ])('of %s links of %s m gains no energy in 20 s', (count, length) => {
+    const world = new World({ canSleep: false });
+    const size = [length, 0.2 * length, 0.3 * length];
+    const { bodies } = addRow(world, { count, size, mass: 1 }, { type, axis: [0, 0.1, 1] });
+    for (const [i, body] of bodies.entries()) body.set({ angularDamping: 0, mass: 3 ** i });
+    const fall = bodies.reduce((sum, body) => sum + G * body.mass * body.getPosition()[0], 0);
+    let mean = 0;
+    run(world, 18);
+    run(world, 2, () => {
+      for (const body of bodies) mean += (kineticEnergyOf(body) + G * body.mass * heightOf(body)) / 120;
+    });
+    expect(mean).toBeLessThan(0.02 * fall);
+  });
+});
+
+test.each([0.002, 0.02, 0.2])('a body that is welded %s m into the floor is not thrown when the weld goes', (depth) => {
+  const { world } = withFloor();
+  const body = world.createBody({ shape: cube(0.5), position: [0, 0.25 - depth, 0] });
+  const joint = world.createJoint({ type: 'fixed', body, anchor: [0.2, 0.2, 0] });
+  world.createBody({ shape: cube(), mass: 1000, position: [0, 1 - depth, 0] });
+  run(world, 0.4);
+  world.step(0.003);
+  joint.remove();
+  run(world, 0.5, () => expect(Math.max(...world.bodies.map(speedOf))).toBeLessThan(4));
 });

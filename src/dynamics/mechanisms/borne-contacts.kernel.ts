@@ -52,8 +52,10 @@ import {
   FREEDOMS,
   NodeRecord,
   RoundRecord,
+  SHIFTING,
   TRIANGLE,
 } from './mechanism-memory';
+import { shiftShare } from './shift-share';
 
 /** A contact's rows have this share of a joint's weight. */
 const WEIGHT_SHARE = 0.005;
@@ -146,17 +148,22 @@ function weighFriction({ contact, borne, measureSlip, measureTwist }: Views, gri
   return gripWeights;
 }
 
-export const weighBorneContacts = borneKernel('weighBorneContacts', (views) => {
+const shiftShareOf = ({ separation }: Point, weight: Wide): Wide =>
+  select(less(0, weight), shiftShare(mul(separation, -1 / SHIFTING.depth)), 0);
+
+/** Returns the greatest share of any point's correction that is a shift. */
+function weigh(views: Views): Wide {
   const { contact, borne, forEachPoint, gripRows } = views;
   // The next warm start must be given with the inertia by which the solve will take it back.
   for (const [side, key] of (['inverseInertiaA', 'inverseInertiaB'] as const).entries()) {
     const node = gathered(NodeRecord, borne.nodes[side]);
     contact[key] = select(less(0, node.weight), node.inverseInertia, contact[key]);
   }
-  const sum = variables({ weights: precise(zeros(TRIANGLE)), grip: zeros(2) });
+  const sum = variables({ weights: precise(zeros(TRIANGLE)), grip: zeros(2), shifted: wide(0) });
   forEachPoint((point, kept, row) => {
     const weight = select(less(0, point.impulse), mul(kept.isUsed, borne.weight), 0);
     kept.weight = weight;
+    sum.shifted = max(sum.shifted, shiftShareOf(point, weight));
     sum.weights = add(sum.weights, outer(weight, row));
     const load = mul(max(point.impulse, 0), contact.friction);
     sum.grip = add(sum.grip, [load, mul(load, select(views.isPatch, point.distance, 0))]);
@@ -169,6 +176,18 @@ export const weighBorneContacts = borneKernel('weighBorneContacts', (views) => {
     row.map((entry, j) => (i < 3 !== j < 3 ? entry : add(entry, (i < 3 ? sliding : twisting)[i % 3][j % 3]))),
   );
   addWeights(borne, views.arms, weights);
+  return sum.shifted;
+}
+
+/** Returns 1 if any overlap is to be mended by a shift. */
+export const weighBorneContacts = kernel('weighBorneContacts', (first, end) => {
+  const found = variables({ any: integer(0) });
+  forEachBorne(first, end, (views) =>
+    whenAny(less(0, weigh(views)), () => {
+      found.any = integer(1);
+    }),
+  );
+  return found.any;
 });
 
 export const loadBorneContacts = borneKernel('loadBorneContacts', (views) => {
@@ -179,7 +198,12 @@ export const loadBorneContacts = borneKernel('loadBorneContacts', (views) => {
     const { impulse } = point;
     const leak = mul(impulse, inverseOrZero(borne.weight));
     const looksAhead = less(0, uniform(RoundRecord).looksAhead);
-    const bias = select(looksAhead, add(solvingBias(contact, point.separation), leak), relaxingBias(point));
+    const correction = sub(1, mul(uniform(RoundRecord).isUnshifted, shiftShareOf(point, kept.isUsed)));
+    const bias = select(
+      looksAhead,
+      add(mul(solvingBias(contact, point.separation), correction), leak),
+      relaxingBias(point),
+    );
     const excess = add(dot(narrow(row), twist), bias);
     const push = pushFor(impulse, kept.weight, excess, boundsOf(kept.isUsed));
     Object.assign(kept, { push, excess });

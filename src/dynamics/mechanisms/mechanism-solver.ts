@@ -65,6 +65,8 @@ export interface ExactJoints {
   load(group: Group): void;
   /** Takes their impulses from the solution. Returns 1 if the round must be done again, else 0. */
   review(group: Group): number;
+  /** Brings their drifts up to the speeds that were found. Returns 1 if the round must be done again, else 0. */
+  foresee(group: Group): number;
 }
 
 /** Whether the exact solve takes a constraint of this group. */
@@ -181,7 +183,9 @@ export class MechanismSolver {
       if (isStale) this.factor(group, index);
       isStale = this.substitute(group, index);
       if (isStale) continue;
-      if (!(mayRefine && this.simulation.solver.rows?.foreseeAgain(group))) break;
+      if (!mayRefine) break;
+      const rowsHaveTurned = this.simulation.solver.rows?.foreseeAgain(group);
+      if (!this.joints.foresee(group) && !rowsHaveTurned) break;
       mayRefine = false;
     }
     this.staleness.items[index] = isStale;
@@ -200,8 +204,9 @@ export class MechanismSolver {
     steadyRows(solver, this.graph, this.rows.slots, this.startOf(index, Start.Row), this.startOf(index + 1, Start.Row));
     kernels.weighNodes(this.startOf(index, Start.Node), this.startOf(index + 1, Start.Node));
     blocks.i32.fill(0, blockStarts.items[index] * BlockRecord.size, blockStarts.items[index + 1] * BlockRecord.size);
-    this.shifting.items[index] = this.joints.weigh(group);
-    kernels.weighBorneContacts(this.startOf(index, Start.BorneLane), this.startOf(index + 1, Start.BorneLane));
+    this.shifting.items[index] =
+      this.joints.weigh(group) |
+      kernels.weighBorneContacts(this.startOf(index, Start.BorneLane), this.startOf(index + 1, Start.BorneLane));
     if (solver.rows)
       this.rows.weigh(solver.rows.table, this.startOf(index, Start.Row), this.startOf(index + 1, Start.Row));
     kernels.eliminateNodes(bundleStarts.items[index], bundleStarts.items[index + 1]);

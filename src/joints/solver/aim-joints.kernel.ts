@@ -12,7 +12,6 @@ import {
   axesOf,
   combine,
   conjugate,
-  cross,
   dot,
   less,
   min,
@@ -25,14 +24,13 @@ import {
   type WideMatrix,
   type WideQuat,
   type WideVector,
-  zeros,
 } from '../../kernel/arithmetic';
 import { factorize } from '../../kernel/factor';
 import { hotKernel, type Slots, type Wide, when } from '../../kernel/tracer';
 import { gathered, uniform } from '../../kernel/views';
 import { LINEAR_ROWS } from '../joint-record';
 import { aimAxis } from './axis-parts';
-import { fadeChord, measureAxis } from './measure-axis';
+import { measureAxis } from './measure-axis';
 import { along, type Bundle, forEachBundle, ifSliding, inverseMassMatrix, loadVelocities, rowSpeeds } from './rows';
 import { swingAndTwist } from './swing-twist';
 
@@ -53,7 +51,6 @@ function follow(motion: Slots, startArm: WideVector, startInertia: WideMatrix) {
   return {
     turn,
     arm,
-    centripetal: mul(cross(angular, cross(angular, arm)), fadeChord(squaredTurn)),
     inverseInertia: rotateMatrix(select(all(isFree, isSlow), turn, [0, 0, 0, 1]), startInertia),
     moved: add(shift, swung),
   };
@@ -73,7 +70,6 @@ function aimFrames(bundle: Bundle, turnA: WideQuat, turnB: WideQuat, gap: WideVe
     joint.linearRows = axes.flat();
     // These rows turn with A, which sweeps them past B's anchor. So A's arm must reach that far.
     joint.armA = add(joint.armA, gap);
-    joint.drift = zeros(LINEAR_ROWS);
   });
   return [...ifSliding(bundle, gap, (linearRows) => along(linearRows, gap)), ...angles];
 }
@@ -87,7 +83,6 @@ export const followJoints = hotKernel('followJoints', (laneCount) =>
     const b = follow(joint.motionB[0], joint.startArmB, joint.startInertiaB);
     joint.armB = b.arm;
     joint.inverseInertiaB = b.inverseInertia;
-    joint.drift = mul(sub(b.centripetal, a.centripetal), mul(uniform(StepRecord).substep, 0.5));
     const gap = add(joint.startGap, sub(b.moved, a.moved));
     const coordinates = bundle.rowCount === LINEAR_ROWS ? gap : aimFrames(bundle, a.turn, b.turn, gap);
     joint.errors = coordinates;

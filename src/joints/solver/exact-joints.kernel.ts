@@ -15,15 +15,22 @@ import {
   twistChange,
   unfold,
 } from '../../dynamics/mechanisms/edges';
-import { NodeRecord, RoundRecord, SOFTENING_ERROR } from '../../dynamics/mechanisms/mechanism-memory';
+import {
+  LEAST_EXCESS,
+  NodeRecord,
+  RoundRecord,
+  SHIFTING,
+  SOFTENING_ERROR,
+} from '../../dynamics/mechanisms/mechanism-memory';
+import { shiftShare } from '../../dynamics/mechanisms/shift-share';
 import { dilute, noteSpeed, steadyingPush } from '../../dynamics/mechanisms/steadying';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import {
+  abs,
   add,
   all,
   atMost,
   buildMatrix,
-  clamp,
   combine,
   div,
   dot,
@@ -46,8 +53,10 @@ import { kernel, type Mask, variables, type Wide, whenAny } from '../../kernel/t
 import { gathered, uniform } from '../../kernel/views';
 import { LINEAR_ROWS } from '../joint-record';
 import { soften } from './axis-parts';
+import { measureDrift } from './drift';
 import { loadAxis, reviewAxis, weighAxis } from './exact-axes';
 import { type ExactViews, forEachExact } from './exact-views';
+import { measureAxis } from './measure-axis';
 import { along, type Bundle, ifSliding, inThrees, loadVelocities, rowSpeeds } from './rows';
 
 /** The load for which a joint is steadied falls to no less than this share of itself in a pass. */
@@ -55,12 +64,6 @@ const KEPT_LOAD = 0.85;
 
 /** Beyond this strain, a load could wrench an arm round within a substep, and pull from any side by its end. */
 const WRENCHING_STRAIN = 4;
-
-/**
- * A joint that is open by more than this share of the softening error is closed by a shift, and only `kept` of that by
- * speed. So it flings nothing; and if it is being contradicted, it reports about the force that an iterated joint would.
- */
-const OPEN = { error: 0.03, kept: 0.005 };
 
 /** Metres. A shorter rope is steadied as if it were this long. */
 const LEAST_LENGTH = 0.01;
@@ -101,6 +104,7 @@ export const claimExactJoints = kernel('claimExactJoints', (first, end) =>
     );
     exact.fullWeights = [weight, mul(weight, max(...levers))];
     exact.load = wide(0);
+    exact.drift = measureDrift(views.bundle, loadVelocities(views.bundle));
     ifRope(views, () => {
       const speeds = speedsOf(views.bundle);
       Object.assign(exact, { ropeMass: wide(Infinity), flywheelSpeed: speeds, lastSpeed: speeds });
@@ -150,7 +154,7 @@ function weighRigidRows({ joint, exact, rowCount, forEachAxis }: ExactViews): Wi
     const overshoot = max(sub(axis.min, axis.position), sub(axis.position, axis.max));
     open.error = max(open.error, mul(overshoot, length(mul(direction, scales))));
   });
-  exact.shiftShare = mul(clamp(sub(mul(open.error, 1 / OPEN.error), 1), 0, 1), 1 - OPEN.kept);
+  exact.shiftShare = shiftShare(mul(open.error, linear / SHIFTING.gap));
   return mul(exact.fullWeights, div(1, add(1, open.error)));
 }
 
@@ -192,7 +196,8 @@ export const loadExactJoints = kernel('loadExactJoints', (first, end) =>
     const { bundle, joint, exact, rowCount } = views;
     const { looksAhead, biasRate, isUnshifted } = uniform(RoundRecord);
     const correction = mul(looksAhead, sub(1, mul(isUnshifted, exact.shiftShare)));
-    const { drift, locks, lockImpulses } = joint;
+    const { locks, lockImpulses } = joint;
+    const { drift } = exact;
     const speeds = speedsOf(bundle);
     const errors = mul(joint.errors.slice(0, rowCount), locks);
     const [rate] = soften([biasRate, wide(1)], length(errors));
@@ -244,6 +249,26 @@ export const reviewExactJoints = kernel('reviewExactJoints', (first, end) => {
     joint.totalImpulse = add(toWrench(bundle, sum.change), joint.totalImpulse);
     const growth = sub(length(views.sumImpulses().slice(0, LINEAR_ROWS)), mul(exact.load, 2));
     report(all(less(0, uniform(RoundRecord).mayRetry), less(1, mul(growth, exact.strain))));
+  });
+  return found.any;
+});
+
+/** Takes the drifts from the speeds that a solve has found. Returns 1 if any has changed enough to solve again. */
+export const foreseeExactJoints = kernel('foreseeExactJoints', (first, end) => {
+  const found = variables({ any: integer(0) });
+  forEachExact(first, end, ({ bundle, joint, exact, rowCount, forEachAxis }) => {
+    const velocities = loadVelocities(bundle);
+    const drift = measureDrift(bundle, velocities);
+    const most = variables({ change: max(...abs(sub(drift, exact.drift))) });
+    exact.drift = drift;
+    forEachAxis(({ axis }) => {
+      const measure = measureAxis(bundle, axis, joint.errors.slice(0, rowCount), rowSpeeds(bundle, velocities));
+      most.change = max(most.change, abs(sub(measure.drift, axis.drift)));
+      axis.drift = measure.drift;
+    });
+    whenAny(less(LEAST_EXCESS, most.change), () => {
+      found.any = integer(1);
+    });
   });
   return found.any;
 });

@@ -54,6 +54,10 @@ export class ExactJointSolver implements ExactJoints {
     this.simulation.memory.kernels.loadExactJoints(group.firstExactLane, group.endJointLane);
   }
 
+  foresee(group: Group): number {
+    return this.simulation.memory.kernels.foreseeExactJoints(group.firstExactLane, group.endJointLane);
+  }
+
   review(group: Group): number {
     return this.simulation.memory.kernels.reviewExactJoints(group.firstExactLane, group.endJointLane);
   }

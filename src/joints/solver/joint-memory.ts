@@ -39,8 +39,6 @@ export const JointBundle = defineRecord('jointBundle', {
   armA: floats(3),
   armB: floats(3),
   errors: floats(ROW_COUNT),
-  /** How fast the anchors will part over the next substep, beyond their speed, because each goes round its body. */
-  drift: floats(3),
   factors: floats((ROW_COUNT * (ROW_COUNT + 1)) / 2),
   angularRows: floats(9),
   linearRows: floats(9),
@@ -113,6 +111,8 @@ export const ExactJointBundle = defineRecord('exactJointBundle', {
   fullWeights: floats(2),
   /** The share of its correction that moves the bodies, and leaves them no speed. */
   shiftShare: float,
+  /** See drift.ts. */
+  drift: floats(3),
   rowWeights: floats(ROW_COUNT),
   pushes: floats(ROW_COUNT),
   /** The push for which its bodies are steadied, and the strain of overload.ts for a unit of that. */

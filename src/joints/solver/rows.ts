@@ -220,7 +220,7 @@ function project(matrix: WideMatrix, rows: WideVector[]): WideMatrix {
   return buildMatrix((i, j) => dot(rows[i], products[j]));
 }
 
-interface Velocity {
+export interface Velocity {
   linear: WideVector;
   angular: WideVector;
 }

@@ -5,18 +5,16 @@
  *
  *     λ = massScale · (λ₀ − K⁻¹ · (Ċ + biasRate · C + C̈ · h/2))
  *
- * The anchors move on arcs, and the last term aims along the chord. Without it every substep would open the joint a
- * little, and closing it again would drain a pendulum.
- *
- * The relax pass is the same with no bias and no softness, and takes away the velocity that correcting C gave.
+ * The last term is the drift of drift.ts. The relax pass is the same with no bias and no softness, and takes away the velocity that correcting C gave.
  */
 
-import { abs, add, dot, length, less, mul, sub, wide } from '../../kernel/arithmetic';
+import { abs, add, dot, length, less, mul, sub, wide, zeros } from '../../kernel/arithmetic';
 import { solveFactored } from '../../kernel/factor';
 import { hotKernel, type Int, kernel, variables, type Wide, when, whenAny } from '../../kernel/tracer';
 import { uniform } from '../../kernel/views';
 import { Impulse, LINEAR_ROWS } from '../joint-record';
 import { frictionLaw, limitLaw, motorLaw, soften, solveLaw, springLaw } from './axis-parts';
+import { measureDrift } from './drift';
 import { PassRecord } from './joint-memory';
 import { shedOverload } from './overload';
 import { type Axis, applyImpulses, type Bundle, forEachBundle, loadVelocities, rowSpeeds } from './rows';
@@ -36,9 +34,8 @@ export const warmStartJoints = kernel('warmStartJoints', (laneCount) =>
 );
 
 /** Returns the change in the locks' impulses. */
-function solveLocks({ joint, rowCount }: Bundle, speeds: Wide[], pass: Int): Wide[] {
-  const { softness, looksAhead } = uniform(PassRecord, pass);
-  const drift = mul(joint.drift, looksAhead);
+function solveLocks({ joint, rowCount }: Bundle, speeds: Wide[], drift: Wide[], pass: Int): Wide[] {
+  const { softness } = uniform(PassRecord, pass);
   const alongChord = speeds.map((speed, row) => (row < LINEAR_ROWS ? add(speed, drift[row]) : speed));
   const errors = mul(joint.errors.slice(0, rowCount), joint.locks);
   const [biasRate, massScale] = soften(softness, length(errors));
@@ -75,7 +72,11 @@ export const solveJoints = hotKernel('solveJoints', (laneCount, pass) =>
     const { joint } = bundle;
     const velocities = loadVelocities(bundle);
     const speeds = rowSpeeds(bundle, velocities);
-    const rows = variables({ change: solveLocks(bundle, speeds, pass) });
+    const ahead = variables({ drift: zeros(LINEAR_ROWS) });
+    when(pass, () => {
+      ahead.drift = measureDrift(bundle, velocities);
+    });
+    const rows = variables({ change: solveLocks(bundle, speeds, ahead.drift, pass) });
     bundle.forEachAxis((axis) => {
       const speed = add(dot(speeds, axis.direction), dot(rows.change, axis.coupling));
       rows.change = add(rows.change, mul(solveAxis(axis, speed, pass), axis.response));
