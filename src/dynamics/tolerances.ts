@@ -42,3 +42,6 @@ export const SLENDER_MOMENT_SHARE = 0.02;
 
 /** A joint's limit bounces down to this share of the world's `bounceThreshold`. It has no pile to keep quiet, as contacts have. */
 export const LIMIT_BOUNCE_SHARE = 1 / 20;
+
+/** Radians in a substep. Beyond this a jointed body's inertia is not turned with it: each jump of it would add energy. */
+export const MAX_INERTIA_TURN = 1;

@@ -2,6 +2,7 @@
 
 import { box, World } from 'ballast-physics';
 import { describe, expect, test } from 'vitest';
+import { playKnot } from '../support/knots';
 import { about, ball, cube, heightOf, length, run, speedOf, weightless, withFloor } from '../support/worlds';
 
 /** The most that any body reaches in two seconds, in m/s and rad/s together. One that faults counts as infinite. */
@@ -64,6 +65,21 @@ test.each(Object.keys(ASSEMBLIES))('%s: nothing runs away', (name) => {
     world.createJoint({ ...options, body: bodies[a], connectedBody: bodies[b] ?? null });
   }
   expect(topSpeed(world)).toBeLessThan(20);
+});
+
+test.each(Array.from({ length: 24 }, (_, seed) => seed))('random knot %s strains, and stays under 20 m/s', (seed) => {
+  const { top, name } = playKnot(seed);
+  expect(top, name).toBeLessThan(20);
+});
+
+describe.each(['hinge', 'slider'])('a %s whose motor has no cap', (type) => {
+  test.each([0.01, 2, 200])('stalls against a weld, at %s a second', (speed) => {
+    const world = weightless();
+    const body = world.createBody({ shape: cube() });
+    const joint = world.createJoint({ type, body, axis: [0, 0, 1], motor: { speed } });
+    world.createJoint({ type: 'fixed', body });
+    run(world, 2, () => expect(Math.abs(type === 'hinge' ? joint.angle : joint.translation)).toBeLessThan(0.02));
+  });
 });
 
 test.each([2, 5])('a rod of 1 cm on an arm of %d m, whose end outruns it in a substep, adds no spin', (arm) => {

@@ -4,6 +4,7 @@
  */
 
 import { IntList } from '../../math/int-list';
+import { clamp } from '../../math/scalar';
 import type { Table } from '../../memory/table';
 import { RowRecord, TWIST } from '../rows/row-record';
 import { MotionRecord, type SolverMemory } from '../solver/solver-memory';
@@ -16,6 +17,7 @@ import {
   NodeRecord,
   NUDGE,
   RoundRecord,
+  SHIFTING,
   SOFTENING_ERROR,
 } from './mechanism-memory';
 
@@ -28,9 +30,11 @@ enum Kept {
   Give,
   Push,
   Excess,
+  /** The share of its correction that is a shift. */
+  Shifted,
 }
 
-const KEPT_COUNT = 4;
+const KEPT_COUNT = 5;
 
 export class ExactRows {
   /** Slots of the solver's rows, group after group. */
@@ -43,13 +47,15 @@ export class ExactRows {
     private readonly round: Table,
   ) {}
 
-  weigh({ f32, i32 }: Table, first: number, end: number): void {
+  /** Returns 1 if any row is to be mended by a shift. */
+  weigh({ f32, i32 }: Table, first: number, end: number): number {
     // For all groups at once: each must find what it kept, a substep later.
     const size = KEPT_COUNT * this.slots.count;
     if (this.kept.length < size) this.kept = new Float64Array(2 * size);
     const { kept, graph } = this;
     const { nodes, blocks } = graph;
     const places = graph.plan.ordering.places.items;
+    let isShifted = 0;
     for (let i = first; i < end; i++) {
       const at = this.slots.items[i] * RowRecord.size;
       const count = i32[at + RowRecord.bodyCount];
@@ -80,6 +86,9 @@ export class ExactRows {
       const weight = isFree ? 1 / (give + (isRigid ? 0 : f32[at + RowRecord.compliance])) : 0;
       kept[KEPT_COUNT * i + Kept.Weight] = weight;
       kept[KEPT_COUNT * i + Kept.Give] = give;
+      const shifted = isRigid ? clamp(overlap / SHIFTING.rowError - 1, 0, 1) * (1 - SHIFTING.kept) : 0;
+      kept[KEPT_COUNT * i + Kept.Shifted] = shifted;
+      if (shifted > 0) isShifted = 1;
 
       for (let pair = 0; pair < count * count && isFree; pair++) {
         const side = (pair / count) | 0;
@@ -100,6 +109,7 @@ export class ExactRows {
         }
       }
     }
+    return isShifted;
   }
 
   load({ f32, i32 }: Table, first: number, end: number): void {
@@ -113,6 +123,8 @@ export class ExactRows {
       const isRigid = f32[at + RowRecord.stiffness] === Infinity;
       const yielding = isRigid ? looksAhead * kept[KEPT_COUNT * i + Kept.Give] : f32[at + RowRecord.compliance];
       let excess = f32[at + RowRecord.bias] + yielding * impulse;
+      const correction = f32[at + RowRecord.bias] + f32[at + RowRecord.speed] - f32[at + RowRecord.drift];
+      if (this.round.f32[RoundRecord.isUnshifted] > 0) excess -= kept[KEPT_COUNT * i + Kept.Shifted] * correction;
       for (let side = 0; side < i32[at + RowRecord.bodyCount]; side++) {
         const motion = i32[at + RowRecord.motions + side] * MotionRecord.size;
         const jacobian = at + RowRecord.jacobians + TWIST * side;

@@ -24,11 +24,11 @@ export const NUDGE = { share: 2e-6, least: 1e-12 };
 export const SOFTENING_ERROR = { linear: 0.01, angular: 0.03 };
 
 /**
- * A joint that is open by more than `gap` metres, or a contact that is pressed in by more than `depth`, is mended by a shift,
- * and only `kept` of that by speed. So it flings nothing; and if it is being contradicted, it reports about the force that
- * iteration would.
+ * A joint that is open by more than `gap` metres, a contact that is pressed in by more than `depth`, or a row that is out by
+ * more than `rowError`, is mended by a shift, and only `kept` of that by speed. So it flings nothing; and if it is being
+ * contradicted, it reports about the force that iteration would.
  */
-export const SHIFTING = { gap: 3e-4, depth: 2e-3, kept: 0.005 };
+export const SHIFTING = { gap: 3e-4, depth: 2e-3, rowError: 0.01, kept: 0.005 };
 
 /** What steadying.ts keeps for a spin or a velocity. */
 export const steadyFields = {

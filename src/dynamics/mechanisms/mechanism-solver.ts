@@ -208,7 +208,11 @@ export class MechanismSolver {
       this.joints.weigh(group) |
       kernels.weighBorneContacts(this.startOf(index, Start.BorneLane), this.startOf(index + 1, Start.BorneLane));
     if (solver.rows)
-      this.rows.weigh(solver.rows.table, this.startOf(index, Start.Row), this.startOf(index + 1, Start.Row));
+      this.shifting.items[index] |= this.rows.weigh(
+        solver.rows.table,
+        this.startOf(index, Start.Row),
+        this.startOf(index + 1, Start.Row),
+      );
     kernels.eliminateNodes(bundleStarts.items[index], bundleStarts.items[index + 1]);
   }
 

@@ -18,6 +18,7 @@ import { defineRecord, floats } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { MAX_CORRECTION } from '../solver/softness';
 import { MotionRecord, ResponseRecord, type SolverMemory, StepRecord } from '../solver/solver-memory';
+import { MAX_INERTIA_TURN } from '../tolerances';
 import { RowRecord, TWIST } from './row-record';
 
 /** The bias rate and the mass scale of rigid rows, in the group in hand. There is one, in slot 0. */
@@ -32,8 +33,22 @@ const MAX_COMPLIANCE = 1e30;
 const turn = new Quat();
 const spin = new Vec3();
 
+/** As for joints, whose inertia the exact solve takes. A locked axis is fixed in the world, and must not turn with the body. */
+function turnsItsInertia({ responses, motions, step }: SolverMemory, motion: number): boolean {
+  const inertia = motion * ResponseRecord.size + ResponseRecord.inverseInertia;
+  const angular = motion * MotionRecord.size + MotionRecord.angular;
+  let squaredTurn = 0;
+  for (let i = 0; i < 3; i++) {
+    if (responses.f32[inertia + i] === 0) return false;
+    const angle = motions.f32[angular + i] * step.f32[StepRecord.substep];
+    squaredTurn += angle * angle;
+  }
+  return squaredTurn < MAX_INERTIA_TURN * MAX_INERTIA_TURN;
+}
+
 /** Finds a row's responses and its inverse mass, from its Jacobians. */
-export function weighRow({ f32, i32 }: Table, row: number, { responses }: SolverMemory): void {
+export function weighRow({ f32, i32 }: Table, row: number, solver: SolverMemory): void {
+  const { responses } = solver;
   const at = row * RowRecord.size;
   const body = responses.f32;
   const isAimed = i32[at + RowRecord.isAimed] !== 0;
@@ -51,12 +66,13 @@ export function weighRow({ f32, i32 }: Table, row: number, { responses }: Solver
     spin.y = f32[jacobian + 4];
     spin.z = f32[jacobian + 5];
     // The inertia is that of the start of the step.
-    if (isAimed) spin.unrotate(responses.rotation(motion, ResponseRecord.rotation, turn), spin);
+    const isTurned = isAimed && turnsItsInertia(solver, motion);
+    if (isTurned) spin.unrotate(responses.rotation(motion, ResponseRecord.rotation, turn), spin);
     const { x, y, z } = spin;
     spin.x = body[inertia] * x + body[inertia + 3] * y + body[inertia + 4] * z;
     spin.y = body[inertia + 3] * x + body[inertia + 1] * y + body[inertia + 5] * z;
     spin.z = body[inertia + 4] * x + body[inertia + 5] * y + body[inertia + 2] * z;
-    if (isAimed) spin.rotate(turn, spin);
+    if (isTurned) spin.rotate(turn, spin);
     f32[response + 3] = share * spin.x;
     f32[response + 4] = share * spin.y;
     f32[response + 5] = share * spin.z;

@@ -6,6 +6,7 @@
  */
 
 import { MotionRecord, ResponseRecord, StepRecord } from '../../dynamics/solver/solver-memory';
+import { MAX_INERTIA_TURN } from '../../dynamics/tolerances';
 import {
   add,
   all,
@@ -33,9 +34,6 @@ import { aimAxis } from './axis-parts';
 import { measureAxis } from './measure-axis';
 import { along, type Bundle, forEachBundle, ifSliding, inverseMassMatrix, loadVelocities, rowSpeeds } from './rows';
 import { swingAndTwist } from './swing-twist';
-
-/** Radians in a substep. Beyond this the inertia is not turned with the body: each jump of it would add energy. */
-const MAX_INERTIA_TURN = 1;
 
 /** How a body has turned in this step, what that makes of its arm and its inertia, and how far its anchor has moved. */
 function follow(motion: Slots, startArm: WideVector, startInertia: WideMatrix) {

@@ -3,26 +3,50 @@
 import { isFree, pushFor, review } from '../../dynamics/mechanisms/active-set';
 import { RoundRecord } from '../../dynamics/mechanisms/mechanism-memory';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
-import { add, all, any, atMost, inverseOrZero, less, mul, precise, select, sub, wide } from '../../kernel/arithmetic';
+import {
+  add,
+  all,
+  any,
+  atMost,
+  inverseOrZero,
+  less,
+  mul,
+  neg,
+  precise,
+  select,
+  sub,
+  wide,
+} from '../../kernel/arithmetic';
 import type { Wide } from '../../kernel/tracer';
 import { uniform } from '../../kernel/views';
 import { Impulse } from '../joint-record';
-import { listLaws } from './axis-parts';
+import { listLaws, UNBOUNDED } from './axis-parts';
 import type { ExactAxis } from './exact-views';
 
-function lawsOf({ axis }: ExactAxis, looksAhead: Wide, speed: Wide, correction: Wide) {
+/**
+ * A motor with no cap would force its way through any other joint. So it stalls at the impulse that a rigid row gives for
+ * this speed, in m/s or rad/s. That would still bring its whole mechanism to hundreds of times as much within a substep.
+ */
+const STALL_SPEED = 0.25;
+
+function lawsOf({ axis, kept }: ExactAxis, looksAhead: Wide, speed: Wide, correction: Wide) {
   const softness = [mul(uniform(RoundRecord).biasRate, correction), wide(1)];
-  return listLaws(axis, { looksAhead, softness, inverseMass: axis.inverseMass }, speed);
+  const laws = listLaws(axis, { looksAhead, softness, inverseMass: axis.inverseMass }, speed);
+  const motor = laws[Impulse.Motor];
+  const cap = select(less(motor.upper, UNBOUNDED), motor.upper, mul(STALL_SPEED, inverseOrZero(kept.give)));
+  Object.assign(motor, { lower: neg(cap), upper: cap });
+  return laws;
 }
 
 /** Returns the weight of its free laws together. `rigidWeight` is that of one with no compliance. */
 export function weighAxis(views: ExactAxis, rigidWeight: Wide, speed: Wide): Wide {
   const { impulses } = views.axis;
   const give = inverseOrZero(rigidWeight);
+  views.kept.give = give;
   const weights = lawsOf(views, wide(1), speed, wide(1)).map((law, i) =>
     select(isFree(impulses[i], law), inverseOrZero(add(law.compliance, give)), 0),
   );
-  Object.assign(views.kept, { weights, give });
+  views.kept.weights = weights;
   return add(...precise(weights));
 }
 

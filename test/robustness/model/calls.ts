@@ -11,7 +11,7 @@ import {
   Water,
   Wind,
 } from 'ballast-physics';
-import { FORCE_MODES, JOINT_TYPES } from './dice';
+import { JOINT_TYPES } from './dice';
 import type { Driver } from './driver';
 
 type Call = (driver: Driver) => unknown;
@@ -90,14 +90,11 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
     on('body', (body, { dice }) =>
       body[dice.pick(['addForce', 'addTorque', 'addRelativeForce', 'addRelativeTorque'])](
         dice.arrow(10),
-        dice.pick(FORCE_MODES),
+        dice.forceMode(),
       ),
     ),
   ],
-  pushAt: [
-    1,
-    on('body', (body, { dice }) => body.addForceAtPosition(dice.arrow(10), dice.place(), dice.pick(FORCE_MODES))),
-  ],
+  pushAt: [1, on('body', (body, { dice }) => body.addForceAtPosition(dice.arrow(10), dice.place(), dice.forceMode()))],
   blast: [0.3, on('body', (body, { dice }) => body.addExplosionForce(blast(dice)))],
   sleep: [3, on('body', (body, { dice }) => (dice.mostly() ? body.sleep() : body.wake()))],
   setBodyState: [1, copyState('body')],

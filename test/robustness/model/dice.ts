@@ -32,7 +32,7 @@ export const JOINT_TYPES = [
   'pulley',
   'path',
 ];
-export const FORCE_MODES = ['force', 'acceleration', 'impulse', 'velocityChange'];
+const FORCE_MODES = ['force', 'acceleration', 'impulse', 'velocityChange'];
 
 /** The functions that a save cannot hold. */
 export const waves = (x, _z, time) => 0.2 * Math.abs(((x + time) % 2) - 1);
@@ -57,6 +57,8 @@ export class Dice extends Random {
   turn = () => this.spoil(this.chance() ? this.rotation() : [0, 0, 0, 1]);
   mostly = () => this.chance(0.8);
   kinematic = () => (this.isCalm ? 'dynamic' : 'kinematic');
+  /** An impulse far from a small body spins it at thousands of radians a second. */
+  forceMode = () => this.pick(FORCE_MODES.slice(0, this.isCalm ? 2 : 4));
   layers = () => (this.chance() ? [this.below(3)] : this.below(8));
   orNull = (make) => () => (this.chance(0.3) ? null : make());
   upTo = (most) => () => this.amount(0, most);
