@@ -65,6 +65,9 @@ const KEPT_LOAD = 0.85;
 /** Beyond this strain, a load could wrench an arm round within a substep, and pull from any side by its end. */
 const WRENCHING_STRAIN = 4;
 
+/** Under less strain than this, a rope's ends hardly need steadying, and it would only damp them. */
+const HALF_STEADIED_STRAIN = 0.01;
+
 /** Metres. A shorter rope is steadied as if it were this long. */
 const LEAST_LENGTH = 0.01;
 
@@ -138,7 +141,9 @@ export const steadyExactJoints = kernel('steadyExactJoints', (first, end) =>
       node.inverseInertia = side === 0 ? joint.inverseInertiaA : joint.inverseInertiaB;
     }
     ifRope(views, () => {
-      const ropeMass = div(mul(load, substep), max(length(joint.errors.slice(0, LINEAR_ROWS)), LEAST_LENGTH));
+      const full = div(mul(load, substep), max(length(joint.errors.slice(0, LINEAR_ROWS)), LEAST_LENGTH));
+      const strain = mul(load, exact.strain);
+      const ropeMass = mul(full, div(strain, add(strain, HALF_STEADIED_STRAIN)));
       dilute(exact, select(less(0, ropeMass), div(exact.ropeMass, ropeMass), 1));
       exact.ropeMass = ropeMass;
     });
@@ -263,8 +268,10 @@ export const foreseeExactJoints = kernel('foreseeExactJoints', (first, end) => {
     exact.drift = drift;
     forEachAxis(({ axis }) => {
       const measure = measureAxis(bundle, axis, joint.errors.slice(0, rowCount), rowSpeeds(bundle, velocities));
-      most.change = max(most.change, abs(sub(measure.drift, axis.drift)));
-      axis.drift = measure.drift;
+      // The ends of a rope go round their bodies as well as round each other.
+      const lengthwise = add(measure.drift, dot(drift, measure.direction.slice(0, LINEAR_ROWS)));
+      most.change = max(most.change, abs(sub(lengthwise, axis.drift)));
+      axis.drift = lengthwise;
     });
     whenAny(less(LEAST_EXCESS, most.change), () => {
       found.any = integer(1);
