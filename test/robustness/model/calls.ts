@@ -79,7 +79,7 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
   addCollider: [1, on('body', (body, { dice }) => body.addCollider({ shape: dice.solid(), ...dice.collider() }))],
   setCollider: [3, on('collider', (collider, { dice }) => collider.set(dice.collider()))],
   place: [3, on('body', (body, { dice }) => body[dice.pick(['setPosition', 'movePosition'])](dice.place()))],
-  turn: [2, on('body', (body, { dice }) => body[dice.pick(['setRotation', 'moveRotation'])](dice.turn()))],
+  turn: [2, on('body', (body, { dice }) => body[dice.turning()](dice.turn()))],
   drive: [2, ({ any, dice }) => any('body', (body) => body.type === 'kinematic')?.movePosition(dice.place())],
   throw: [
     2,

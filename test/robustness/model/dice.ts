@@ -57,8 +57,10 @@ export class Dice extends Random {
   turn = () => this.spoil(this.chance() ? this.rotation() : [0, 0, 0, 1]);
   mostly = () => this.chance(0.8);
   kinematic = () => (this.isCalm ? 'dynamic' : 'kinematic');
-  /** An impulse far from a small body spins it at thousands of radians a second. */
+  /** An impulse spins a small body at thousands of radians a second. */
   forceMode = () => this.pick(FORCE_MODES.slice(0, this.isCalm ? 2 : 4));
+  /** `moveRotation` drives a locked body as relentlessly as a kinematic one. */
+  turning = () => this.pick(['setRotation', this.isCalm ? 'setRotation' : 'moveRotation']);
   layers = () => (this.chance() ? [this.below(3)] : this.below(8));
   orNull = (make) => () => (this.chance(0.3) ? null : make());
   upTo = (most) => () => this.amount(0, most);

@@ -11,9 +11,9 @@ const TICKETS = Object.entries(CALLS).flatMap(([name, [weight, call]]) =>
   Array(Math.round(10 * weight)).fill([name, call]),
 );
 
-/** Without characters, and with joints made three times as often. */
+/** Without characters or pushes on long levers, and with joints made three times as often. */
 const CALM_TICKETS = TICKETS.flatMap((ticket) =>
-  Array({ createMover: 0, createJoint: 3 }[ticket[0]] ?? 1).fill(ticket),
+  Array({ createMover: 0, pushAt: 0, createJoint: 3 }[ticket[0]] ?? 1).fill(ticket),
 );
 
 /** m/s. Calls that are not absurd give a body far less, and an unstable solver passes it within a few steps. */
