@@ -2,7 +2,7 @@ import { box, loadWorld, saveWorld, World } from 'ballast-physics';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../examples/scenes/random';
 import { withForeignCaches } from '../save/support';
-import { about, ball, cube, expectNear, G, heightOf, length, run, weightless } from '../support/worlds';
+import { about, ball, cube, expectNear, G, heightOf, length, run, weightless, withFloor } from '../support/worlds';
 import { GATE_INERTIA, measurePeriod, withGate, withLimb, X, Y, Z } from './rigs';
 
 const TAU = 2 * Math.PI;
@@ -139,6 +139,18 @@ describe("a spring's target speed", () => {
     run(world, 0.5);
     run(world, 3, () => expectNear(body.getAngularVelocity(), [-2, 1, 3], 0.02));
   });
+});
+
+test('a short spring between tumbling bodies on the ground pulls by its stretch, and throws nothing', () => {
+  const random = new Random(5);
+  for (let i = 0; i < 12; i++) {
+    const { world } = withFloor();
+    const [body, connectedBody] = [100, 1].map((mass, k) =>
+      world.createBody({ shape: cube(0.5), mass, position: [k, 0.5, 0], angularVelocity: random.vector(10) }),
+    );
+    const joint = world.createJoint({ type: 'spring', body, connectedBody, anchor: random.vector(1), stiffness: 300 });
+    run(world, 1.5, () => expect(length(joint.getForce())).toBeLessThan(300 * (joint.distance + 0.3)));
+  }
 });
 
 describe("a spring's cap", () => {

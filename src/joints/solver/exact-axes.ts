@@ -64,16 +64,12 @@ export function loadAxis(views: ExactAxis, speed: Wide, correction: Wide): Wide 
   const { weights, biases, compliances, lowers, uppers } = kept;
   const laws = lawsOf(views, looksAhead, speed, correction).map((law, i) => {
     // A limit gives as a lock does. Motors and friction have no position to give way from.
-    const yielding = i === Impulse.Limits ? add(law.compliance, mul(kept.give, looksAhead)) : law.compliance;
-    // There is nothing in a spring to relax, so that pass goes on with the law that it had.
+    const compliance = i === Impulse.Limits ? add(law.compliance, mul(kept.give, looksAhead)) : law.compliance;
+    // There is nothing in a spring to relax, so that pass goes on from the law that it had. Its slope must be the matrix's.
     const goesOn = all(atMost(looksAhead, 0), less(0, law.compliance));
-    const former = [
-      i === Impulse.Spring ? retarget(views, biases[i]) : biases[i],
-      compliances[i],
-      lowers[i],
-      uppers[i],
-    ];
-    const [bias, compliance, lower, upper] = select(goesOn, former, [law.bias, yielding, law.lower, law.upper]);
+    const formerBias = add(biases[i], mul(sub(compliances[i], compliance), impulses[i]));
+    const former = [i === Impulse.Spring ? retarget(views, formerBias) : formerBias, lowers[i], uppers[i]];
+    const [bias, lower, upper] = select(goesOn, former, [law.bias, law.lower, law.upper]);
     const excess = select(less(lower, upper), add(speed, bias, mul(compliance, impulses[i])), 0);
     return { bias, compliance, lower, upper, excess, push: pushFor(impulses[i], weights[i], excess, { lower, upper }) };
   });
