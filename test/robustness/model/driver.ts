@@ -16,8 +16,8 @@ const CALM_TICKETS = TICKETS.flatMap((ticket) =>
   Array({ createMover: 0, pushAt: 0, createJoint: 3 }[ticket[0]] ?? 1).fill(ticket),
 );
 
-/** m/s. Calls that are not absurd give a body far less, and an unstable solver passes it within a few steps. */
-const RUNAWAY_SPEED = 200;
+/** m/s. A spring of 10 Hz that is made metres too long throws a body at 300. An unstable solver soon passes this. */
+const RUNAWAY_SPEED = 500;
 
 const EVENTS = {
   world: [
