@@ -13,7 +13,7 @@ import type { Blueprint } from '../examples/scenes/benchmarks/blueprint';
 import { bundleHello, gzippedSize } from '../scripts/check-package/size';
 import { addPackage, createProject, ROOT } from '../scripts/consumer';
 import { installDependencies } from '../scripts/project.js';
-import { peers } from './engines/peers';
+import { RACING_PEERS } from './engines/peers';
 import { median } from './statistics';
 
 const flag = { type: 'boolean' } as const;
@@ -37,7 +37,7 @@ function writePeers(): [label: string, file: string][] {
   const project = createProject();
   symlinkSync(join(ROOT, 'bench', 'node_modules'), join(project, 'node_modules'), 'junction');
   const external = ['@babylonjs/*', '@dimforge/*', 'crashcat', 'jolt-physics'];
-  return Object.keys(peers).map((name) => {
+  return RACING_PEERS.map((name) => {
     const contents = `import { load } from './${name}'; (await load())(${JSON.stringify(HELLO)}).frame();`;
     const stdin = { contents, resolveDir: join(ROOT, 'bench', 'engines') };
     const outfile = join(project, `${name}.js`);

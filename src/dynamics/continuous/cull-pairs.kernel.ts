@@ -38,7 +38,7 @@ import {
   type WideQuat,
   type WideVector,
 } from '../../kernel/arithmetic';
-import { hotKernel, kernel, region, type Slots, type Wide, whenAny } from '../../kernel/tracer';
+import { kernel, region, type Slots, type Wide, whenAny } from '../../kernel/tracer';
 import { element, forEachInList, gathered, storeWide, uniform } from '../../kernel/views';
 import { BodyRecord, HistoryRecord } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
@@ -99,7 +99,7 @@ function findAllowances({ contact, a, b, shapeA, shapeB }: ReturnType<typeof vie
 }
 
 /** The first proof. Replaces each contact in `answers` with 1 if its colliders have moved far against each other, and else with 0. */
-export const findFastPairs = hotKernel('findFastPairs', (count) =>
+export const findFastPairs = kernel('findFastPairs', (count) =>
   forEachInList('answers', count, (contacts, index) => {
     const pairs = viewPairs(contacts);
     const { contact, a, b, startA, startB } = pairs;
