@@ -2,6 +2,7 @@ import { defineConfig } from 'tsup';
 import { finishBundle } from './scripts/finish-bundle';
 import { foldConstants } from './scripts/fold-constants';
 import { restoreConst } from './scripts/restore-const';
+import { shortenMembers } from './scripts/shorten-members';
 
 export default defineConfig({
   entry: { index: 'src/index.ts', portable: 'src/portable.ts', three: 'src/three/index.ts' },
@@ -19,7 +20,7 @@ export default defineConfig({
       renderChunk(code) {
         const isModule = this.format === 'esm';
         const finished = restoreConst(finishBundle(code, isModule));
-        return { code: isModule ? foldConstants(finished) : finished };
+        return { code: isModule ? shortenMembers(foldConstants(finished)) : finished };
       },
     },
   ],

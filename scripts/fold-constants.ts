@@ -6,6 +6,7 @@
  */
 
 import ts from 'typescript';
+import type { Layout } from '../src/memory/record';
 
 /** A longer literal, such as π, would cost more at each use than its name does. */
 const LONGEST_LITERAL = 6;
@@ -45,9 +46,30 @@ export function foldConstants(code: string): string {
     return isRecord(owner) ? owner[node.name.text] : undefined;
   }
 
+  /** A table needs only the kinds of its record's fields, for the hash. Their names then ship only with the code that saves. */
+  function namelessAt(node: ts.Node): string | undefined {
+    const { parent } = node;
+    if (!ts.isNewExpression(parent) || parent.expression.getText() !== 'Table' || parent.arguments?.[1] !== node)
+      return;
+    const record = constants.get(node.getText());
+    if (!isRecord(record)) return;
+    const { name, fields } = record.declaration as Layout['declaration'];
+    const list = Object.values(fields).map((field) => {
+      const [named] = [...constants].find(([, value]) => value === field) ?? [];
+      return named ?? `${field.kind}s(${field.count})`;
+    });
+    return `defineRecord("${name}", [${list.join(', ')}]) /* ${node.getText()} */`;
+  }
+
   let result = '';
   let done = 0;
   const visit = (node: ts.Node): void => {
+    const nameless = namelessAt(node);
+    if (nameless) {
+      result += code.slice(done, node.getStart()) + nameless;
+      done = node.end;
+      return;
+    }
     const value = numberAt(node);
     if (typeof value !== 'number' || Object.is(value, -0) || `${value}`.length > LONGEST_LITERAL) {
       node.forEachChild(visit);

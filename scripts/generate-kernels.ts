@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { emitPortable } from '../src/kernel/emit-portable';
+import { describeLocals } from '../src/kernel/local-types';
 import { directoryOf, Kernel } from '../src/kernel/program';
 
 const source = new URL('../src/', import.meta.url);
@@ -24,7 +25,9 @@ for (const path of paths.filter((each) => each.endsWith('.kernel.ts')).sort()) {
 }
 
 const portable = emitPortable(kernels);
-const builders = ['emit-wasm', 'schedule', 'reuse-locals', 'pack'].map((name) => new URL(`kernel/${name}.ts`, source));
+const builders = ['emit-wasm', 'schedule', 'reuse-locals', 'local-types', 'local-queue', 'pack'].map(
+  (name) => new URL(`kernel/${name}.ts`, source),
+);
 const stamp = createHash('sha256')
   .update(portable)
   .update(builders.map((file) => readFileSync(file, 'utf8')).join())
@@ -36,7 +39,9 @@ if (!existsSync(wasmFile) || !readFileSync(wasmFile, 'utf8').includes(stamp)) {
   // Loading binaryen takes most of the time, so it waits until there is work for it.
   const { emitWasm } = await import('../src/kernel/emit-wasm');
   const { pack } = await import('../src/kernel/pack');
-  const wasm = JSON.stringify(pack(emitWasm(kernels)));
+  const bytes = emitWasm(kernels);
+  const parameterCounts = kernels.map(({ parameters }) => parameters.length);
+  const wasm = JSON.stringify(pack(bytes, describeLocals(bytes, parameterCounts)));
   const signatures = kernels.map(({ name, parameters, result }) => {
     const list = parameters.map((_, i) => `argument${i}: number`).join(', ');
     return `  ${name}(${list}): ${result ? 'number' : 'void'};\n`;

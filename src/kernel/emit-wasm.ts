@@ -158,8 +158,9 @@ function emitKernel(module: binaryen.Module, kernel: Kernel, directory: string[]
           module.v128.load32_zero(offset, 4, get(a)),
         );
       case 'gatherDouble': {
-        const low = module.v128.load64_zero(offset, 8, get(a, 2 * part));
-        return module.v128.load64_lane(offset, 8, 1, get(a, 2 * part + 1), low);
+        // Alignment is only a hint, and pack.ts knows an access by its being 4.
+        const low = module.v128.load64_zero(offset, 4, get(a, 2 * part));
+        return module.v128.load64_lane(offset, 4, 1, get(a, 2 * part + 1), low);
       }
       default:
         throw new Error(`${operation} has no ${outputs[0]?.type} result`);
@@ -194,7 +195,7 @@ function emitKernel(module: binaryen.Module, kernel: Kernel, directory: string[]
       case 'scatterOne':
         return lanes.map((lane) => module.v128.store32_lane(offset, 4, lane, get(a, lane), get(b)));
       case 'scatterDouble':
-        return lanes.map((lane) => module.v128.store64_lane(offset, 8, lane & 1, get(a, lane), get(b, lane >> 1)));
+        return lanes.map((lane) => module.v128.store64_lane(offset, 4, lane & 1, get(a, lane), get(b, lane >> 1)));
       case 'assign':
         return localsOf(a).map((local, part) => module.local.set(local, get(b, part)));
       case 'storeInt':

@@ -5,26 +5,33 @@
  */
 
 import binaryen from 'binaryen';
+import { type Access, LOCALS, placeInQueue } from './local-queue';
+import type { LocalInfo } from './local-types';
 import { PAGE_BYTES, type PackedModule } from './unpack';
 
 const LOCAL_GET = 0x20;
 const LOCAL_TEE = 0x22;
+/** A phrase that ends by naming an integer local has this added to its last byte. Those have lists of their own. */
+const INTEGER_MARK = 3;
 const SIMD_PREFIX = 0xfd;
 const INTEGER_ACCESSES = [0x28, 0x36];
 /** The byte before the offset of a load or a store: 4-byte alignment. */
 const ALIGNMENT = 2;
 
-/** A number is any leading digits, then one final digit. The two kinds share the printable characters from "#" on. */
+/** A number is any leading digits, then one final digit. The two kinds share the printable characters from "#" on, but for "\". */
 const FIRST_DIGIT = 35;
+const BACKSLASH = 92;
 const FINAL_DIGITS = 84;
 const LEADING_DIGITS = 7;
 
 /** The joiner moves this many bytes at a time, and so may write that many more than it must. */
 const CHUNK = 16;
 
-/** The joiner's page holds a chunk for such spills, a byte for each local, then a word for each phrase. */
-const LOCALS = 256;
-const PHRASE_TABLE = CHUNK + LOCALS;
+/** The joiner's page holds two queues of locals, then a word for each phrase. A queue starts with a chunk for such spills. */
+const LIVE_COUNT = CHUNK;
+const QUEUE = LIVE_COUNT + 4;
+const QUEUE_BYTES = QUEUE + LOCALS;
+const PHRASE_TABLE = 2 * QUEUE_BYTES;
 const MAX_PHRASES = (PAGE_BYTES - PHRASE_TABLE) / 4 - 1;
 
 const advance = (cursor: string, step = 1) =>
@@ -38,24 +45,49 @@ const put = (value: string, cursor = '$out') => `(i32.store8 (local.get ${cursor
 const readNumber = (list: string) => `
   (local.set $n (i32.const 0))
   (loop $digits
-    ${nextByte(list)} (i32.const ${FIRST_DIGIT + FINAL_DIGITS}) (local.set $byte (i32.sub))
+    ${nextByte(list)} (local.tee $byte) (i32.gt_u (local.get $byte) (i32.const ${BACKSLASH})) (i32.sub)
+    (i32.const ${FIRST_DIGIT + FINAL_DIGITS}) (local.set $byte (i32.sub))
     (if (i32.ge_s (local.get $byte) (i32.const 0)) (then
       (local.set $n (i32.add (i32.mul (local.get $n) (i32.const ${LEADING_DIGITS})) (i32.add (local.get $byte) (i32.const 1))))
       (br $digits))))
   (local.set $n (i32.add (i32.mul (i32.add (local.get $n) (i32.const 1)) (i32.const ${FINAL_DIGITS})) (local.get $byte)))`;
 
+const liveCount = `(i32.load offset=${LIVE_COUNT} (local.get $queue))`;
+const inQueue = (place: string) => `(i32.add (local.get $queue) (local.get ${place}))`;
+
+/** Frees all the locals, and lines them up from the one whose index is the low byte of $n. Leaves 0 in $n. */
+const restartQueue = `
+  (local.set $byte (local.get $n))
+  (i32.store offset=${LIVE_COUNT} (local.get $queue) (local.tee $n (i32.const 0)))
+  (loop $locals
+    (i32.store8 offset=${QUEUE} ${inQueue('$n')} (i32.add (local.get $byte) (local.get $n)))
+    (br_if $locals (local.tee $n (i32.and (i32.add (local.get $n) (i32.const 1)) (i32.const ${LOCALS - 1})))))`;
+
+/** Moves the part of the queue between two places by one. */
+const slide = (to: number, from: number, first: string, last: string) => `
+  (memory.copy ${[to, from].map((step) => `(i32.add ${inQueue(first)} (i32.const ${QUEUE + step}))`).join(' ')}
+    (i32.sub (local.get ${last}) (local.get ${first})))`;
+
+const readPlace = (get: number, reads: string, writes: string) => `
+  (if (i32.eq (local.get $byte) (i32.const ${get}))
+    (then ${readNumber(reads)})
+    (else ${readNumber(writes)}
+      (if (i32.ge_u (local.get $n) (i32.const ${LOCALS})) (then ${restartQueue}))
+      (local.set $n (i32.shl (i32.and (i32.add (local.get $n) ${liveCount}) (i32.const ${LOCALS - 1})) (i32.const 1)))))`;
+
 const phraseStart = '(i32.add (local.get $end) (i32.shl (local.get $n) (i32.const 2)))';
-const recentLocal = '(i32.add (local.get $end) (local.get $n))';
 
 /** Phrases start at address 0. Each of their bytes is two letters from "a" to "p", and a space ends each phrase. */
 const JOINER = `(module (import "world" "memory" (memory 1))
   (func (export "join")
-    (param $order i32) (param $reads i32) (param $writes i32) (param $offsets i32) (param $out i32) (param $end i32)
-    (local $at i32) (local $to i32) (local $stop i32) (local $n i32) (local $byte i32)
+    (param $order i32) (param $reads i32) (param $writes i32) (param $integerReads i32) (param $integerWrites i32)
+    (param $offsets i32) (param $out i32) (param $end i32)
+    (local $at i32) (local $to i32) (local $stop i32) (local $n i32) (local $byte i32) (local $queue i32)
 
-    (loop $locals
-      (i32.store8 offset=${CHUNK} ${recentLocal} (local.get $n))
-      (br_if $locals (local.tee $n (i32.and (i32.add (local.get $n) (i32.const 1)) (i32.const ${LOCALS - 1})))))
+    (local.set $queue (local.get $end))
+    ${restartQueue}
+    (local.set $queue (i32.add (local.get $end) (i32.const ${QUEUE_BYTES})))
+    ${restartQueue}
     (loop $phrases ;; Turns the letters into bytes where they lie, and notes where each phrase ends.
       (loop $letters
         ${nextByte('$at')} (i32.const 97) (i32.sub) (i32.const 4) (i32.shl)
@@ -86,16 +118,26 @@ const JOINER = `(module (import "world" "memory" (memory 1))
             ${put('(i32.or (local.get $n) (i32.const 0x80))')}
             (local.set $n (i32.shr_u (local.get $n) (i32.const 7)))))
           ${put('(local.get $n)')})
-        (else ;; A local, stored as how many others have been used since it last was.
-          (if (i32.eq (local.get $byte) (i32.const ${LOCAL_GET}))
-            (then ${readNumber('$reads')})
-            (else ${readNumber('$writes')}))
-          (local.set $byte (i32.load8_u offset=${CHUNK} ${recentLocal}))
-          (loop $age
-            (v128.store offset=1 ${recentLocal} (v128.load ${recentLocal}))
-            ${advance('$n', -CHUNK)}
-            (br_if $age (i32.gt_s (local.get $n) (i32.const 0))))
-          (i32.store8 offset=${CHUNK} (local.get $end) (local.get $byte))
+        (else ;; A local, stored by its place in a queue. See local-queue.ts.
+          (if (i32.le_u (local.get $byte) (i32.const ${LOCAL_TEE}))
+            (then
+              (local.set $queue (local.get $end))
+              ${readPlace(LOCAL_GET, '$reads', '$writes')})
+            (else
+              (local.set $queue (i32.add (local.get $end) (i32.const ${QUEUE_BYTES})))
+              (i32.store8 (i32.sub (local.get $out) (i32.const 1)) (i32.sub (local.get $byte) (i32.const ${INTEGER_MARK})))
+              ${readPlace(LOCAL_GET + INTEGER_MARK, '$integerReads', '$integerWrites')}))
+          ;; Now $n is twice its place, and 1 more if its value is not read again.
+          (local.set $at (i32.shr_u (local.get $n) (i32.const 1)))
+          (local.set $byte (i32.load8_u offset=${QUEUE} ${inQueue('$at')}))
+          (local.set $stop (i32.sub ${liveCount} (i32.lt_u (local.get $at) ${liveCount})))
+          (local.set $n (i32.and (local.get $n) (i32.const 1)))
+          (local.set $to (i32.mul (local.get $stop) (local.get $n)))
+          (i32.store offset=${LIVE_COUNT} (local.get $queue) (i32.add (local.get $stop) (i32.eqz (local.get $n))))
+          (if (i32.gt_u (local.get $at) (local.get $to))
+            (then ${slide(1, 0, '$to', '$at')})
+            (else ${slide(0, 1, '$at', '$to')}))
+          (i32.store8 offset=${QUEUE} ${inQueue('$to')} (local.get $byte))
           ${put('(local.get $byte)')}))
       (br_if $pieces (i32.lt_u (local.get $out) (local.get $end))))))`;
 
@@ -107,7 +149,7 @@ function assemble(text: string): number[] {
 }
 
 function textOf(numbers: number[]): string {
-  const digit = (value: number) => String.fromCharCode(FIRST_DIGIT + value);
+  const digit = (value: number) => String.fromCharCode(FIRST_DIGIT + value + +(FIRST_DIGIT + value >= BACKSLASH));
   const leading = (value: number): string =>
     value === 0
       ? ''
@@ -122,38 +164,46 @@ function offsetAt(bytes: Uint8Array, at: number): number | undefined {
   return bytes[at + 1] > 0 && bytes[at + 1] <= 0x7f ? (bytes[at] & 0x7f) | (bytes[at + 1] << 7) : undefined;
 }
 
-export function pack(bytes: Uint8Array): PackedModule {
+/** `describe` tells of the local whose index starts at a byte. Any answer gives the same bytes back. */
+export function pack(bytes: Uint8Array, describe: (at: number) => LocalInfo): PackedModule {
   const pieces: string[] = [];
-  const [reads, writes, offsets]: number[][] = [[], [], []];
-  const recent = Array.from({ length: LOCALS }, (_, local) => local);
+  const offsets: number[] = [];
+  const accesses: Access[][] = [[], []];
   let piece = '';
   for (let at = 0; at < bytes.length; ) {
     const isAccess =
       bytes[at] === ALIGNMENT && (bytes[at - 2] === SIMD_PREFIX || INTEGER_ACCESSES.includes(bytes[at - 1]));
     const last = bytes[at++];
-    piece += String.fromCharCode(97 + (last >> 4), 97 + (last & 15));
+    const isLocal = at < bytes.length && last >= LOCAL_GET && last <= LOCAL_TEE;
+    const kind = +(isLocal && describe(at).isInteger);
+    piece += String.fromCharCode(97 + (last >> 4), 97 + ((last + INTEGER_MARK * kind) & 15));
     const offset = isAccess ? offsetAt(bytes, at) : undefined;
     if (offset !== undefined) {
       offsets.push(offset / 4);
       at += offset > 0x7f ? 2 : 1;
-    } else if (at < bytes.length && last >= LOCAL_GET && last <= LOCAL_TEE) {
-      const age = recent.indexOf(bytes[at++]);
-      recent.unshift(...recent.splice(age, 1));
-      (last === LOCAL_GET ? reads : writes).push(age);
-    } else if (at < bytes.length) continue;
+    } else if (isLocal)
+      accesses[kind].push({ owner: describe(at).owner, local: bytes[at++], isRead: last === LOCAL_GET });
+    else if (at < bytes.length) continue;
     pieces.push(piece);
     piece = '';
   }
 
   const counts = new Map<string, number>();
   for (const each of pieces) counts.set(each, (counts.get(each) ?? 0) + 1);
-  const phrases = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).map(([phrase]) => phrase);
+  const ranked = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)).map(([phrase]) => phrase);
+  // Among those whose places take equally many digits, like phrases are put together.
+  const [short, middling] = [FINAL_DIGITS, FINAL_DIGITS * (1 + LEADING_DIGITS)];
+  const phrases = [
+    ...ranked.slice(0, short),
+    ...ranked.slice(short, middling).sort(),
+    ...ranked.slice(middling).sort(),
+  ];
   const places = new Map(phrases.map((phrase, place) => [phrase, place]));
   if (phrases.length > MAX_PHRASES) throw new Error('The module has too many distinct phrases to pack');
   const order = pieces.map((each) => places.get(each) as number);
   return {
     byteLength: bytes.length,
-    lists: [`${phrases.join(' ')} `, ...[order, reads, writes, offsets].map(textOf)],
+    lists: [`${phrases.join(' ')} `, ...[order, ...accesses.flatMap(placeInQueue), offsets].map(textOf)],
     joiner: assemble(JOINER),
   };
 }

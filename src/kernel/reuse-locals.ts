@@ -1,9 +1,8 @@
 /**
  * Chooses the local that holds each value of a WebAssembly function. Runs at build time, and only to make the module small.
  *
- * `pack.ts` names a local by how many others have been used since it last was. If a value always takes the local that
- * fell free most recently, those numbers are small, and the same wherever the same sums are done. With Binaryen's own
- * choice, the module gzips to 1.8 kB more.
+ * A value always takes the local that fell free most recently. `local-queue.ts` expects that, and then needs next to no
+ * room to say which it is.
  *
  * It works on the text format, which has one instruction to a line.
  */
@@ -73,17 +72,23 @@ function reuseInFunction(text: string): string {
     busy.set(home, life);
     lines[line] = lines[line].replace(local, () => home);
   }
-  return lines.join('\n');
+  // They are declared in the order in which they are first used, and those that are left unused are dropped.
+  const used = new Set(listAccesses(lines).map(({ local }) => local));
+  const declarations = [...used]
+    .filter((local) => types.has(local))
+    .map((local) => `(local ${local} ${types.get(local)})`);
+  const isDeclaration = (line: string) => line.trimStart().startsWith('(local ');
+  const first = lines.findIndex(isDeclaration);
+  return lines.flatMap((line, i) => (i === first ? declarations : isDeclaration(line) ? [] : line)).join('\n');
 }
 
 /** Disposes of the module, and returns another that does the same. */
 export function reuseLocals(module: binaryen.Module): binaryen.Module {
-  // First every value gets a local of its own, and last the locals that are left unused are dropped.
+  // First every value gets a local of its own.
   module.runPasses(['ssa-nomerge']);
   const functions = module.emitStackIR().split(/^(?= \(func )/m);
   const result = binaryen.parseText(functions.map(reuseInFunction).join(''));
   result.setFeatures(module.getFeatures());
-  result.runPasses(['reorder-locals']);
   module.dispose();
   return result;
 }

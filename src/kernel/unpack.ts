@@ -8,7 +8,7 @@
 
 export interface PackedModule {
   readonly byteLength: number;
-  /** Five lists in ASCII: the distinct phrases, their order, and the locals read, locals written and offsets. */
+  /** In ASCII: the distinct phrases; their order; the locals read and written, for vectors and then for integers; offsets. */
   readonly lists: readonly string[];
   /** A small module that puts them together again. JavaScript that runs only once takes 10 ms over it. */
   readonly joiner: readonly number[];

@@ -12,7 +12,7 @@ test('any bytes come back as they were packed, whether or not they are WebAssemb
       fc.array(fc.oneof(byte, awkward, access), { minLength: 1, maxLength: 4000, size: 'large' }),
       (parts) => {
         const bytes = Uint8Array.from(parts.flat());
-        expect(unpack(pack(bytes))).toEqual(bytes);
+        expect(unpack(pack(bytes, (at) => ({ owner: at >> 8, isInteger: at % 3 === 0 })))).toEqual(bytes);
       },
     ),
     { seed: 1, numRuns: 40 },
