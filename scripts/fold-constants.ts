@@ -1,5 +1,5 @@
 /**
- * Writes a bundle's top-level numbers, and the offsets of its records, into the code that uses them.
+ * Writes a bundle's top-level numbers, those in its constant tables, and the offsets of its records into the code that uses them.
  *
  * An application's bundler may turn `const` into `var`, and cannot shorten a field's name. A literal is immune to the
  * first and needs no second. The name stays beside it in a comment, as esbuild leaves an enum's.
@@ -10,6 +10,8 @@ import type { Layout } from '../src/memory/record';
 
 /** A longer literal, such as π, would cost more at each use than its name does. */
 const LONGEST_LITERAL = 6;
+
+const TAKERS_OF_LAYOUTS = ['Table', 'makeBlank'];
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && 'declaration' in value && 'size' in value;
@@ -43,14 +45,15 @@ export function foldConstants(code: string): string {
     if (ts.isIdentifier(node)) return isRead(node) ? constants.get(node.text) : undefined;
     if (!ts.isPropertyAccessExpression(node) || !ts.isIdentifier(node.expression)) return undefined;
     const owner = constants.get(node.expression.text);
-    return isRecord(owner) ? owner[node.name.text] : undefined;
+    const isFixed = isRecord(owner) || (/^[A-Z_]+$/.test(node.expression.text) && owner?.constructor === Object);
+    return isFixed ? (owner as Record<string, unknown>)[node.name.text] : undefined;
   }
 
   /** A table needs only the kinds of its record's fields, for the hash. Their names then ship only with the code that saves. */
   function namelessAt(node: ts.Node): string | undefined {
     const { parent } = node;
-    if (!ts.isNewExpression(parent) || parent.expression.getText() !== 'Table' || parent.arguments?.[1] !== node)
-      return;
+    if (!ts.isNewExpression(parent) && !ts.isCallExpression(parent)) return;
+    if (!TAKERS_OF_LAYOUTS.includes(parent.expression.getText())) return;
     const record = constants.get(node.getText());
     if (!isRecord(record)) return;
     const { name, fields } = record.declaration as Layout['declaration'];

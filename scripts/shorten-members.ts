@@ -9,6 +9,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import ts from 'typescript';
 
+/** A name that is used more often than this is among the first to be given a letter. */
+const COMMON = 60;
+
 const LETTERS = [...'etnaosirlcdhumpfgbvywkxzjqETNAOSIRLCDHUMPFGBVYWKXZJQ'];
 
 /** The names of the members that a source or a declaration file declares or reaches. */
@@ -54,7 +57,9 @@ export function shortenMembers(code: string): string {
     (name) => !kept.has(name) && !counts.has(name),
   );
   const long = [...counts].filter(([name]) => members.has(name) && !kept.has(name) && name.length > 2);
-  const shortNames = new Map(long.sort((a, b) => b[1] - a[1]).map(([name], i) => [name, free[i] ?? name]));
+  // Names that first appear together get alike ones, which compress better.
+  const ordered = [...long.filter(([, count]) => count > COMMON), ...long.filter(([, count]) => count <= COMMON)];
+  const shortNames = new Map(ordered.map(([name], i) => [name, free[i] ?? name]));
 
   let result = '';
   let done = 0;

@@ -18,6 +18,9 @@ const INTEGER_ACCESSES = [0x28, 0x36];
 /** The byte before the offset of a load or a store: 4-byte alignment. */
 const ALIGNMENT = 2;
 
+/** Words. An offset that is this far on from the last is stored as its place here. */
+const OFFSET_STEPS = [0, 2, 4];
+
 /** A number is any leading digits, then one final digit. The two kinds share the printable characters from "#" on, but for "\". */
 const FIRST_DIGIT = 35;
 const BACKSLASH = 92;
@@ -82,7 +85,7 @@ const JOINER = `(module (import "world" "memory" (memory 1))
   (func (export "join")
     (param $order i32) (param $reads i32) (param $writes i32) (param $integerReads i32) (param $integerWrites i32)
     (param $offsets i32) (param $out i32) (param $end i32)
-    (local $at i32) (local $to i32) (local $stop i32) (local $n i32) (local $byte i32) (local $queue i32)
+    (local $at i32) (local $to i32) (local $stop i32) (local $n i32) (local $byte i32) (local $queue i32) (local $offset i32)
 
     (local.set $queue (local.get $end))
     ${restartQueue}
@@ -113,7 +116,11 @@ const JOINER = `(module (import "world" "memory" (memory 1))
       (if (i32.eq (local.get $byte) (i32.const ${ALIGNMENT}))
         (then ;; An offset, stored in words and written in LEB128: seven bits a byte, and the eighth if more follow.
           ${readNumber('$offsets')}
-          (local.set $n (i32.shl (local.get $n) (i32.const 2)))
+          (local.set $offset (select
+            (i32.add (local.get $offset) (i32.shl (local.get $n) (i32.const 1)))
+            (i32.sub (local.get $n) (i32.const ${OFFSET_STEPS.length}))
+            (i32.lt_u (local.get $n) (i32.const ${OFFSET_STEPS.length}))))
+          (local.set $n (i32.shl (local.get $offset) (i32.const 2)))
           (if (i32.gt_u (local.get $n) (i32.const 0x7f)) (then
             ${put('(i32.or (local.get $n) (i32.const 0x80))')}
             (local.set $n (i32.shr_u (local.get $n) (i32.const 7)))))
@@ -170,6 +177,7 @@ export function pack(bytes: Uint8Array, describe: (at: number) => LocalInfo): Pa
   const offsets: number[] = [];
   const accesses: Access[][] = [[], []];
   let piece = '';
+  let lastOffset = 0;
   for (let at = 0; at < bytes.length; ) {
     const isAccess =
       bytes[at] === ALIGNMENT && (bytes[at - 2] === SIMD_PREFIX || INTEGER_ACCESSES.includes(bytes[at - 1]));
@@ -179,7 +187,9 @@ export function pack(bytes: Uint8Array, describe: (at: number) => LocalInfo): Pa
     piece += String.fromCharCode(97 + (last >> 4), 97 + ((last + INTEGER_MARK * kind) & 15));
     const offset = isAccess ? offsetAt(bytes, at) : undefined;
     if (offset !== undefined) {
-      offsets.push(offset / 4);
+      const step = OFFSET_STEPS.indexOf(offset / 4 - lastOffset);
+      offsets.push(step >= 0 ? step : offset / 4 + OFFSET_STEPS.length);
+      lastOffset = offset / 4;
       at += offset > 0x7f ? 2 : 1;
     } else if (isLocal)
       accesses[kind].push({ owner: describe(at).owner, local: bytes[at++], isRead: last === LOCAL_GET });

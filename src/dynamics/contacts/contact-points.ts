@@ -30,15 +30,16 @@ export class ContactPoints {
   open(simulation: Simulation, contact: number, beforeStep = false): this {
     const { contacts, contactEdges } = simulation;
     const poses = beforeStep ? simulation.history : simulation.bodies;
-    const fields = beforeStep ? HistoryRecord : BodyRecord;
+    const centerField = beforeStep ? HistoryRecord.center : BodyRecord.center;
+    const rotationField = beforeStep ? HistoryRecord.rotation : BodyRecord.rotation;
     const a = contactEdges.nodeA(contact);
     const b = contactEdges.nodeB(contact);
     const { turnA, turnB, centerB, shift } = this;
     rotation.conjugate(contacts.rotation(contact, ContactRecord.rotationA, rotation));
-    turnA.multiply(poses.rotation(a, fields.rotation, turnA), rotation);
+    turnA.multiply(poses.rotation(a, rotationField, turnA), rotation);
     rotation.conjugate(contacts.rotation(contact, ContactRecord.rotationB, rotation));
-    turnB.multiply(poses.rotation(b, fields.rotation, turnB), rotation);
-    shift.sub(poses.position(b, fields.center, centerB), poses.position(a, fields.center, vector));
+    turnB.multiply(poses.rotation(b, rotationField, turnB), rotation);
+    shift.sub(poses.position(b, centerField, centerB), poses.position(a, centerField, vector));
     shift.sub(shift, offset.rotate(turnA, contacts.position(contact, ContactRecord.offset, offset)));
     return this;
   }

@@ -48,12 +48,11 @@ function putOffPair(simulation: Simulation, a: number, b: number): void {
 /** Whether `collider` makes a better B than `other`: dynamic first, then rounder, then smaller, then newer. */
 export function suitsB(simulation: Simulation, collider: number, other: number): boolean {
   const { colliders } = simulation;
-  const { rank, coreReach, id } = ColliderRecord;
   const lead =
     +simulation.isDynamic(simulation.bodyOf(collider)) - +simulation.isDynamic(simulation.bodyOf(other)) ||
-    colliders.int(other, rank) - colliders.int(collider, rank) ||
-    colliders.float(other, coreReach) - colliders.float(collider, coreReach) ||
-    colliders.int(collider, id) - colliders.int(other, id);
+    colliders.int(other, ColliderRecord.rank) - colliders.int(collider, ColliderRecord.rank) ||
+    colliders.float(other, ColliderRecord.coreReach) - colliders.float(collider, ColliderRecord.coreReach) ||
+    colliders.int(collider, ColliderRecord.id) - colliders.int(other, ColliderRecord.id);
   return lead > 0;
 }
 

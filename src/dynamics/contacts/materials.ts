@@ -38,24 +38,29 @@ export const isBouncy = (simulation: Simulation, a: number, b: number): boolean 
 /** Sets a manifold's friction, bounciness and rolling resistance from its colliders. */
 export function mixMaterials(simulation: Simulation, manifold: number, a: number, b: number): void {
   const { manifolds, colliders } = simulation;
-  const { staticFriction, dynamicFriction, frictionCombine, bounciness, bounceCombine } = ColliderRecord;
   manifolds.setFloat(
     manifold,
     ManifoldRecord.staticFriction,
-    combine(simulation, a, b, staticFriction, frictionCombine),
+    combine(simulation, a, b, ColliderRecord.staticFriction, ColliderRecord.frictionCombine),
   );
   manifolds.setFloat(
     manifold,
     ManifoldRecord.dynamicFriction,
-    combine(simulation, a, b, dynamicFriction, frictionCombine),
+    combine(simulation, a, b, ColliderRecord.dynamicFriction, ColliderRecord.frictionCombine),
   );
-  manifolds.setFloat(manifold, ManifoldRecord.bounciness, combine(simulation, a, b, bounciness, bounceCombine));
+  manifolds.setFloat(
+    manifold,
+    ManifoldRecord.bounciness,
+    combine(simulation, a, b, ColliderRecord.bounciness, ColliderRecord.bounceCombine),
+  );
 
   // Either surface can be the soft one, and the smaller of two round shapes is the one that rolls.
-  const { rollingResistance, rollingRadius } = ColliderRecord;
-  const resistance = Math.max(colliders.double(a, rollingResistance), colliders.double(b, rollingResistance));
-  const radiusA = colliders.float(a, rollingRadius);
-  const radiusB = colliders.float(b, rollingRadius);
+  const resistance = Math.max(
+    colliders.double(a, ColliderRecord.rollingResistance),
+    colliders.double(b, ColliderRecord.rollingResistance),
+  );
+  const radiusA = colliders.float(a, ColliderRecord.rollingRadius);
+  const radiusB = colliders.float(b, ColliderRecord.rollingRadius);
   const radius = radiusA > 0 && radiusB > 0 ? Math.min(radiusA, radiusB) : radiusA + radiusB;
   manifolds.setFloat(manifold, ManifoldRecord.rollingLever, resistance * radius);
   manifolds.setVector(manifold, ManifoldRecord.surfaceVelocity, velocityA.set(0, 0, 0));

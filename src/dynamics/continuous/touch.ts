@@ -92,8 +92,10 @@ export class Touch extends Hold {
 
     draft.extraVelocity.negate(manifolds.vector(manifold, ManifoldRecord.surfaceVelocity, vector));
     const slip = vector.add(this.velocity, draft.extraVelocity).projectOnPlane(vector, patch.normal).length();
-    const { staticFriction, dynamicFriction } = ManifoldRecord;
-    this.friction = manifolds.float(manifold, slip > LANDING_SLIDING_SPEED ? dynamicFriction : staticFriction);
+    this.friction = manifolds.float(
+      manifold,
+      slip > LANDING_SLIDING_SPEED ? ManifoldRecord.dynamicFriction : ManifoldRecord.staticFriction,
+    );
     // As in impacts/patch.ts, two jointed bodies have the play to roll on each other for the length of a bounce.
     if (this.friction === 0 || (this.restitution > 0 && this.a.isJointed && this.b.isJointed)) return;
     draft.reversal = 1;

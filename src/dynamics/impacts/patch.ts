@@ -344,12 +344,11 @@ export class Patch extends Link {
   /** Adds the impacts to what the solver has stored for events. */
   report({ manifolds }: Simulation): void {
     const { slot } = this;
-    const { normalImpulses, frictionImpulse } = ManifoldRecord;
     for (let i = 0; i < this.pointCount; i++) {
-      manifolds.f32[slot * ManifoldRecord.size + normalImpulses + i] += this.normalImpulses[i];
+      manifolds.f32[slot * ManifoldRecord.size + ManifoldRecord.normalImpulses + i] += this.normalImpulses[i];
     }
-    manifolds.vector(slot, frictionImpulse, vector);
-    manifolds.setVector(slot, frictionImpulse, vector.add(vector, this.frictionImpulse));
+    manifolds.vector(slot, ManifoldRecord.frictionImpulse, vector);
+    manifolds.setVector(slot, ManifoldRecord.frictionImpulse, vector.add(vector, this.frictionImpulse));
     if (this.strikeCount > 0) manifolds.setVector(slot, ManifoldRecord.relativeVelocity, this.firstVelocity);
   }
 

@@ -169,10 +169,14 @@ function storeBodies({ solver, memory }: Simulation, group: Group): void {
 }
 
 function keepWarmStarts({ manifolds, solver }: Simulation, group: Group): void {
-  const { normalForces, staticFriction, twistTorque } = ManifoldRecord;
   for (let i = 0; i < group.manifolds.count; i++) {
-    warmStarts.keep(manifolds, group.manifolds.items[i], normalForces, staticFriction - normalForces);
-    warmStarts.keep(manifolds, group.manifolds.items[i], twistTorque, 1);
+    warmStarts.keep(
+      manifolds,
+      group.manifolds.items[i],
+      ManifoldRecord.normalForces,
+      ManifoldRecord.staticFriction - ManifoldRecord.normalForces,
+    );
+    warmStarts.keep(manifolds, group.manifolds.items[i], ManifoldRecord.twistTorque, 1);
   }
   for (let i = 0; i < solver.kinds.length; i++)
     if (group.kinds & (1 << i)) solver.kinds[i].keepWarmStarts(group, warmStarts);

@@ -108,23 +108,29 @@ function measureContactNeeds(simulation: Simulation): void {
 }
 
 function foreseenNeed({ manifolds }: Simulation, manifold: number): number {
-  const { needs } = ManifoldRecord;
-  return Math.max(manifolds.float(manifold, needs + Need.Weight), manifolds.float(manifold, needs + Need.Impact));
+  return Math.max(
+    manifolds.float(manifold, ManifoldRecord.needs + Need.Weight),
+    manifolds.float(manifold, ManifoldRecord.needs + Need.Impact),
+  );
 }
 
 function foreseeContactLoads(simulation: Simulation): void {
   const { manifolds, contactEdges } = simulation;
-  const { needs } = ManifoldRecord;
   // A body is followed in the direction of its greatest load, and the order must not depend on slots.
   foreseen.sort(simulation.isManifoldBefore);
   for (let i = 0; i < foreseen.count; i++) {
     const manifold = foreseen.items[i];
-    const end = 2 * manifolds.int(manifold, ManifoldRecord.contact) + manifolds.float(manifold, needs + Need.Side);
+    const end =
+      2 * manifolds.int(manifold, ManifoldRecord.contact) + manifolds.float(manifold, ManifoldRecord.needs + Need.Side);
     const need = foreseenNeed(simulation, manifold);
-    const stiffShare = manifolds.float(manifold, needs + Need.Weight) / need;
+    const stiffShare = manifolds.float(manifold, ManifoldRecord.needs + Need.Weight) / need;
     getPush(simulation, manifold, end, push);
     if (!followLoad(simulation, contactEdges.across(end ^ 1), push, need, stiffShare)) continue;
-    manifolds.setFloat(manifold, needs + Need.Load, Math.max(need, manifolds.float(manifold, needs + Need.Load)));
+    manifolds.setFloat(
+      manifold,
+      ManifoldRecord.needs + Need.Load,
+      Math.max(need, manifolds.float(manifold, ManifoldRecord.needs + Need.Load)),
+    );
   }
 }
 
