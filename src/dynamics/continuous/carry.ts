@@ -70,14 +70,18 @@ export function carryAlong(simulation: Simulation, finder: HitFinder, carrier: P
   for (let i = 0; i < count; i++) if (items[i].carrier === carrier) follow(simulation, finder, items[i]);
 }
 
-/** Scenery comes first, then mass. Between two pieces of scenery, the body that has changed carriers less is the one to change. */
+/**
+ * Scenery comes first, then size: a small carrier's turn would swing a large body far. Between two pieces of scenery, the
+ * body that has changed carriers less is the one to change.
+ */
 function outranks({ bodies }: Simulation, a: Path, b: Path): boolean {
   const first = a.carrier ?? a;
   const second = b.carrier ?? b;
   if (first.isFree !== second.isFree) return second.isFree;
   if (!first.isFree && a.isFree !== b.isFree) return b.isFree;
   const lead = first.isFree
-    ? bodies.double(first.slot, BodyRecord.mass) - bodies.double(second.slot, BodyRecord.mass)
+    ? bodies.float(first.slot, BodyRecord.reach) - bodies.float(second.slot, BodyRecord.reach) ||
+      bodies.double(first.slot, BodyRecord.mass) - bodies.double(second.slot, BodyRecord.mass)
     : a.carrierCount - b.carrierCount;
   return (lead || b.id - a.id) > 0;
 }
