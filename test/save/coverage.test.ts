@@ -14,7 +14,7 @@ import { createBusyWorld, readDescription } from './support';
  */
 const CACHED = {
   world: 'hasLevels hasRelief looksOwed restSpans',
-  body: 'anchorCount angularFreedom center colors coreReach drive flags followsSolver formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief rowForce sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
+  body: 'anchorCount angularFreedom center colors coreReach drive flags flywheelShare followsSolver formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief rowForce sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
   collider:

@@ -166,6 +166,9 @@ export const BodyRecord = defineRecord('body', {
   watchedTime: float,
   /** 1 if it stayed in place for all of the last watch, and has since. */
   hasStayed: int,
+
+  /** As a link: its flywheel's share of its spin. See mechanisms/steadying.ts. */
+  flywheelShare: float,
 });
 
 /** A body's pose before the last step, in the body's own slot. It serves rendering, and sweeps within a step. */

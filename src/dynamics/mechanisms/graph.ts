@@ -156,9 +156,28 @@ export class Graph {
       }
       for (let axis = 0; axis < 3; axis++) {
         const spin = solver.motions.f32[motion * MotionRecord.size + MotionRecord.angular + axis];
-        f32[at + NodeRecord.flywheelSpeed + axis] = spin;
+        f32[at + NodeRecord.flywheelSpeed + axis] = spin * bodies.float(body, BodyRecord.flywheelShare);
         f32[at + NodeRecord.lastSpeed + axis] = spin;
       }
+    }
+  }
+
+  /** Keeps the flywheels for the next step. One that started every step at its body's speed would bring energy with it. */
+  store(first: number, end: number): void {
+    const { f32 } = this.nodes;
+    const { bodies } = this.simulation;
+    for (let node = first; node < end; node++) {
+      const at = node * NodeRecord.size;
+      const body = this.bodies.items[node];
+      if (body === NONE) continue;
+      let along = 0;
+      let squared = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        const spin = f32[at + NodeRecord.lastSpeed + axis];
+        along += spin * f32[at + NodeRecord.flywheelSpeed + axis];
+        squared += spin * spin;
+      }
+      bodies.setFloat(body, BodyRecord.flywheelShare, along < squared ? Math.max(along / squared, 0) : 1);
     }
   }
 

@@ -165,6 +165,11 @@ export class MechanismSolver {
     kernels.beginShifts(this.startOf(index, Start.Node), this.startOf(index + 1, Start.Node));
   }
 
+  finish(group: Group): void {
+    const index = groups.items.indexOf(group);
+    this.graph.store(this.startOf(index, Start.Node), this.startOf(index + 1, Start.Node));
+  }
+
   /** As soon as a group's bodies have moved. */
   endShift(group: Group): void {
     const index = groups.items.indexOf(group);

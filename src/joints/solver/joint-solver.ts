@@ -160,6 +160,7 @@ export class JointSolver implements ConstraintKind {
   }
 
   finish(group: Group): void {
+    if (group.firstExactLane < group.endJointLane) this.exact.mechanisms.finish(group);
     if (this.simulation.memory.kernels.storeJoints(group.endJointLane)) this.hasNews = true;
     // The empty lanes wrote here.
     this.joints.zero(NONE);
