@@ -5,6 +5,7 @@
  */
 
 import { Session } from 'node:inspector/promises';
+import { createRequire } from 'node:module';
 import { parseArgs } from 'node:util';
 import type { World } from 'ballast-physics';
 import { benchmarks } from '../examples/scenes/benchmarks';
@@ -119,17 +120,20 @@ function usedBytes(world: World): number {
 }
 
 function memory(): string[][] {
+  // This build has not had the names of its internals shortened.
+  const { World, box, plane }: BallastPackage = createRequire(import.meta.url)('../dist/index.cjs');
+  const shape = box({ size: [1, 1, 1] });
   const count = 50_000;
   const heapUsed = () => {
     globalThis.gc?.();
     return process.memoryUsage().heapUsed;
   };
-  const world = new ballast.World({ gravity: [0, 0, 0] });
+  const world = new World({ gravity: [0, 0, 0] });
   const heapBefore = heapUsed();
-  for (let i = 0; i < count; i++) world.createBody({ shape: cube, position: gridPoint(i) });
+  for (let i = 0; i < count; i++) world.createBody({ shape, position: gridPoint(i) });
   run(world, 1);
   const [handles, bodies] = [heapUsed() - heapBefore, usedBytes(world)];
-  world.createBody({ type: 'static', shape: ballast.plane() });
+  world.createBody({ type: 'static', shape: plane() });
   run(world, 1);
   return [
     [
