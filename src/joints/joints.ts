@@ -75,6 +75,11 @@ export class Joints {
     return this.simulation.constraintEdges.nodeB(joint);
   }
 
+  /** Its body B if that is dynamic, and else A. */
+  getMover(joint: number): number {
+    return this.simulation.isDynamic(this.bodyB(joint)) ? this.bodyB(joint) : this.bodyA(joint);
+  }
+
   /** One of a body's joints, or `NONE`. */
   anyOf(body: number): number {
     return edgeOf(this.simulation.constraintEdges.first(body));

@@ -8,6 +8,7 @@ import { LIMIT_BOUNCE_SHARE, SLOP } from '../../dynamics/tolerances';
 import { clamp } from '../../math/scalar';
 import type { Table } from '../../memory/table';
 import type { Joints } from '../joints';
+import { getStallForce } from '../stall';
 import type { Rail } from './rail';
 import { PathFlag, PathRecord, PathRow } from './records';
 
@@ -46,7 +47,8 @@ export class Travel {
     if (kind === PathRow.SoftLimit) this.aimSoftLimit(rows, row);
     else if (kind >= PathRow.Min) this.aimStop(rows, row, kind === PathRow.Min ? 1 : -1);
     else {
-      const most = this.get(kind === PathRow.Motor ? PathRecord.maxForce : PathRecord.friction);
+      const cap = this.get(kind === PathRow.Motor ? PathRecord.maxForce : PathRecord.friction);
+      const most = cap < Infinity ? cap : getStallForce(this.joints.simulation, this.joints.getMover(this.path));
       rows.setSpring(row, 0, Infinity);
       rows.setBounds(row, -most, most);
       if (kind === PathRow.Motor) this.aimMotor(rows, row);

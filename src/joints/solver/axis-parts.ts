@@ -160,10 +160,10 @@ const hasSoftLimits = (axis: Axis): Mask => less(0, add(...axis.limitSpring));
  * But one that has a cap presses into a soft limit until it stalls.
  */
 export const motorLaw: LawOf = (axis, terms) => {
-  const { speed, maxImpulse } = axis;
+  const { speed, maxImpulse, stallImpulse } = axis;
   const [low, high] = findStops(axis, terms);
   const presses = all(hasSoftLimits(axis), less(maxImpulse, UNBOUNDED));
-  return capped(neg(select(presses, speed, clamp(speed, low.speed, high.speed))), maxImpulse);
+  return capped(neg(select(presses, speed, clamp(speed, low.speed, high.speed))), stallImpulse);
 };
 
 /** A soft limit that has yet to be reached has no damping, and pushes only by as much as it will be passed in this substep. */

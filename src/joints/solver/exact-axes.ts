@@ -10,6 +10,7 @@ import {
   atMost,
   inverseOrZero,
   less,
+  min,
   mul,
   neg,
   precise,
@@ -33,7 +34,8 @@ function lawsOf({ axis, kept }: ExactAxis, looksAhead: Wide, speed: Wide, correc
   const softness = [mul(uniform(RoundRecord).biasRate, correction), wide(1)];
   const laws = listLaws(axis, { looksAhead, softness, inverseMass: axis.inverseMass }, speed);
   const motor = laws[Impulse.Motor];
-  const cap = select(less(motor.upper, UNBOUNDED), motor.upper, mul(STALL_SPEED, inverseOrZero(kept.give)));
+  const most = select(less(axis.maxImpulse, UNBOUNDED), UNBOUNDED, mul(STALL_SPEED, inverseOrZero(kept.give)));
+  const cap = min(motor.upper, most);
   Object.assign(motor, { lower: neg(cap), upper: cap });
   return laws;
 }

@@ -72,7 +72,9 @@ export const AxisBundle = defineRecord('jointAxisBundle', {
   damping: float,
   target: float,
   speed: float,
+  /** The motor's own cap, and that at which it stalls if it has none. See ../stall.ts. */
   maxImpulse: float,
+  stallImpulse: float,
   frictionImpulse: float,
   /** In the order of `Impulse`. */
   impulses: floats(IMPULSE_COUNT),

@@ -1,11 +1,15 @@
 /** Copies a joint's axes into its bundle at the start of a step. */
 
+import { BodyRecord } from '../../dynamics/bodies/body-record';
+import { ConstraintRecord } from '../../dynamics/constraint-record';
+import { IslandRecord, Survey } from '../../dynamics/islands/island-record';
 import { MAX_CORRECTION } from '../../dynamics/solver/softness';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import { MAX_MAGNITUDE } from '../../input/scalars';
 import {
   abs,
   add,
+  any,
   clamp,
   div,
   less,
@@ -20,9 +24,10 @@ import {
   zeros,
 } from '../../kernel/arithmetic';
 import { integer } from '../../kernel/integers';
-import { type Int, variables, type Wide, whenAny } from '../../kernel/tracer';
+import { type Int, type Mask, variables, type Wide, whenAny } from '../../kernel/tracer';
 import { gathered, uniform } from '../../kernel/views';
-import { AxisRecord, JointRecord } from '../joint-record';
+import { AxisRecord, Coordinate, JointRecord } from '../joint-record';
+import { STALL_ACCELERATION } from '../stall';
 import { UNBOUNDED } from './axis-parts';
 import type { Axis, Bundle } from './rows';
 
@@ -80,6 +85,19 @@ function prepareExtras(axis: Axis): void {
   prepareLimitSpeeds(axis);
 }
 
+export const isLinear = ({ coordinate }: Axis): Mask =>
+  any(less(coordinate, Coordinate.Twist), less(abs(sub(coordinate, Coordinate.Distance)), 0.5));
+
+/** The force or the torque at which a motor with no cap stalls. */
+function measureStall({ slots }: Bundle, axis: Axis): Wide {
+  const stalls = gathered(ConstraintRecord, slots).nodes.map((slot) => {
+    const { isDynamic, island, mass, reach } = gathered(BodyRecord, slot);
+    const heaviest = max(gathered(IslandRecord, island).survey[Survey.HeaviestMass], single(mass));
+    return select(less(0, isDynamic), mul(heaviest, select(isLinear(axis), 1, reach)), 0);
+  });
+  return mul(max(...stalls), STALL_ACCELERATION);
+}
+
 /** Returns 1 if any axis has extras. */
 export function prepareAxes(bundle: Bundle): Int {
   const { substep } = uniform(StepRecord);
@@ -94,6 +112,11 @@ export function prepareAxes(bundle: Bundle): Int {
     const [cap, friction] = narrow([record.maxForce, record.friction]);
     const { stallForce } = record;
     [axis.maxImpulse, axis.frictionImpulse] = mul([select(less(0, stallForce), stallForce, cap), friction], substep);
+    axis.stallImpulse = axis.maxImpulse;
+    const isUncapped = less(UNBOUNDED, axis.maxImpulse);
+    whenAny(isUncapped, () => {
+      axis.stallImpulse = select(isUncapped, mul(measureStall(bundle, axis), substep), axis.maxImpulse);
+    });
     axis.impulses = mul(record.forces, substep);
     axis.springCap = wide(UNBOUNDED);
     axis.springSoftening = wide(1);

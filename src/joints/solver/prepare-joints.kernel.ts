@@ -31,9 +31,9 @@ import {
 import { integer } from '../../kernel/integers';
 import { type Int, kernel, type Mask, region, variables, type Wide, when, whenAny } from '../../kernel/tracer';
 import { element, gathered, loadInt, uniform } from '../../kernel/views';
-import { AxisRecord, Coordinate, Impulse, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joint-record';
+import { AxisRecord, Impulse, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joint-record';
 import { measureStrains } from './overload';
-import { FARTHEST_LIMIT, prepareAxes } from './prepare-axes';
+import { FARTHEST_LIMIT, isLinear, prepareAxes } from './prepare-axes';
 import {
   type Axis,
   type Bundle,
@@ -142,21 +142,16 @@ function isAtWork(bundle: Bundle, axis: Axis): Mask {
   return any(isDriving, all(isSprung, less(resting, abs(actual))));
 }
 
-/** The impulse of an axis's spring and motor, as a push. A motor that has no cap is as relentless as scenery, and is left out. */
+/** The impulse of an axis's spring and motor, as a push. */
 function measureDrive({ slots }: Bundle, axis: Axis): Wide {
   const [spring, friction, braking] = abs(axis.impulses);
-  // One that is running will use all that it has on whatever it meets.
-  const motor = select(less(0, abs(axis.speed)), axis.maxImpulse, braking);
+  // One that is running will use all that it has on whatever it meets. One that has no cap counts for what it gives now.
+  const motor = select(all(less(0, abs(axis.speed)), less(axis.maxImpulse, MAX_FORCE)), axis.maxImpulse, braking);
   const radii = gathered(ConstraintRecord, slots).nodes.map((slot) => {
     const { isDynamic, reach } = gathered(BodyRecord, slot);
     return select(less(0, isDynamic), reach, FARTHEST_LIMIT);
   });
-  const { coordinate } = axis;
-  const isLinear = any(less(coordinate, Coordinate.Twist), less(abs(sub(coordinate, Coordinate.Distance)), 0.5));
-  return div(
-    add(spring, friction, select(less(axis.maxImpulse, MAX_FORCE), motor, 0)),
-    select(isLinear, 1, min(...radii)),
-  );
+  return div(add(spring, friction, motor), select(isLinear(axis), 1, min(...radii)));
 }
 
 /** λ·K·λ, with K as in rows.ts. */
