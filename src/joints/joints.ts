@@ -128,6 +128,7 @@ export class Joints {
     broken.clear();
     if (!solver.hasNews) return;
     solver.hasNews = false;
+    while (solver.snapped.count > 0) broken.push(solver.snapped.items[--solver.snapped.count]);
     const { awakeConstraints } = simulation;
     for (let i = 0; i < awakeConstraints.count; i++) {
       const joint = awakeConstraints.i32[i];

@@ -90,6 +90,7 @@ export class Stepper implements StepHost {
 
   private checkReady(call: string): void {
     this.context.checkIdle(call);
+    if (ContactModifier.isRunning) throw new PhysicsError('locked', 'No world can be stepped inside modifyContacts.');
     callSystems(this.context.simulation.systems, 'checkReady');
   }
 

@@ -1,5 +1,6 @@
 /** The kind of constraint that solves rows. It gathers them from their owners, and takes each group's through the passes. */
 
+import { Copy } from '../../memory/copy';
 import { List } from '../../memory/list';
 import { NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
@@ -25,6 +26,7 @@ export function addRowOwner(simulation: Simulation, owner: RowOwner, records: Ta
   const { solver, memory } = simulation;
   const kind = solver.kinds.find((each) => each instanceof RowSolver) ?? new RowSolver(simulation);
   kind.owners.push(owner);
+  for (const table of owner.aimedTables ?? []) kind.copies.push(new Copy(table));
   kind.owners.sort((a, b) => a.order - b.order);
   memory.budget.promise(records, count * (RowRecord.size + 1));
 }
@@ -32,6 +34,8 @@ export function addRowOwner(simulation: Simulation, owner: RowOwner, records: Ta
 class RowSolver implements ConstraintKind {
   readonly order = KindOrder.Rows;
   readonly owners: RowOwner[] = [];
+  /** What the substeps change, as it was before them. */
+  readonly copies: Copy[];
   private readonly rows: Rows;
   readonly table: Table;
   /** The rows, group after group. In each, those that are aimed anew come last. */
@@ -43,6 +47,7 @@ class RowSolver implements ConstraintKind {
   constructor(private readonly simulation: Simulation) {
     this.rows = new Rows(simulation);
     this.table = this.rows.table;
+    this.copies = [new Copy(this.table)];
     this.dealt = new List(simulation.memory, 'dealtRows', 'scratch');
     this.rigid = new Table(simulation.memory, RigidRecord, 'scratch');
     simulation.solver.rows = this;
@@ -64,6 +69,12 @@ class RowSolver implements ConstraintKind {
       }
     }
     noteRowForces(this.simulation, this.rows);
+    // Only joints break.
+    for (let i = 0; i < this.copies.length && solver.jointHolds; i++) this.copies[i].take();
+  }
+
+  rewind(): void {
+    for (const copy of this.copies) copy.putBack();
   }
 
   deal(): void {

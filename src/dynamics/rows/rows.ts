@@ -13,6 +13,8 @@ import { RowRecord, TWIST } from './row-record';
 export interface RowOwner {
   /** Owners' rows are solved in this order, so no two may have the same. */
   readonly order: number;
+  /** The tables that `aimRows` writes to. */
+  readonly aimedTables?: Table[];
   /** Before each solve, once all systems have prepared for it: adds the rows of whatever is awake, in the order of id. */
   addRows(rows: Rows, dt: number): void;
   /**

@@ -36,6 +36,10 @@ export interface ConstraintKind {
   relax(group: Group): void;
   /** At the end of each of those two passes, after the contacts. */
   conclude?(group: Group, looksAhead: boolean): void;
+  /** After the last substep: finds those that were loaded past their strength. If it may take them out, returns whether it did. */
+  snap?(group: Group, mayTakeOut: boolean): boolean;
+  /** If any kind did, the calls start again from `deal`. This first undoes what the substeps did to its records. */
+  rewind?(): void;
   /** Keeps the forces, for the next step and for users. */
   finish(group: Group): void;
   /** Once a step, when every kind has finished every group. */

@@ -88,7 +88,9 @@ function addSlack({ manifolds: { f32 } }: Simulation, manifold: number, group: G
   const at = manifold * ManifoldRecord.size;
   const former = f32[at + ManifoldRecord.stiffness] / group.stiffness;
   const felt = -f32[at + ManifoldRecord.separation] - f32[at + ManifoldRecord.slack];
-  if (former > 0 && former < 1 && felt > 0) f32[at + ManifoldRecord.slack] += felt * (1 - former * former);
+  if (!(former > 0 && former < 1 && felt > 0)) return;
+  f32[at + ManifoldRecord.slack] += felt * (1 - former * former);
+  f32[at + ManifoldRecord.stiffness] = group.stiffness;
 }
 
 function claimManifolds(simulation: Simulation, group: Group): void {

@@ -24,6 +24,12 @@ import { CoarsePass, StepRecord } from './solver-memory';
 import { SHORT_STEP_SHARE, WarmStarts } from './warm-starts';
 import { relaxWedges } from './wedges';
 
+/**
+ * A joint that breaks has by then given whatever it was asked for, and a flimsy fence would have stopped a truck. So the step
+ * is solved again without it. That may break others, and those that break in the last of this many attempts have held.
+ */
+const MAX_ATTEMPTS = 4;
+
 const warmStarts = new WarmStarts();
 const gravity = new Vec3();
 
@@ -48,33 +54,26 @@ export function gatherConstraints({ solver: { kinds } }: Simulation, dt: number)
 }
 
 export function solve(simulation: Simulation, dt: number): void {
-  const { memory, solver } = simulation;
+  const { solver } = simulation;
   if (simulation.awakeBodies.count === 0) return;
   handOnRelief(simulation);
   const hasGuesses = guessFirstForces(simulation);
-  dealGroups(simulation);
-  layOutGroups(simulation);
-  const coarse = groups.items[0];
-
   const share = dt / (SHORT_STEP_SHARE * simulation.world.double(0, WorldRecord.fixedStep));
-  if (share < 1) forEachGroup(simulation, keepWarmStarts);
-  const isBouncy = prepare(simulation);
-  if (hasGuesses) {
-    forEachGroup(simulation, adoptLoads);
-    disturb(simulation);
-  }
-  if (isBouncy) startImpacts(simulation);
-  for (let i = 0; i < solver.kinds.length; i++) solver.kinds[i].begin?.();
-
-  for (let substep = 0; substep < coarse.substeps; substep++) {
-    select(simulation, coarse);
-    memory.kernels.integrateVelocities(coarse.endBody);
-    if (substep === 0 || coarse.turns) coarsePass(simulation, warmStart, CoarsePass.WarmStart);
-    coarsePass(simulation, push, CoarsePass.Solve);
-    for (let i = 1; i < groups.count; i++) takeFineSubsteps(simulation, groups.items[i], substep === 0);
-    select(simulation, coarse);
-    memory.kernels.integratePositions(coarse.endBody);
-    coarsePass(simulation, relax, CoarsePass.Relax);
+  let isBouncy = false;
+  for (let attempt = 1; ; attempt++) {
+    dealGroups(simulation);
+    layOutGroups(simulation);
+    if (share < 1 && attempt === 1) forEachGroup(simulation, keepWarmStarts);
+    isBouncy = prepare(simulation);
+    if (hasGuesses) {
+      forEachGroup(simulation, adoptLoads);
+      disturb(simulation);
+    }
+    if (isBouncy) startImpacts(simulation);
+    takeSubsteps(simulation);
+    if (!snapConstraints(simulation, attempt < MAX_ATTEMPTS)) break;
+    simulation.manifolds.zero(NONE);
+    for (let i = 0; i < solver.kinds.length; i++) solver.kinds[i].rewind?.();
   }
 
   forEachGroup(simulation, storeContacts);
@@ -85,6 +84,33 @@ export function solve(simulation: Simulation, dt: number): void {
   if (share < 1) warmStarts.blend(share);
   // The empty lanes wrote here.
   simulation.manifolds.zero(NONE);
+}
+
+function takeSubsteps(simulation: Simulation): void {
+  const { memory, solver } = simulation;
+  const coarse = groups.items[0];
+  for (let i = 0; i < solver.kinds.length; i++) solver.kinds[i].begin?.();
+  for (let substep = 0; substep < coarse.substeps; substep++) {
+    select(simulation, coarse);
+    memory.kernels.integrateVelocities(coarse.endBody);
+    if (substep === 0 || coarse.turns) coarsePass(simulation, warmStart, CoarsePass.WarmStart);
+    coarsePass(simulation, push, CoarsePass.Solve);
+    for (let i = 1; i < groups.count; i++) takeFineSubsteps(simulation, groups.items[i], substep === 0);
+    select(simulation, coarse);
+    memory.kernels.integratePositions(coarse.endBody);
+    coarsePass(simulation, relax, CoarsePass.Relax);
+  }
+}
+
+function snapConstraints(simulation: Simulation, mayTakeOut: boolean): boolean {
+  const { kinds } = simulation.solver;
+  let hasSnapped = false;
+  for (let i = 0; i < groups.count; i++) {
+    const group = select(simulation, groups.items[i]);
+    for (let k = 0; k < kinds.length; k++)
+      if (group.kinds & (1 << k) && kinds[k].snap?.(group, mayTakeOut)) hasSnapped = true;
+  }
+  return hasSnapped;
 }
 
 /** The substeps that a group takes within one of the world's own. */

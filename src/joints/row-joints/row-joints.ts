@@ -7,6 +7,7 @@ import { SystemOrder } from '../../dynamics/system';
 import { WorldRecord } from '../../dynamics/world-record';
 import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
+import type { Table } from '../../memory/table';
 import { JointKind, JointRecord } from '../joint-record';
 import type { Joints } from '../joints';
 import { Gears } from './gears';
@@ -29,6 +30,7 @@ export class RowJoints implements RowOwner {
   readonly gears: Gears;
   readonly pulleys: Pulleys;
   readonly paths: Paths;
+  readonly aimedTables: Table[];
   /** From `JointKind.Gear` on. */
   private readonly kinds: RowJointKind[];
 
@@ -38,7 +40,8 @@ export class RowJoints implements RowOwner {
     this.pulleys = new Pulleys(joints);
     this.paths = new Paths(joints);
     this.kinds = [this.gears, this.pulleys, this.paths];
-    for (const { table } of this.kinds) simulation.memory.budget.promise(simulation.constraints, table.stride, table);
+    this.aimedTables = this.kinds.map(({ table }) => table);
+    for (const table of this.aimedTables) simulation.memory.budget.promise(simulation.constraints, table.stride, table);
     addRowOwner(simulation, this, simulation.constraints, PATH_ROW_COUNT);
   }
 

@@ -1,4 +1,5 @@
 import { ConstraintRecord } from '../../dynamics/constraint-record';
+import { deactivateConstraint } from '../../dynamics/constraints';
 import { isSolvedExactly } from '../../dynamics/mechanisms/mechanism-solver';
 import type { Simulation } from '../../dynamics/simulation';
 import { Bundler } from '../../dynamics/solver/bundler';
@@ -6,6 +7,7 @@ import { type ConstraintKind, KindOrder } from '../../dynamics/solver/constraint
 import { endOfReach, type Group, groups } from '../../dynamics/solver/groups';
 import { JOINT_SPRING, PROMOTED_JOINT_SPRING, writeSoftness } from '../../dynamics/solver/softness';
 import type { WarmStarts } from '../../dynamics/solver/warm-starts';
+import { IntList } from '../../math/int-list';
 import { List } from '../../memory/list';
 import { LANES, NONE } from '../../memory/record';
 import { Region } from '../../memory/region';
@@ -32,6 +34,8 @@ export class JointSolver implements ConstraintKind {
   readonly order = KindOrder.Joints;
   /** Set when some joint turns out to be busy or overloaded. Whoever looks into it clears this, within the step. */
   hasNews = false;
+  /** Those that have broken in the step in hand, and are out of the solver. Likewise. */
+  readonly snapped = new IntList();
   readonly impacts: JointImpacts;
   readonly holds: JointHoldPool;
   /** Of the step in hand. See dynamics/solver/link-spins.kernel.ts. */
@@ -157,6 +161,22 @@ export class JointSolver implements ConstraintKind {
 
   conclude(group: Group, looksAhead: boolean): void {
     if (group.firstExactLane < group.endJointLane) this.exact.mechanisms.solve(group, looksAhead);
+  }
+
+  snap(group: Group, mayTakeOut: boolean): boolean {
+    const { simulation, joints, lanes } = this;
+    const hasBroken = simulation.memory.kernels.weighLoads(group.endJointLane) !== 0;
+    this.hasNews ||= hasBroken;
+    // The empty lanes wrote here.
+    joints.zero(NONE);
+    if (!hasBroken || !mayTakeOut) return false;
+    for (let lane = group.firstJointLane; lane < group.endJointLane; lane++) {
+      const joint = lanes.i32[lane];
+      if (joints.float(joint, JointRecord.isBroken) === 0) continue;
+      deactivateConstraint(simulation, joint);
+      this.snapped.push(joint);
+    }
+    return true;
   }
 
   finish(group: Group): void {

@@ -53,17 +53,22 @@ function tune(settings: Wide[], mass: Wide): Wide[] {
  * step, and gains no more than `MAX_CORRECTION` a step. The rest of its move is an error like any other.
  */
 function prepareLimitSpeeds(axis: Axis): void {
-  const record = recordOf(axis);
   const { dt } = uniform(StepRecord);
-  const { limitMotion } = record;
+  const { limitMotion } = recordOf(axis);
   const asked = div(limitMotion.slice(0, 2), dt);
   const speeds = limitMotion.slice(2).map((allowed, side) => clamp(asked[side], min(allowed, 0), max(allowed, 0)));
-  const next = speeds.map((speed, side) =>
+  axis.limitSpeeds = speeds;
+  [axis.min, axis.max] = sub([axis.min, axis.max], mul(speeds, dt));
+}
+
+/** After the step: sets the speeds that the limits may have in the next. */
+export function storeLimitSpeeds(axis: Axis): void {
+  const record = recordOf(axis);
+  const asked = div(record.limitMotion.slice(0, 2), uniform(StepRecord).dt);
+  const next = axis.limitSpeeds.map((speed, side) =>
     clamp(asked[side], sub(min(speed, 0), MAX_CORRECTION), add(max(speed, 0), MAX_CORRECTION)),
   );
   record.limitMotion = [...zeros(2), ...next];
-  axis.limitSpeeds = speeds;
-  [axis.min, axis.max] = sub([axis.min, axis.max], mul(speeds, dt));
 }
 
 /** What few axes have. For the rest, this writes what `prepareAxes` did. */

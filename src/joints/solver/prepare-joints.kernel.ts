@@ -21,7 +21,6 @@ import {
   multiplyQuats,
   narrow,
   select,
-  single,
   sub,
   swing,
   transform,
@@ -33,7 +32,7 @@ import { type Int, kernel, type Mask, region, variables, type Wide, when, whenAn
 import { element, gathered, loadInt, uniform } from '../../kernel/views';
 import { AxisRecord, Impulse, JointRecord, LINEAR_ROWS, ROW_COUNT } from '../joint-record';
 import { measureStrains } from './overload';
-import { FARTHEST_LIMIT, isLinear, prepareAxes } from './prepare-axes';
+import { FARTHEST_LIMIT, isLinear, prepareAxes, storeLimitSpeeds } from './prepare-axes';
 import {
   type Axis,
   type Bundle,
@@ -164,23 +163,41 @@ function measureBurden({ joint }: Bundle, force: Wide[], torque: Wide[]): Wide {
   return add(dot(force, mul(force, joint.assumedInverseMass)), ...turning);
 }
 
-/** Returns 1 if any joint is busy, or is loaded past its breaking point. */
+/** Writes the joints' mean loads over the step. Returns 1 if any is past its breaking point. */
+export const weighLoads = kernel('weighLoads', (laneCount) => {
+  const found = variables({ any: integer(0) });
+  forEachBundle(laneCount, ({ joint, rowCount, slots }) => {
+    const record = gathered(JointRecord, slots);
+    const rate = div(1, uniform(StepRecord).dt);
+    const mean = [...toForces(joint.totalImpulse.slice(0, rowCount), rate), ...zeros(ROW_COUNT - rowCount)];
+    const [force, torque] = [mean.slice(0, LINEAR_ROWS), mean.slice(LINEAR_ROWS)];
+    const [mostForce, mostTorque] = narrow([record.breakForce, record.breakTorque]);
+    const breaks = any(less(mostForce, length(force)), less(mostTorque, length(torque)));
+    Object.assign(record, { force, torque, isBroken: select(breaks, 1, 0) });
+    whenAny(breaks, () => {
+      found.any = integer(1);
+    });
+  });
+  return found.any;
+});
+
+/** Returns 1 if any joint is busy. */
 export const storeJoints = kernel('storeJoints', (laneCount) => {
   const found = variables({ any: integer(0) });
   forEachBundle(laneCount, (bundle) => {
     const { joint, rowCount } = bundle;
-    const { inverseSubstep, dt } = uniform(StepRecord);
+    const { inverseSubstep } = uniform(StepRecord);
     const record = gathered(JointRecord, bundle.slots);
     const state = variables({ isBusy: wide(0), drive: wide(0) });
     bundle.forEachAxis((axis) => {
       gathered(AxisRecord, axis.slot).forces = toForces(axis.impulses, inverseSubstep);
+      storeLimitSpeeds(axis);
       state.drive = add(state.drive, measureDrive(bundle, axis));
       state.isBusy = select(isAtWork(bundle, axis), 1, state.isBusy);
     });
-    const mean = [...toForces(joint.totalImpulse.slice(0, rowCount), div(1, dt)), ...zeros(ROW_COUNT - rowCount)];
-    const [force, torque] = [mean.slice(0, LINEAR_ROWS), mean.slice(LINEAR_ROWS)];
+    const { force, torque } = record;
     const { isBusy } = state;
-    Object.assign(record, { force, torque, isBusy });
+    record.isBusy = isBusy;
     record.lockForces = toForces(joint.lockImpulses.slice(0, rowCount), inverseSubstep);
     // A body that has faulted may have left a NaN here.
     const { nearTwist } = joint;
@@ -197,9 +214,7 @@ export const storeJoints = kernel('storeJoints', (laneCount) => {
       burden: toForces([measureBurden(bundle, force, torque)], wide(1))[0],
       straightening: toForces([mul(load.force, joint.strains[0])], inverseSubstep)[0],
     });
-    const breaks = any(less(single(record.breakForce), load.force), less(single(record.breakTorque), load.torque));
-    record.isBroken = select(breaks, 1, 0);
-    whenAny(any(breaks, less(0, isBusy)), () => {
+    whenAny(less(0, isBusy), () => {
       found.any = integer(1);
     });
   });

@@ -150,6 +150,8 @@ class ContactEditor extends CollisionReport implements ModifiableContact {
 
 /** Shows each modifiable manifold to the listeners, between the narrowphase and the solver, or when a sweep finds it. */
 export class ContactModifier extends Emitter<{ modifyContacts: ModifiableContact }> {
+  /** Whether any world's is. That world may be in the middle of a sweep, whose scratch all worlds share. */
+  static isRunning = false;
   private readonly editor: ContactEditor;
   private readonly manifolds = new IntList();
 
@@ -195,12 +197,14 @@ export class ContactModifier extends Emitter<{ modifyContacts: ModifiableContact
     const { context, editor } = this;
     context.lockedBy = 'modifyContacts';
     editor.open(manifold, isHit);
+    ContactModifier.isRunning = true;
     for (let side = 0; side < 2; side++) {
       if (context.simulation.colliders.hasBits(editor.collider.slot, ColliderRecord.flags, ColliderFlag.Modifiable)) {
         this.emit('modifyContacts', editor);
       }
       editor.flip();
     }
+    ContactModifier.isRunning = false;
     editor.close();
     context.lockedBy = null;
   }
