@@ -7,12 +7,11 @@
 
 import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
-import { NONE } from '../../memory/record';
+import { LANES, NONE } from '../../memory/record';
 import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
 import { BodyBundle } from '../solver/body-bundle';
 import { FIRST_MOTION, MotionRecord, ResponseRecord } from '../solver/solver-memory';
-import { SLENDER_MOMENT_SHARE } from '../tolerances';
 import { laneAddress, writeLaneVector } from './lanes';
 
 const vector = new Vec3();
@@ -75,9 +74,11 @@ export class ImpactBody {
     const { motions } = solver;
     turned.setRotationVector(motions.vector(motion, MotionRecord.turn, vector));
     motions.vector(motion, MotionRecord.angular, angular);
-    // Turned under the same angular velocity, a stout jointed body would have another energy. Any other is in its start frame.
-    bodies.vector(this.slot, BodyRecord.momentRoots, other);
-    if (bodies.float(this.slot, BodyRecord.jointCount) > 0 && other.x * other.x >= SLENDER_MOMENT_SHARE) {
+    // Turned under the same angular velocity, a jointed body would have another energy, unless it is in its start frame.
+    const at = laneAddress(motion - FIRST_MOTION, BodyBundle.size);
+    const isInStartFrame = solver.bodyBundles.f32[at + LANES * BodyBundle.isSlenderLink] > 0;
+    if (bodies.float(this.slot, BodyRecord.jointCount) > 0 && !isInStartFrame) {
+      bodies.vector(this.slot, BodyRecord.momentRoots, other);
       bodies.rotation(this.slot, BodyRecord.rotation, rotation);
       rotation.multiply(rotation, bodies.rotation(this.slot, BodyRecord.principalAxes, axes));
       const before = vector.unrotate(rotation, angular).multiply(vector, other).length();
@@ -88,7 +89,6 @@ export class ImpactBody {
     motions.setVector(motion, MotionRecord.angular, angular);
     solver.responses.setRotation(motion, ResponseRecord.rotation, turned);
     // Or the integrator would take the impact for a reaction, and repeat it.
-    const at = laneAddress(motion - FIRST_MOTION, BodyBundle.size);
     writeLaneVector(
       solver.bodyBundles.f32,
       at,
