@@ -34,7 +34,17 @@ import {
   zeros,
 } from '../../kernel/arithmetic';
 import { forRange, Integer } from '../../kernel/integers';
-import { type Address, type Int, lanewise, region, type Slots, type Wide, when, whenAny } from '../../kernel/tracer';
+import {
+  type Address,
+  type Int,
+  lanewise,
+  type Mask,
+  region,
+  type Slots,
+  type Wide,
+  when,
+  whenAny,
+} from '../../kernel/tracer';
 import { bundled, element, gathered, loadInt, loadSlots, uniform } from '../../kernel/views';
 import { LANES } from '../../memory/record';
 import { FAULT_SPEED, SLOP } from '../tolerances';
@@ -154,22 +164,21 @@ function pushEvenly(points: Point[], demands: Demand[], impulses: Wide[], speeds
   return { impulses: add(impulses, change), speeds: add(speeds, mul(change, response)) };
 }
 
-/** Projected Gauss–Seidel over the points. Returns the change in the normal impulses. */
-export function solvePoints(points: Point[], startSpeeds: Wide[], demands: Demand[], sweeps = 1): Wide[] {
+/** Projected Gauss–Seidel over the points, in all lanes or those that are open. Returns the change in the normal impulses. */
+export function solvePoints(points: Point[], startSpeeds: Wide[], demands: Demand[], isOpen?: Mask): Wide[] {
   const before = points.map((point) => point.impulse);
   const isLone = points.length === 1;
   let { impulses, speeds } = isLone
     ? { impulses: [...before], speeds: startSpeeds }
     : pushEvenly(points, demands, before, startSpeeds);
-  for (let sweep = 0; sweep < (isLone ? 1 : sweeps); sweep++) {
-    for (const [i, point] of points.entries()) {
-      const { bias, scale } = demands[i];
-      const rigid = max(sub(impulses[i], mul(point.mass, add(atPoint(point, speeds), bias))), 0);
-      const impulse = scale ? mul(scale, rigid) : rigid;
-      speeds = add(speeds, mul(sub(impulse, impulses[i]), point.response));
-      impulses[i] = impulse;
-    }
+  for (const [i, point] of points.entries()) {
+    const { bias, scale } = demands[i];
+    const rigid = max(sub(impulses[i], mul(point.mass, add(atPoint(point, speeds), bias))), 0);
+    const impulse = scale ? mul(scale, rigid) : rigid;
+    speeds = add(speeds, mul(sub(impulse, impulses[i]), point.response));
+    impulses[i] = impulse;
   }
+  if (isOpen) impulses = select(isOpen, impulses, before);
   for (const [i, point] of points.entries()) point.impulse = impulses[i];
   return sumOverPoints(points, sub(impulses, before));
 }

@@ -8,6 +8,7 @@
 
 import { MAX_POINTS } from '../../collision/narrowphase/manifold';
 import {
+  abs,
   add,
   clamp,
   combine,
@@ -21,7 +22,18 @@ import {
   wide,
   zeros,
 } from '../../kernel/arithmetic';
-import { hotKernel, type Int, kernel, type Slots, whenAny } from '../../kernel/tracer';
+import { Integer, integer } from '../../kernel/integers';
+import {
+  hotKernel,
+  type Int,
+  kernel,
+  type Mask,
+  repeatWhile,
+  type Slots,
+  variables,
+  type Wide,
+  whenAny,
+} from '../../kernel/tracer';
 import { gathered, prefetch, uniform } from '../../kernel/views';
 import { ManifoldRecord } from '../contacts/contact-record';
 import {
@@ -44,6 +56,14 @@ import {
 import { fetchBlock } from './fetch-ahead';
 import { adoptLoad, learnLoad } from './preload';
 import { MotionRecord, StepRecord } from './solver-memory';
+
+/**
+ * Friction at a corner also presses it in or lifts it. After a hard landing, the warm start repeats that friction, the points
+ * push against it, and once it is taken back their push is left over as a hop. So a patch is relaxed again, up to this many
+ * times in all, while friction changes its speed of parting by more than this many m/s.
+ */
+const MAX_PASSES = 4;
+const SETTLED_SPEED = 0.1;
 
 const impulsesOf = (points: Point[]) => points.map((point) => point.impulse);
 
@@ -98,6 +118,42 @@ function resistRolling(contact: Contact, points: Point[]): void {
   applyTorque(contact, a, b, sub(impulse, before));
 }
 
+/** Solves the points and then friction, in the lanes that are open. Returns what friction then did to the speed of parting. */
+function relaxPatch(contact: Contact, points: Point[], wallSpeed: Wide, isOpen: Mask): Wide {
+  const [a, b] = loadVelocities(contact);
+  const velocity = relativeVelocity(contact.anchorA, contact.anchorB, a, b);
+  const spin = sub(b.angular, a.angular);
+  const tangents = [contact.tangent1, contact.tangent2];
+  const tilts = points.length === 1 ? [] : tangents.map((tangent) => dot(tangent, spin));
+
+  const demands = points.map((point) => ({ bias: relaxingBias(point) }));
+  const normal = solvePoints(points, [sub(dot(contact.normal, velocity), wallSpeed), ...tilts], demands, isOpen);
+  const impulses = impulsesOf(points);
+
+  const responses = [contact.slideResponse1, contact.slideResponse2];
+  let slip = tangents.map((tangent, i) => add(dot(tangent, velocity), dot(normal, responses[i])));
+  let twistChange = wide(0);
+  if (points.length > 1) {
+    const before = contact.twistImpulse;
+    const distances = points.map((point) => point.distance);
+    const limit = mul(contact.friction, dot(impulses, distances));
+    const speed = add(dot(contact.normal, spin), dot(normal, contact.twistResponse));
+    const twist = select(isOpen, clamp(sub(before, mul(contact.twistMass, speed)), neg(limit), limit), before);
+    contact.twistImpulse = twist;
+    twistChange = sub(twist, before);
+    slip = add(slip, mul(twistChange, contact.slideFromTwist));
+  }
+
+  // Coulomb's law: stop the slip if that takes no more than the friction times the load, and else oppose it.
+  const before = contact.slideImpulse;
+  const stopping = sub(before, mul(contact.slideMass, sub(slip, contact.surfaceSpeeds)));
+  const slide = select(isOpen, limitLength(stopping, mul(contact.friction, add(...impulses))), before);
+  const slideChange = sub(slide, before);
+  contact.slideImpulse = slide;
+  applyImpulses(contact, a, b, normal, slideChange, twistChange);
+  return dot(slideChange, [responses[0][0], responses[1][0]]);
+}
+
 /** Solves the contacts again without the springs, and solves friction. */
 export const relaxContacts = hotKernel('relaxContacts', (laneCount) =>
   forEachBundle(laneCount, (contact, points) => {
@@ -110,40 +166,22 @@ export const relaxContacts = hotKernel('relaxContacts', (laneCount) =>
       contact.wallSpeed = add(wallSpeed, contact.wallGain);
     });
     trackSeparations(contact, points);
-    const [a, b] = loadVelocities(contact);
-    const velocity = relativeVelocity(contact.anchorA, contact.anchorB, a, b);
-    const spin = sub(b.angular, a.angular);
-    const tangents = [contact.tangent1, contact.tangent2];
-    const tilts = points.length === 1 ? [] : tangents.map((tangent) => dot(tangent, spin));
-
-    const demands = points.map((point) => ({ bias: relaxingBias(point) }));
-    const normal = solvePoints(points, [sub(dot(contact.normal, velocity), wallSpeed), ...tilts], demands);
-    const impulses = impulsesOf(points);
-    for (const [i, point] of points.entries()) point.totalImpulse = add(point.totalImpulse, impulses[i]);
-
-    const responses = [contact.slideResponse1, contact.slideResponse2];
-    let slip = tangents.map((tangent, i) => add(dot(tangent, velocity), dot(normal, responses[i])));
-    let twistChange = wide(0);
-    if (points.length > 1) {
-      const before = contact.twistImpulse;
-      const distances = points.map((point) => point.distance);
-      const limit = mul(contact.friction, dot(impulses, distances));
-      const speed = add(dot(contact.normal, spin), dot(normal, contact.twistResponse));
-      const twist = clamp(sub(before, mul(contact.twistMass, speed)), neg(limit), limit);
-      contact.twistImpulse = twist;
-      twistChange = sub(twist, before);
-      slip = add(slip, mul(twistChange, contact.slideFromTwist));
-    }
-
-    // Coulomb's law: stop the slip if that takes no more than the friction times the load, and else oppose it.
-    const before = contact.slideImpulse;
-    const surfaceSpeeds = add(contact.surfaceSpeeds, contact.surfaceGains);
-    contact.surfaceSpeeds = surfaceSpeeds;
-    const stopping = sub(before, mul(contact.slideMass, sub(slip, surfaceSpeeds)));
-    const slide = limitLength(stopping, mul(contact.friction, add(...impulses)));
-    contact.slideImpulse = slide;
-    contact.totalSlideImpulse = add(contact.totalSlideImpulse, slide);
-    applyImpulses(contact, a, b, normal, sub(slide, before), twistChange);
+    contact.surfaceSpeeds = add(contact.surfaceSpeeds, contact.surfaceGains);
+    const state = variables({ passesLeft: integer(MAX_PASSES), isOpen: wide(1) });
+    repeatWhile(
+      () => state.passesLeft,
+      () => {
+        const isOpen = less(SETTLED_SPEED, abs(relaxPatch(contact, points, wallSpeed, less(0, state.isOpen))));
+        const { passesLeft } = state;
+        state.passesLeft = integer(0);
+        whenAny(isOpen, () => {
+          state.passesLeft = Integer.add(passesLeft, -1);
+          state.isOpen = select(isOpen, 1, 0);
+        });
+      },
+    );
+    for (const point of points) point.totalImpulse = add(point.totalImpulse, point.impulse);
+    contact.totalSlideImpulse = add(contact.totalSlideImpulse, contact.slideImpulse);
   }),
 );
 
