@@ -186,6 +186,18 @@ test('a modifier makes a conveyor, and may not edit the world', () => {
   expectNear(crate.getLinearVelocity(), [0, 0, 3], 0.01);
 });
 
+test('a modifier may not step another world, whose sweep would undo that of its own', () => {
+  const { world } = withFloor({}, { modifiableContacts: true });
+  const other = withFloor().world;
+  const shots = [0, 1, 2].map((x) =>
+    world.createBody({ shape: cube(0.1), position: [x, 2 + x / 2, 0], linearVelocity: [0, -300, 0] }),
+  );
+  world.modifyContacts(() => other.step());
+  expect(() => world.step()).toThrow(/No world can be stepped inside modifyContacts/);
+  for (const shot of shots) expectNear(heightOf(shot), 0.05, 0.01);
+  expect(() => other.step()).not.toThrow();
+});
+
 test.each([1, 2, 3, 4, 5, 6])('enters and exits pair up through random edits (seed %i)', (seed) => {
   const random = new Random(seed);
   const { world } = withFloor();
