@@ -9,6 +9,7 @@
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { getPointVelocity } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
+import { carry, countFrom, expectSurge, getCarriedSpeed } from '../../dynamics/rows/row-extras';
 import type { Rows } from '../../dynamics/rows/rows';
 import { WorldRecord } from '../../dynamics/world-record';
 import { Quat } from '../../math/quat';
@@ -92,13 +93,13 @@ export function addBurden(movers: Movers, rows: Rows, mover: number, dt: number)
     nextDirection(i);
     rows.addPoint(first + i, ground, arm, direction);
     rows.setSpeed(first + i, velocity.dot(direction));
-    rows.carry(first + i, mass, pull.dot(direction));
+    carry(rows, first + i, mass, pull.dot(direction));
     rows.keepIn(first + i, table, mover, MoverRecord.burden + i);
   }
   rows.setSpring(first, 0, mass / LEG_TIME);
   rows.setBounds(first, -Infinity, 0);
   const borne = -table.float(mover, MoverRecord.burden);
-  rows.expectSurge(first, borne - mass * gravity);
+  expectSurge(rows, first, borne - mass * gravity);
   if (borne < SETTLED_LOAD * mass * gravity || lastMass < SETTLED_LOAD * mass) wakeBody(simulation, ground);
 }
 
@@ -107,8 +108,8 @@ export function readBurden(movers: Movers, rows: Rows, first: number, mover: num
   const { table } = movers;
   movers.getUp(mover, up);
   table.vector(mover, MoverRecord.burdenVelocity, velocity);
-  for (let i = 0; i < rows.countFrom(first); i++)
-    velocity.addScaled(velocity, nextDirection(i), rows.getCarriedSpeed(first + i));
+  for (let i = 0; i < countFrom(rows, first); i++)
+    velocity.addScaled(velocity, nextDirection(i), getCarriedSpeed(rows, first + i));
   table.setVector(mover, MoverRecord.burdenVelocity, velocity);
 }
 

@@ -90,11 +90,6 @@ export class Rows {
     this.table.setVector(row, RowRecord.arms + 3 * this.findSide(row, body), arm);
   }
 
-  /** Has one of a row's bodies feel only a share of its impulse, as if it were so much heavier. */
-  spare(row: number, body: number, share: number): void {
-    this.table.f32[row * RowRecord.size + RowRecord.pushes + this.findSide(row, body)] *= share;
-  }
-
   /** The error C grows at J·v − speed. */
   setError(row: number, error: number): void {
     this.table.f32[row * RowRecord.size + RowRecord.error] = error;
@@ -135,17 +130,6 @@ export class Rows {
     f32[row * RowRecord.size + RowRecord.damping] = damping;
   }
 
-  /**
-   * Ties a row to a free mass that is no body. That sets out at the row's target speed, which then follows it: it gains
-   * `acceleration`, and feels the row's force the other way.
-   */
-  carry(row: number, mass: number, acceleration: number): void {
-    const { f32 } = this.table;
-    this.setSpring(row, 0, Infinity);
-    f32[row * RowRecord.size + RowRecord.inverseCarried] = 1 / mass;
-    f32[row * RowRecord.size + RowRecord.acceleration] = acceleration;
-  }
-
   /** A rigid row that can act only one way is a limit: an error that it could only add to is a gap, which may close. */
   setBounds(row: number, minForce: number, maxForce: number): void {
     const { f32 } = this.table;
@@ -153,34 +137,10 @@ export class Rows {
     f32[row * RowRecord.size + RowRecord.maxForce] = maxForce;
   }
 
-  /** Makes the summed force of `count` rows of its block a row's *load*, and widens both its bounds by a share of that. */
-  setLoad(row: number, firstLoad: number, count: number, share: number): void {
-    const { f32, i32 } = this.table;
-    i32[row * RowRecord.size + RowRecord.firstLoad] = firstLoad;
-    i32[row * RowRecord.size + RowRecord.loadCount] = count;
-    f32[row * RowRecord.size + RowRecord.loadShare] = share;
-  }
-
-  /**
-   * Limits the length of the vector of `count` rows' forces, to `maxForce` plus `friction` times the first one's load.
-   * They are solved all at once, so they should hardly disturb each other.
-   */
-  setCone(row: number, count: number, maxForce: number, friction: number): void {
-    const { f32, i32 } = this.table;
-    for (let i = 0; i < count; i++) i32[(row + i) * RowRecord.size + RowRecord.coneSize] = i === 0 ? count : -1;
-    f32[row * RowRecord.size + RowRecord.coneForce] = maxForce;
-    f32[row * RowRecord.size + RowRecord.coneFriction] = friction;
-  }
-
   /** Names the float that keeps a row's force from one step to the next, as its warm start. */
   keepIn(row: number, table: Table, slot: number, field: number): void {
     this.keepers[row] = table;
     this.table.setInt(row, RowRecord.keptWord, slot * table.stride + field);
-  }
-
-  /** Says how much more than its warm start a row is about to bear, so that what it presses on can take more substeps. */
-  expectSurge(row: number, force: number): void {
-    this.table.f32[row * RowRecord.size + RowRecord.surge] = force;
   }
 
   /** Has a block's load count as that of a constraint, whose bodies then take the substeps that it needs. */
@@ -213,24 +173,6 @@ export class Rows {
   /** The mean over the step that has just been solved. */
   getForce(row: number): number {
     return this.table.f32[row * RowRecord.size + RowRecord.total];
-  }
-
-  /** By how much J·v exceeds the speed wanted, after that step. */
-  getSlip(row: number): number {
-    const { f32 } = this.table;
-    return f32[row * RowRecord.size + RowRecord.rate] - f32[row * RowRecord.size + RowRecord.speed];
-  }
-
-  /** The speed with which that step left the mass that a row carries. */
-  getCarriedSpeed(row: number): number {
-    const { f32 } = this.table;
-    const at = row * RowRecord.size;
-    return f32[at + RowRecord.speed] - f32[at + RowRecord.impulse] * f32[at + RowRecord.inverseCarried];
-  }
-
-  /** How many rows a block has. */
-  countFrom(first: number): number {
-    return this.table.int(first, RowRecord.blockSize);
   }
 
   /** A body's place in a row, or the next free one. */

@@ -9,6 +9,7 @@
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { getWorldInverseInertia } from '../../dynamics/bodies/forces';
 import { getPointVelocity } from '../../dynamics/bodies/poses';
+import { expectSurge, setCone } from '../../dynamics/rows/row-extras';
 import type { Rows } from '../../dynamics/rows/rows';
 import type { Simulation } from '../../dynamics/simulation';
 import { findPrincipalAxes } from '../../math/principal-axes';
@@ -81,11 +82,11 @@ export class Hold {
     for (let i = 0; i < HOLD_ROWS; i++) {
       rows.addPoint(first + i, body, lever, vector.rotate(axes, vector.set(+(i === 0), +(i === 1), +(i === 2))));
       rows.setSpeed(first + i, i === 0 ? wanted.x : i === 1 ? wanted.y : wanted.z);
-      rows.expectSurge(first + i, i === 0 ? surge.x : i === 1 ? surge.y : surge.z);
+      expectSurge(rows, first + i, i === 0 ? surge.x : i === 1 ? surge.y : surge.z);
       rows.setSpring(first + i, 0, this.maxForce / FULL_FORCE_LAG);
       rows.keepIn(first + i, grabs, grab, GrabRecord.forces + i);
     }
-    rows.setCone(first, HOLD_ROWS, this.maxForce, 0);
+    setCone(rows, first, HOLD_ROWS, this.maxForce, 0);
   }
 }
 

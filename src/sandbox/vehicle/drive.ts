@@ -11,6 +11,7 @@
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-record';
 import { getColliderPose, getPointVelocity } from '../../dynamics/bodies/poses';
+import { getSlip, setCone, setLoad, spare } from '../../dynamics/rows/row-extras';
 import type { Rows } from '../../dynamics/rows/rows';
 import type { Simulation } from '../../dynamics/simulation';
 import { Pose } from '../../math/pose';
@@ -92,13 +93,13 @@ export class Drive {
 
   readRows(rows: Rows, first: number, wheel: number): void {
     const { wheels } = this;
-    const along = rows.getSlip(first + WheelRow.Forward);
+    const along = getSlip(rows, first + WheelRow.Forward);
     wheels.setDouble(
       wheel,
       WheelRecord.load,
       rows.getForce(first + WheelRow.Spring) + rows.getForce(first + WheelRow.Stop),
     );
-    wheels.setDouble(wheel, WheelRecord.slip, Math.abs(rows.getSlip(first + WheelRow.Side)));
+    wheels.setDouble(wheel, WheelRecord.slip, Math.abs(getSlip(rows, first + WheelRow.Side)));
     wheels.setDouble(wheel, WheelRecord.spin, along / wheels.double(wheel, WheelRecord.radius));
   }
 
@@ -155,7 +156,7 @@ export class Drive {
     rows.addPoint(row, ground, this.groundLever, vector.negate(direction));
     const least = LEAST_GROUND_SHARE * simulation.bodies.double(chassis, BodyRecord.mass);
     const mass = simulation.bodies.double(ground, BodyRecord.mass);
-    if (mass < least) rows.spare(row, ground, mass / least);
+    if (mass < least) spare(rows, row, ground, mass / least);
   }
 
   private setSuspension(rows: Rows, first: number, wheel: number): void {
@@ -194,12 +195,12 @@ export class Drive {
     rows.setSpring(forward, 0, Infinity);
     rows.setSpeed(forward, surfaceVelocity.dot(this.forward));
     rows.setBounds(forward, drive - brake, drive + brake);
-    rows.setLoad(forward, first + WheelRow.Spring, 2, vehicles.double(vehicle, VehicleRecord.rollingResistance));
+    setLoad(rows, forward, first + WheelRow.Spring, 2, vehicles.double(vehicle, VehicleRecord.rollingResistance));
     rows.setSpring(first + WheelRow.Side, 0, Infinity);
     rows.setSpeed(first + WheelRow.Side, surfaceVelocity.dot(this.side));
 
     const friction = colliders.double(wheels.int(wheel, WheelRecord.ground), ColliderRecord.dynamicFriction);
-    rows.setCone(forward, 2, 0, wheels.double(wheel, WheelRecord.grip) * Math.min(friction / FULL_GRIP_FRICTION, 1));
+    setCone(rows, forward, 2, 0, wheels.double(wheel, WheelRecord.grip) * Math.min(friction / FULL_GRIP_FRICTION, 1));
   }
 
   /** The velocity of the chassis over the ground's surface, at the contact. */

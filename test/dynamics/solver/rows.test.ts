@@ -3,6 +3,7 @@
 import { box, World } from 'ballast-physics';
 import { describe, expect, test } from 'vitest';
 import { ConstraintRecord } from '../../../src/dynamics/constraint-record';
+import { setCone, setLoad } from '../../../src/dynamics/rows/row-extras';
 import { addRowOwner } from '../../../src/dynamics/rows/row-solver';
 import { Vec3 } from '../../../src/math/vec3';
 import { defineRecord, floats } from '../../../src/memory/record';
@@ -120,8 +121,8 @@ test('friction in a cone slows a body at μ·g, along its own path', () => {
       rows.addBody(row + i, body.slot, axis, ZERO);
       rows.setSpring(row + i, 0, Infinity);
     }
-    rows.setLoad(row + 1, row, 1, 0);
-    rows.setCone(row + 1, 2, 0, 0.5);
+    setLoad(rows, row + 1, row, 1, 0);
+    setCone(rows, row + 1, 2, 0, 0.5);
   });
   run(world, 1);
   const speed = 10 - 0.5 * G;
