@@ -51,7 +51,7 @@ export class Joints {
   }
 
   getRowJoints(): RowJoints {
-    this.rowJoints ??= new RowJoints(this);
+    this.rowJoints ??= this.solver.holds.rowJoints = new RowJoints(this);
     return this.rowJoints;
   }
 

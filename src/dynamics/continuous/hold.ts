@@ -6,6 +6,9 @@ import type { Path } from './path';
 export abstract class Hold {
   declare a: Path;
   declare b: Path;
+  /** The bodies of its rows' terms, if they have any. They may include A and B. */
+  readonly others: Path[] = [];
+  otherCount = 0;
   /** Whether the impact in hand has taken it in. */
   isActive = false;
   firstRow = 0;
@@ -21,12 +24,17 @@ export abstract class Hold {
   abstract keepImpulses(simulation: Simulation, rows: ImpactRows): void;
 }
 
+export interface Rewinder {
+  /** Puts a body where it is at the moment of the impact, and returns its path. */
+  rewind(simulation: Simulation, body: number): Path;
+}
+
 /** How joints hold while paths are swept. */
 export interface JointHolds {
   /** Comes before the other call, in each step. */
   reset(): void;
-  /** Whether a body has a joint that no hold can stand for, such as a gear. Its path must stay as the solver left it. */
+  /** Whether a body has a joint that holds only velocities, such as a gear. Its path must stay as the solver left it. */
   isBound(body: number): boolean;
-  /** `a` and `b` are the paths of the joint's two bodies. */
-  get(joint: number, a: Path, b: Path): Hold;
+  /** Rewinds the joint's bodies as well. */
+  get(joint: number, rewinder: Rewinder): Hold;
 }

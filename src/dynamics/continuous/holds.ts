@@ -24,7 +24,7 @@ import type { StepHost } from '../step';
 import { ALLOWED_DEPTH } from '../tolerances';
 import type { HitFinder } from './find-hits';
 import type { Hit } from './hits';
-import type { Hold } from './hold';
+import type { Hold, Rewinder } from './hold';
 import type { Path } from './path';
 import { recordPatch } from './record-hit';
 import type { Rewound } from './rewound';
@@ -41,7 +41,7 @@ const poseB = new Pose();
 const point = new Vec3();
 const vector = new Vec3();
 
-export class Holds {
+export class Holds implements Rewinder {
   /** All that have been found for the impact in hand. */
   readonly items: Hold[] = [];
   count = 0;
@@ -102,14 +102,7 @@ export class Holds {
       if (constraints.int(edgeOf(end), ConstraintRecord.isActive) && !isSearched) listed.push(edgeOf(end));
     }
     listed.sort(simulation.isConstraintOlder);
-    for (let i = 0; joints && i < listed.count; i++) {
-      const joint = listed.items[i];
-      this.items[this.count++] = joints.get(
-        joint,
-        this.rewind(simulation, edges.nodeA(joint)),
-        this.rewind(simulation, edges.nodeB(joint)),
-      );
-    }
+    for (let i = 0; joints && i < listed.count; i++) this.items[this.count++] = joints.get(listed.items[i], this);
   }
 
   /** Hits that come at the same moment are struck together, so that a table lands on all its legs. */
@@ -217,7 +210,7 @@ export class Holds {
     return touch;
   }
 
-  private rewind(simulation: Simulation, body: number): Path {
+  rewind(simulation: Simulation, body: number): Path {
     return this.rewound.add(simulation, this.finder.paths.of(simulation, body), this.rows);
   }
 }

@@ -12,8 +12,13 @@ import { RowRecord, TWIST } from '../rows/row-record';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
 import { SLOP } from '../tolerances';
-import type { JointLink } from './joint-link';
-import type { ImpactRows } from './rows';
+import type { Link } from './link';
+import type { ImpactRows, Motions } from './rows';
+
+/** A joint in an impact, slow or swept. `block` is its first general row, and `others` has every body that its rows name. */
+type RowLink = Pick<Link, 'a' | 'b' | 'others' | 'firstRow' | 'firstFriction' | 'endRow' | 'friction'> & {
+  block: number;
+};
 
 /** By constraint: its first general row, or `NONE`. */
 const blocks = new IntList();
@@ -44,11 +49,17 @@ function findScale({ bodies }: Simulation, table: Table, row: number): number {
     const push = table.vector(row, RowRecord.jacobians + TWIST * side, linear).length();
     size = Math.max(size, push, table.vector(row, RowRecord.jacobians + TWIST * side + 3, angular).length() / reach);
   }
-  return sign / size;
+  return size && sign / size;
 }
 
 /** Adds one row of the impact for each of the link's block. Those that do not hold can have no impulse. */
-export function addGeneralRows(simulation: Simulation, table: Table, link: JointLink, rows: ImpactRows): void {
+export function addGeneralRows(
+  simulation: Simulation,
+  table: Table,
+  link: RowLink,
+  rows: ImpactRows,
+  motions: Motions,
+): void {
   const { draft } = rows;
   const substep = simulation.solver.step.float(0, StepRecord.substep);
   draft.force.set(0, 0, 0);
@@ -68,16 +79,19 @@ export function addGeneralRows(simulation: Simulation, table: Table, link: Joint
     for (let side = 0; scale !== 0 && side < table.int(row, RowRecord.bodyCount); side++) {
       table.vector(row, RowRecord.jacobians + TWIST * side, linear).scale(linear, scale);
       table.vector(row, RowRecord.jacobians + TWIST * side + 3, angular).scale(angular, scale);
-      rows.terms.add(simulation, link.findOther(table.int(row, RowRecord.bodies + side)), linear, angular);
+      let i = 0;
+      while (link.others[i].slot !== table.int(row, RowRecord.bodies + side)) i++;
+      rows.terms.add(motions, link.others[i], linear, angular);
     }
     draft.isDriven = table.float(row, RowRecord.stiffness) === 0;
-    rows.add(simulation, link);
+    rows.terms.speed -= scale * table.float(row, RowRecord.speed);
+    rows.add(motions, link);
   }
   draft.isDriven = false;
 }
 
 /** Adds the impact's impulses to what the rows will have done in this step. */
-export function keepGeneralImpulses(simulation: Simulation, table: Table, link: JointLink, rows: ImpactRows): void {
+export function keepGeneralImpulses(simulation: Simulation, table: Table, link: RowLink, rows: ImpactRows): void {
   for (let i = 0; i < link.endRow - link.firstRow; i++) {
     const row = link.block + i;
     table.f32[row * RowRecord.size + RowRecord.total] +=

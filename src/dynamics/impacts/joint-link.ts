@@ -2,7 +2,6 @@ import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import type { Simulation } from '../simulation';
 import { addGeneralRows, keepGeneralImpulses } from './general-rows';
-import type { ImpactBody } from './impact-body';
 import { Link } from './link';
 import type { ImpactRows } from './rows';
 
@@ -26,20 +25,13 @@ export class JointLink extends Link {
   /** Its first general row, or `NONE` if it has none. */
   block = NONE;
 
-  /** One of `others`, by its slot. */
-  findOther(body: number): ImpactBody {
-    let i = 0;
-    while (this.others[i].slot !== body) i++;
-    return this.others[i];
-  }
-
   getForce({ solver }: Simulation, out: Vec3): Vec3 {
     return solver.impactJoints?.getForce(this.slot, out) ?? out.set(0, 0, 0);
   }
 
   addRows(simulation: Simulation, rows: ImpactRows): void {
     const { solver } = simulation;
-    if (solver.rows && this.block !== NONE) addGeneralRows(simulation, solver.rows.table, this, rows);
+    if (solver.rows && this.block !== NONE) addGeneralRows(simulation, solver.rows.table, this, rows, simulation);
     else solver.impactJoints?.addRows(this, rows);
     this.firstFriction = rows.count;
   }

@@ -122,15 +122,15 @@ export class ImpactRows {
   add({ solver }: Motions, { a, b }: Link): void {
     const at = Row.Size * this.count++;
     if (at === this.data.length) this.data = enlarged(this.data, at);
-    const { data, draft } = this;
+    const { data, draft, terms } = this;
     const motions = solver.motions.f32;
     const responses = solver.responses.f32;
     const { x, y, z } = draft.force;
     data[at + Row.Force] = x;
     data[at + Row.Force + 1] = y;
     data[at + Row.Force + 2] = z;
-    let inverseMass = 0;
-    let actual = x * draft.extraVelocity.x + y * draft.extraVelocity.y + z * draft.extraVelocity.z;
+    let { inverseMass } = terms;
+    let actual = terms.speed + x * draft.extraVelocity.x + y * draft.extraVelocity.y + z * draft.extraVelocity.z;
     for (let side = 0; side < 2; side++) {
       const { motion } = side === 0 ? a : b;
       const { x: tx, y: ty, z: tz } = side === 0 ? draft.onA : draft.onB;
@@ -155,11 +155,8 @@ export class ImpactRows {
       actual += (2 * side - 1) * (linear + motions[w] * tx + motions[w + 1] * ty + motions[w + 2] * tz);
     }
     data[at + Row.FirstTerm] = at === 0 ? 0 : data[at - Row.Size + Row.EndTerm];
-    data[at + Row.EndTerm] = this.terms.count;
-    for (let term = data[at + Row.FirstTerm]; term < this.terms.count; term++) {
-      actual += this.terms.speedOf(term);
-      inverseMass += this.terms.inverseMassOf(term);
-    }
+    data[at + Row.EndTerm] = terms.count;
+    terms.speed = terms.inverseMass = 0;
     const speed = draft.isDriven ? 0 : actual;
     data[at + Row.Speed] = speed;
     data[at + Row.Wanted] = -speed * (draft.low === 0 && draft.high > 0 && speed > 0 ? 2 : draft.reversal);

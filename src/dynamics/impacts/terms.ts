@@ -1,8 +1,7 @@
-import { SymmetricMatrix } from '../../math/symmetric-matrix';
-import { Vec3 } from '../../math/vec3';
-import type { Simulation } from '../simulation';
+import type { Vec3 } from '../../math/vec3';
 import { MotionRecord, ResponseRecord } from '../solver/solver-memory';
 import type { ImpactBody } from './impact-body';
+import type { Motions } from './rows';
 
 /** A body's change of velocity: linear, then angular. */
 export const BODY_SIZE = 6;
@@ -12,13 +11,8 @@ enum Term {
   Jacobian = 0,
   Response = 6,
   Changes = 12,
-  Speed,
-  InverseMass,
   Size,
 }
-
-const vector = new Vec3();
-const inverseInertia = new SymmetricMatrix();
 
 /**
  * The parts of rows that are not one push between two bodies. A *term* is what a row does to one further body. Each row has
@@ -26,31 +20,36 @@ const inverseInertia = new SymmetricMatrix();
  */
 export class Terms {
   count = 0;
+  /** What they add to the speed and to the inverse mass of the row that is added next. */
+  speed = -0;
+  inverseMass = -0;
   private data = new Float64Array(0);
 
-  add({ solver }: Simulation, { index, motion }: ImpactBody, linear: Vec3, angular: Vec3): void {
+  add({ solver }: Motions, { index, motion }: ImpactBody, linear: Vec3, angular: Vec3): void {
     const at = Term.Size * this.count++;
     if (at === this.data.length) this.data = enlarged(this.data, at + Term.Size);
     const { data } = this;
     linear.store(data, at + Term.Jacobian);
     angular.store(data, at + Term.Jacobian + 3);
     data[at + Term.Changes] = BODY_SIZE * index;
-    data[at + Term.Speed] = linear.dot(solver.motions.vector(motion, MotionRecord.linear, vector));
-    data[at + Term.Speed] += angular.dot(solver.motions.vector(motion, MotionRecord.angular, vector));
-    solver.responses.vector(motion, ResponseRecord.inverseMass, vector).multiply(vector, linear);
-    vector.store(data, at + Term.Response);
-    data[at + Term.InverseMass] = linear.dot(vector);
-    solver.responses.matrix(motion, ResponseRecord.inverseInertia, inverseInertia).transform(angular, vector);
-    vector.store(data, at + Term.Response + 3);
-    data[at + Term.InverseMass] += angular.dot(vector);
-  }
-
-  speedOf(term: number): number {
-    return this.data[Term.Size * term + Term.Speed];
-  }
-
-  inverseMassOf(term: number): number {
-    return this.data[Term.Size * term + Term.InverseMass];
+    const motions = solver.motions.f32;
+    const responses = solver.responses.f32;
+    for (let i = 0; i < 3; i++) {
+      const v = motion * MotionRecord.size + i;
+      const m = motion * ResponseRecord.size;
+      const push = data[at + Term.Jacobian + i];
+      const twist = data[at + Term.Jacobian + 3 + i];
+      const shift = responses[m + ResponseRecord.inverseMass + i] * push;
+      let turn = 0;
+      // The diagonal comes first, and then xy, xz and yz.
+      for (let k = 0; k < 3; k++)
+        turn +=
+          responses[m + ResponseRecord.inverseInertia + (i === k ? i : 2 + i + k)] * data[at + Term.Jacobian + 3 + k];
+      data[at + Term.Response + i] = shift;
+      data[at + Term.Response + 3 + i] = turn;
+      this.inverseMass += push * shift + twist * turn;
+      this.speed += push * motions[v + MotionRecord.linear] + twist * motions[v + MotionRecord.angular];
+    }
   }
 
   /** The change in its row's speed that these changes of velocity make. */

@@ -22,16 +22,17 @@ import { limitCone, measureRate, solveRow, warmStartRow } from './solve-rows';
 const MAX_FORCE = 1e30;
 
 /** Has the solver take an owner's rows from now on, of which each record of `records` may have up to `count`. */
-export function addRowOwner(simulation: Simulation, owner: RowOwner, records: Table, count: number): void {
+export function addRowOwner(simulation: Simulation, owner: RowOwner, records: Table, count: number): RowSolver {
   const { solver, memory } = simulation;
   const kind = solver.kinds.find((each) => each instanceof RowSolver) ?? new RowSolver(simulation);
   kind.owners.push(owner);
   for (const table of owner.aimedTables ?? []) kind.copies.push(new Copy(table));
   kind.owners.sort((a, b) => a.order - b.order);
   memory.budget.promise(records, count * (RowRecord.size + 1));
+  return kind;
 }
 
-class RowSolver implements ConstraintKind {
+export class RowSolver implements ConstraintKind {
   readonly order = KindOrder.Rows;
   readonly owners: RowOwner[] = [];
   /** What the substeps change, as it was before them. */
@@ -54,12 +55,18 @@ class RowSolver implements ConstraintKind {
     simulation.solver.addKind(this);
   }
 
-  gather(dt: number): void {
-    const { table, owners } = this;
+  /** Forgets all rows, so that others can be added. */
+  clear(dt: number): Rows {
     const { world, solver } = this.simulation;
     solver.step.f32[StepRecord.substep] = dt / world.int(0, WorldRecord.substeps);
     this.rows.substep = solver.step.f32[StepRecord.substep];
-    table.reset();
+    this.table.reset();
+    return this.rows;
+  }
+
+  gather(dt: number): void {
+    const { table, owners } = this;
+    this.clear(dt);
     for (let i = 0; i < owners.length; i++) {
       const start = table.count;
       owners[i].addRows(this.rows, dt);

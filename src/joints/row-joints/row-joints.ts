@@ -1,15 +1,21 @@
 import { ConstraintRecord } from '../../dynamics/constraint-record';
-import { addRowOwner } from '../../dynamics/rows/row-solver';
+import { addGeneralRows, keepGeneralImpulses } from '../../dynamics/impacts/general-rows';
+import type { ImpactRows, Motions } from '../../dynamics/impacts/rows';
+import { RowRecord } from '../../dynamics/rows/row-record';
+import { addRowOwner, type RowSolver } from '../../dynamics/rows/row-solver';
 import type { RowOwner, Rows } from '../../dynamics/rows/rows';
+import { StepRecord } from '../../dynamics/solver/solver-memory';
 import { MAX_ROW_TURN } from '../../dynamics/stiffness/allowances';
 import { disturb } from '../../dynamics/stiffness/watch';
 import { SystemOrder } from '../../dynamics/system';
 import { WorldRecord } from '../../dynamics/world-record';
 import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
+import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { JointKind, JointRecord } from '../joint-record';
 import type { Joints } from '../joints';
+import type { JointHold } from '../solver/joint-holds';
 import { Gears } from './gears';
 import { Paths } from './paths';
 import { Pulleys } from './pulleys';
@@ -20,6 +26,10 @@ const awake = new IntList();
 const force = new Vec3();
 const torque = new Vec3();
 const stored = new Vec3();
+
+function copyRecord({ i32, stride }: Table, from: number, to: number): void {
+  i32.copyWithin(to * stride, from * stride, (from + 1) * stride);
+}
 
 /**
  * The gears, pulleys and paths of one world, made with the first of them. Each is also an ordinary joint that locks nothing,
@@ -33,6 +43,7 @@ export class RowJoints implements RowOwner {
   readonly aimedTables: Table[];
   /** From `JointKind.Gear` on. */
   private readonly kinds: RowJointKind[];
+  private readonly solver: RowSolver;
 
   constructor(private readonly joints: Joints) {
     const { simulation } = joints;
@@ -42,7 +53,7 @@ export class RowJoints implements RowOwner {
     this.kinds = [this.gears, this.pulleys, this.paths];
     this.aimedTables = this.kinds.map(({ table }) => table);
     for (const table of this.aimedTables) simulation.memory.budget.promise(simulation.constraints, table.stride, table);
-    addRowOwner(simulation, this, simulation.constraints, PATH_ROW_COUNT);
+    this.solver = addRowOwner(simulation, this, simulation.constraints, PATH_ROW_COUNT);
   }
 
   /** Null for an ordinary joint. */
@@ -100,5 +111,35 @@ export class RowJoints implements RowOwner {
       table.vector(joint, JointRecord.force, stored).length() > table.double(joint, JointRecord.breakForce) ||
       table.vector(joint, JointRecord.torque, stored).length() > table.double(joint, JointRecord.breakTorque);
     if (breaks) this.joints.flag(joint, JointRecord.isBroken);
+  }
+
+  /**
+   * For a swept impact: adds a joint's rows to it, or with no `velocities`, finds what their impulses did to the joint's body.
+   * The solver's rows will not do, since they are aimed for the end of the step, and a joint that sleeps has none. So the
+   * joint is asked for them again, with its bodies rewound. What that does to its records is undone, from copies in slot 0.
+   */
+  hold(hold: JointHold, impact: ImpactRows, velocities: Motions | null, push: Vec3, moment: Vec3): void {
+    const { joints } = this;
+    const { simulation } = joints;
+    const { slot, block } = hold;
+    const kind = this.kindOf(slot);
+    if (!kind) return;
+    joints.wake(slot);
+    copyRecord(joints.table, slot, NONE);
+    copyRecord(kind.table, slot, NONE);
+    const rows = this.solver.clear(simulation.solver.step.f32[StepRecord.dt]);
+    const { table } = rows;
+    kind.addRows(rows, slot);
+    if (table.count > block) {
+      // None is idle. The impact weighs them for itself.
+      for (let row = block; row < table.count; row++) table.setFloat(row, RowRecord.inverseMass, 1);
+      if (velocities) addGeneralRows(simulation, table, hold, impact, velocities);
+      else keepGeneralImpulses(simulation, table, hold, impact);
+      kind.readRows(rows, block, slot, push, moment);
+    }
+    copyRecord(joints.table, NONE, slot);
+    copyRecord(kind.table, NONE, slot);
+    joints.table.zero(NONE);
+    kind.table.zero(NONE);
   }
 }

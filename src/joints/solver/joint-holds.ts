@@ -4,14 +4,16 @@
  *
  * In the impact itself, locks hold, as do limits that have been reached, and motors as far as they can in a substep. The
  * paths must then end with each lock as the solver left it, and with no limit passed further than the solver passed it.
+ * A gear, a pulley or a path holds in the impact alone, by its general rows.
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { ConstraintRecord } from '../../dynamics/constraint-record';
-import { Hold, type JointHolds } from '../../dynamics/continuous/hold';
+import { Hold, type JointHolds, type Rewinder } from '../../dynamics/continuous/hold';
 import type { Path } from '../../dynamics/continuous/path';
 import { Pool } from '../../dynamics/impacts/pool';
 import type { ImpactRows, Motions } from '../../dynamics/impacts/rows';
+import { MAX_ROW_BODIES } from '../../dynamics/rows/row-record';
 import type { Simulation } from '../../dynamics/simulation';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import { SLOP } from '../../dynamics/tolerances';
@@ -24,6 +26,7 @@ import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { AxisRecord, Coordinate, Form, JointKind, JointRecord, LINEAR_ROWS, Part, ROW_COUNT } from '../joint-record';
+import type { RowJoints } from '../row-joints/row-joints';
 
 /** The least cosine of half the swing that the twist's row is divided by. */
 const LEAST_COSINE = 0.25;
@@ -46,8 +49,10 @@ const vector = new Vec3();
 const push = new Vec3();
 const moment = new Vec3();
 
-class JointHold extends Hold {
+export class JointHold extends Hold {
   slot = NONE;
+  /** Its general rows, if it has any, are alone in their table. */
+  readonly block = 1;
   /** The coordinates where the solver left the bodies. */
   readonly solved = new Float64Array(COORDINATE_COUNT);
   private readonly arm = new Vec3();
@@ -130,6 +135,7 @@ class JointHold extends Hold {
       }
     }
     draft.isDriven = false;
+    this.owner.rowJoints?.hold(this, rows, velocities, push, moment);
     this.firstFriction = rows.count;
   }
 
@@ -164,6 +170,7 @@ class JointHold extends Hold {
     const rate = 1 / solver.step.f32[StepRecord.dt];
     rows.sumImpulses(this.firstRow, this.endRow, push, moment);
     moment.sub(moment, vector.cross(this.arm, push));
+    this.owner.rowJoints?.hold(this, rows, null, push, moment);
     joints.setVector(
       slot,
       JointRecord.force,
@@ -238,6 +245,7 @@ function getStart({ rest }: Path, out: Pose): Pose {
 }
 
 export class JointHoldPool implements JointHolds {
+  rowJoints: RowJoints | null = null;
   private readonly pool = new Pool(() => new JointHold(this));
 
   constructor(
@@ -254,24 +262,34 @@ export class JointHoldPool implements JointHolds {
   isBound(body: number): boolean {
     const { constraints, constraintEdges: edges } = this.simulation;
     for (let end = edges.first(body); end !== NONE; end = edges.next(end)) {
-      const kind = this.joints.int(edgeOf(end), JointRecord.kind);
-      const isRows = kind === JointKind.Gear || kind === JointKind.Pulley || kind === JointKind.Path;
+      const isRows = this.joints.int(edgeOf(end), JointRecord.kind) >= JointKind.Gear;
       if (isRows && constraints.int(edgeOf(end), ConstraintRecord.isActive)) return true;
     }
     return false;
   }
 
-  get(joint: number, a: Path, b: Path): Hold {
+  get(joint: number, rewinder: Rewinder): Hold {
+    const { simulation, rowJoints } = this;
+    const edges = simulation.constraintEdges;
+    const a = rewinder.rewind(simulation, edges.nodeA(joint));
+    const b = rewinder.rewind(simulation, edges.nodeB(joint));
     let hold = this.pool.find(joint);
     if (hold === null) {
       hold = this.pool.add(joint);
       hold.slot = joint;
       hold.a = a;
       hold.b = b;
-      hold.measure(this.simulation, a.solved, b.solved);
+      hold.measure(simulation, a.solved, b.solved);
       hold.solved.set(values);
     }
     hold.isActive = false;
+    hold.otherCount = rowJoints?.kindOf(joint) ? MAX_ROW_BODIES : 0;
+    for (let i = 0; i < hold.otherCount; i++) {
+      // A gear pushes the bodies of its two joints.
+      const isGear = this.joints.int(joint, JointRecord.kind) === JointKind.Gear;
+      const each = isGear ? (rowJoints as RowJoints).gears.jointOf(joint, i >> 1) : joint;
+      hold.others[i] = rewinder.rewind(simulation, edges.across(2 * each + (i & 1)));
+    }
     return hold;
   }
 }
