@@ -205,8 +205,8 @@ export class Strike {
   private takeIn(hold: Hold): void {
     hold.isActive = true;
     this.active[this.activeCount++] = hold;
-    for (let side = 0; side < 2; side++) {
-      const path = side === 0 ? hold.a : hold.b;
+    for (let side = 0; side < 2 + hold.otherCount; side++) {
+      const path = side === 0 ? hold.a : side === 1 ? hold.b : hold.others[side - 2];
       if (!path.isDynamic || path.cluster === this.rewound.id) continue;
       path.cluster = this.rewound.id;
       this.bodies[this.bodyCount++] = path;
