@@ -18,13 +18,15 @@ import { moveConstraint } from '../../dynamics/constraints';
 import { IslandRecord, Survey } from '../../dynamics/islands/island-record';
 import type { Rows } from '../../dynamics/rows/rows';
 import type { Simulation } from '../../dynamics/simulation';
+import { SLOP } from '../../dynamics/tolerances';
 import { Quat } from '../../math/quat';
 import { atan2 } from '../../math/trigonometry';
 import { Vec3, ZERO } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
-import { AxisRecord, JointKind, JointRecord } from '../joint-record';
+import { readTwist } from '../frames';
+import { AxisRecord, JointKind, JointRecord, Part } from '../joint-record';
 import type { Joints } from '../joints';
 import { MovingBody } from './moving-body';
 import { GearRecord } from './records';
@@ -266,6 +268,23 @@ export class Gears implements RowJointKind {
     for (let i = 1; i >= 0; i--) {
       axes.setFloat(table.int(sides[i].joint, JointRecord.firstAxis), AxisRecord.stallForce, 0);
       (sides[i].isHinge ? torque : force).scale(sides[i].axis, getRowScale() * sides[i].weight * rows.getForce(row));
+      this.stopMotors(sides[i]);
+    }
+  }
+
+  /** A motor that drives its train against a joint's limit has reached that limit, as it might its own, and may sleep. */
+  private stopMotors({ joint, isHinge, coordinate }: Side): void {
+    const { table, axes } = this.joints;
+    const axis = table.int(joint, JointRecord.firstAxis);
+    if (!axes.hasBits(axis, AxisRecord.parts, Part.Limits)) return;
+    const position = isHinge ? readTwist(this.joints, joint) : coordinate;
+    const behind = position - axes.double(axis, AxisRecord.min);
+    const ahead = axes.double(axis, AxisRecord.max) - position;
+    if (Math.min(behind, ahead) > SLOP) return;
+    for (const [other, travel] of this.listTrain(joint)) {
+      const drive = travel * axes.double(table.int(other, JointRecord.firstAxis), AxisRecord.speed);
+      const room = Math.abs(travel) * (drive > 0 ? ahead : behind);
+      if (other !== joint && drive !== 0 && room <= SLOP) table.setFloat(other, JointRecord.isBusy, 0);
     }
   }
 
