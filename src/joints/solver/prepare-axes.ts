@@ -9,6 +9,7 @@ import { MAX_MAGNITUDE } from '../../input/scalars';
 import {
   abs,
   add,
+  all,
   any,
   clamp,
   div,
@@ -36,6 +37,9 @@ export const FARTHEST_LIMIT = 1e10;
 
 /** Radians. An oval cone is at least this wide, so that it has a boundary with a direction. */
 const LEAST_SWING = 1e-3;
+
+/** Metres. A line of no length has no direction, and a load that was wound right in would be flung to and fro through it. */
+const SHORTEST_WINCH = 0.004;
 
 const recordOf = (axis: Axis) => gathered(AxisRecord, axis.slot);
 
@@ -122,6 +126,8 @@ export function prepareAxes(bundle: Bundle): Int {
     whenAny(isUncapped, () => {
       axis.stallImpulse = select(isUncapped, mul(measureStall(bundle, axis), substep), axis.maxImpulse);
     });
+    const isWinch = all(less(abs(sub(axis.coordinate, Coordinate.Distance)), 0.5), less(0, cap));
+    axis.min = select(isWinch, max(axis.min, min(axis.max, SHORTEST_WINCH)), axis.min);
     axis.impulses = mul(record.forces, substep);
     axis.springCap = wide(UNBOUNDED);
     axis.springSoftening = wide(1);
