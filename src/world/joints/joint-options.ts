@@ -136,7 +136,10 @@ export interface DistanceJointOptions extends CommonJointOptions {
   minDistance?: number;
   /** Metres. Default Infinity if `minDistance` is given. */
   maxDistance?: number;
-  /** A winch, which changes the distance within those two. With one, they default to 0 and Infinity. Default: none. */
+  /**
+   * A winch, which changes the distance within those two. With one, they default to 0 and Infinity, and the anchors stay
+   * 4 mm apart if `maxDistance` allows. Default: none.
+   */
   motor?: Partial<LinearMotor> | null;
 }
 
