@@ -11,6 +11,8 @@ export abstract class Hold {
   otherCount = 0;
   /** Whether the impact in hand has taken it in. */
   isActive = false;
+  /** One that is has no rows. */
+  isBroken = false;
   firstRow = 0;
   firstFriction = 0;
   endRow = 0;
@@ -20,6 +22,8 @@ export abstract class Hold {
   abstract addVelocityRows(simulation: Simulation, rows: ImpactRows, velocities: Motions): void;
   /** Adds the rows for the moves that the bodies have yet to make. Their speeds are metres in the rest of the step. */
   abstract addMoveRows(simulation: Simulation, rows: ImpactRows, moves: Motions): void;
+  /** Breaks, if the impulses of its velocity rows are more than it can bear. Returns whether it did. */
+  snap?(simulation: Simulation, rows: ImpactRows): boolean;
   /** Keeps the impulses of its velocity rows, for users. */
   abstract keepImpulses(simulation: Simulation, rows: ImpactRows): void;
 }

@@ -116,13 +116,19 @@ export class Strike {
     rows.speed = speed;
     rows.tolerance = ELASTIC_ERROR * speed + Math.min(DEAD_ERROR.share * speed, DEAD_ERROR.most) * loss * loss;
     this.mayBounce = true;
-    if (!this.solve(simulation, host)) {
-      // A body that just fits between two walls has no room to bounce, but it can stop.
-      this.mayBounce = false;
-      if (!this.solve(simulation, host)) return;
+    // A joint that breaks stops nothing, so the impact is solved again without it.
+    for (let hasSnapped = true; hasSnapped; ) {
+      if (!this.solve(simulation, host)) {
+        // A body that just fits between two walls has no room to bounce, but it can stop.
+        this.mayBounce = false;
+        if (!this.solve(simulation, host)) return;
+      }
+      rows.limitWork(active, this.activeCount, this.bodies, this.bodyCount);
+      hasSnapped = false;
+      for (let i = 0; i < this.activeCount; i++)
+        if (!active[i].isBroken && active[i].snap?.(simulation, rows)) hasSnapped = true;
     }
-    rows.limitWork(active, this.activeCount, this.bodies, this.bodyCount);
-    for (let i = 0; i < this.activeCount; i++) active[i].keepImpulses(simulation, rows);
+    for (let i = 0; i < this.activeCount; i++) if (!active[i].isBroken) active[i].keepImpulses(simulation, rows);
     for (let i = 0; i < this.bodyCount; i++) this.rewound.applyImpulses(simulation, this.bodies[i], rows);
   }
 
@@ -224,7 +230,8 @@ export class Strike {
       const hold = holds.items[this.rowed];
       if (!this.mayBounce && hold instanceof Touch) hold.restitution = 0;
       hold.firstRow = rows.count;
-      if (this.isMoving) hold.addMoveRows(simulation, rows, rewound.moves);
+      if (hold.isBroken) hold.firstFriction = rows.count;
+      else if (this.isMoving) hold.addMoveRows(simulation, rows, rewound.moves);
       else hold.addVelocityRows(simulation, rows, rewound.velocities);
       hold.endRow = rows.count;
     }

@@ -20,9 +20,6 @@ const RIGID_WEIGHT = 1000;
 /** A load counts for at most this many times its body's mass. Beside heavier rows, that mass would be lost in rounding. */
 const MAX_LOAD_RATIO = 1e7;
 
-/** Newtons. An effort is kept as an integer. */
-const MAX_EFFORT = 2e9;
-
 /** What `weigh` sums for each mechanism. */
 enum Sum {
   Mass,
@@ -37,7 +34,7 @@ export class Graph {
   readonly bodies = new IntList();
   /** By body. It is only to be trusted if `bodies` agrees. */
   private readonly nodesByBody = new IntList();
-  /** By node: the most newtons with which any of its joints' motors and springs loaded it in the last step. */
+  /** By node: the most with which any of its joints' motors and springs loaded it in the last step, in whole m/s². */
   private readonly efforts = new IntList();
   private sums = new Float64Array(0);
 
@@ -100,7 +97,8 @@ export class Graph {
       // A motor's drive is all that it could give, which may be far more than it does.
       const borne =
         f32[at + ConstraintRecord.force] + f32[at + ConstraintRecord.torque] / bodies.float(body, BodyRecord.reach);
-      const effort = Math.min(f32[at + ConstraintRecord.drive], borne, MAX_EFFORT);
+      const force = Math.min(f32[at + ConstraintRecord.drive], borne);
+      const effort = Math.min(force / bodies.double(body, BodyRecord.mass), NOMINAL_GRAVITY * MAX_LOAD_RATIO);
       if (node !== 0 && effort > this.efforts.items[node]) this.efforts.items[node] = effort;
     }
   }
@@ -208,8 +206,8 @@ export class Graph {
         force += f32[at + BodyRecord.force + axis] * f32[at + BodyRecord.force + axis];
         torque += f32[at + BodyRecord.torque + axis] * f32[at + BodyRecord.torque + axis];
       }
-      const load = Math.sqrt(force) + Math.sqrt(torque) / reach + this.efforts.items[nodes.items[place]];
       const mass = f64[(at + BodyRecord.mass) >> 1];
+      const load = Math.sqrt(force) + Math.sqrt(torque) / reach + mass * this.efforts.items[nodes.items[place]];
       sums[2 * root + Sum.Mass] += mass + Math.min(load / NOMINAL_GRAVITY, MAX_LOAD_RATIO * mass);
       sums[2 * root + Sum.Size] = Math.max(sums[2 * root + Sum.Size], Math.sqrt(distance) + reach);
     }

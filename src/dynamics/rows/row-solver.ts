@@ -77,7 +77,7 @@ export class RowSolver implements ConstraintKind {
     }
     noteRowForces(this.simulation, this.rows);
     // Only joints break.
-    for (let i = 0; i < this.copies.length && solver.jointHolds; i++) this.copies[i].take();
+    for (let i = 0; i < this.copies.length && this.simulation.solver.jointHolds; i++) this.copies[i].take();
   }
 
   rewind(): void {

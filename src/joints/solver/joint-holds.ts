@@ -163,31 +163,35 @@ export class JointHold extends Hold {
     this.firstFriction = rows.count;
   }
 
-  /** The joint's load is a mean over the step. */
-  keepImpulses({ solver }: Simulation, rows: ImpactRows): void {
+  override snap(simulation: Simulation, rows: ImpactRows): boolean {
     const { joints, onBreak } = this.owner;
     const { slot } = this;
+    this.measureLoad(simulation, rows);
+    this.isBroken =
+      push.length() > joints.double(slot, JointRecord.breakForce) ||
+      moment.length() > joints.double(slot, JointRecord.breakTorque);
+    if (!this.isBroken) return false;
+    this.keepImpulses(simulation, rows);
+    joints.setFloat(slot, JointRecord.isBroken, 1);
+    onBreak();
+    return true;
+  }
+
+  keepImpulses(simulation: Simulation, rows: ImpactRows): void {
+    this.measureLoad(simulation, rows);
+    this.owner.joints.setVector(this.slot, JointRecord.force, push);
+    this.owner.joints.setVector(this.slot, JointRecord.torque, moment);
+  }
+
+  /** Sets `push` and `moment` to the joint's mean load over the step, with this impact. */
+  private measureLoad({ solver }: Simulation, rows: ImpactRows): void {
+    const { joints, rowJoints } = this.owner;
     const rate = 1 / solver.step.f32[StepRecord.dt];
     rows.sumImpulses(this.firstRow, this.endRow, push, moment);
     moment.sub(moment, vector.cross(this.arm, push));
-    this.owner.rowJoints?.hold(this, rows, null, push, moment);
-    joints.setVector(
-      slot,
-      JointRecord.force,
-      push.addScaled(joints.vector(slot, JointRecord.force, vector), push, rate),
-    );
-    joints.setVector(
-      slot,
-      JointRecord.torque,
-      moment.addScaled(joints.vector(slot, JointRecord.torque, vector), moment, rate),
-    );
-    if (
-      push.length() <= joints.double(slot, JointRecord.breakForce) &&
-      moment.length() <= joints.double(slot, JointRecord.breakTorque)
-    )
-      return;
-    joints.setFloat(slot, JointRecord.isBroken, 1);
-    onBreak();
+    rowJoints?.hold(this, rows, null, push, moment);
+    push.addScaled(joints.vector(this.slot, JointRecord.force, vector), push, rate);
+    moment.addScaled(joints.vector(this.slot, JointRecord.torque, vector), moment, rate);
   }
 
   private isLocked(row: number): boolean {
@@ -283,6 +287,7 @@ export class JointHoldPool implements JointHolds {
       hold.solved.set(values);
     }
     hold.isActive = false;
+    hold.isBroken = this.joints.float(joint, JointRecord.isBroken) > 0;
     hold.otherCount = rowJoints?.kindOf(joint) ? MAX_ROW_BODIES : 0;
     for (let i = 0; i < hold.otherCount; i++) {
       // A gear pushes the bodies of its two joints.
