@@ -131,8 +131,6 @@ export const AxisRecord = defineRecord('jointAxis', {
   hasExtras: float,
   /** What the axis moves, if it has a frequency. See assembly-masses.ts. */
   mass: float,
-  /** During a step, the cap of a motor that has none of its own and drives a gear. Otherwise 0. See row-joints/gears.ts. */
-  stallForce: float,
   min: double,
   max: double,
   stiffness: double,

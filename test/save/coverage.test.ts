@@ -23,7 +23,7 @@ const CACHED = {
   overlap: 'lastStep',
   constraint: 'burden color drive force formerGap gap looseness need solving straightening torque turnRate wrenches',
   joint: 'countsTurns isBusy lockForces nearTwist targetRotation',
-  jointAxis: 'forces limitMotion mass stallForce target',
+  jointAxis: 'forces limitMotion mass target',
   gear: 'coordinates force isMeshed phase',
   pulley: 'allowedSpeed forces reelSpeed unreeled',
   path: 'forces impact parameter seen',

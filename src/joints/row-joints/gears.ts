@@ -12,10 +12,9 @@
  * turns counted, and never summed from speeds. So whatever error a step leaves, the next one mends.
  */
 
-import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
+import { BodyFlag } from '../../dynamics/bodies/body-record';
 import { ConstraintRecord } from '../../dynamics/constraint-record';
 import { moveConstraint } from '../../dynamics/constraints';
-import { IslandRecord, Survey } from '../../dynamics/islands/island-record';
 import type { Rows } from '../../dynamics/rows/rows';
 import type { Simulation } from '../../dynamics/simulation';
 import { SLOP } from '../../dynamics/tolerances';
@@ -31,12 +30,6 @@ import type { Joints } from '../joints';
 import { MovingBody } from './moving-body';
 import { GearRecord } from './records';
 import type { RowJointKind } from './row-joint';
-
-/**
- * m/s². A motor with no cap would force a jammed train round, whatever held it. So it stalls at the force that would give
- * the heaviest body near it this acceleration: far more than any work takes.
- */
-const STALL_ACCELERATION = 1e6;
 
 const frameA = new Quat();
 const frameB = new Quat();
@@ -80,17 +73,6 @@ class Side {
     const axis = table.int(this.joint, JointRecord.firstAxis);
     const driven = axes.double(axis, AxisRecord.maxForce) === Infinity ? axes.double(axis, AxisRecord.speed) : 0;
     return Math.max(Math.abs(this.speed), Math.abs(driven));
-  }
-
-  /** Gives a motor that has no cap one for this step. */
-  capMotor({ table, axes, simulation }: Joints): void {
-    const axis = table.int(this.joint, JointRecord.firstAxis);
-    if (axes.double(axis, AxisRecord.maxForce) !== Infinity) return;
-    const { bodies, islands } = simulation;
-    const body = simulation.isDynamic(this.body.slot) ? this.body.slot : this.frame.slot;
-    const heaviest = islands.float(bodies.int(body, BodyRecord.island), IslandRecord.survey + Survey.HeaviestMass);
-    const force = STALL_ACCELERATION * Math.max(heaviest, bodies.double(body, BodyRecord.mass));
-    axes.setFloat(axis, AxisRecord.stallForce, force * (this.isHinge ? bodies.float(body, BodyRecord.reach) : 1));
   }
 
   addTo(rows: Rows, row: number): void {
@@ -242,7 +224,6 @@ export class Gears implements RowJointKind {
     rows.keepIn(row, this.table, gear, GearRecord.force);
     rows.setConstraint(row, gear);
     this.aimRows(rows, row, gear);
-    for (let i = 0; i < 2; i++) sides[i].capMotor(this.joints);
   }
 
   aimRows(rows: Rows, row: number, gear: number): void {
@@ -264,9 +245,7 @@ export class Gears implements RowJointKind {
   /** The torque is that on the first of its joints that is a hinge, and the force that on the first that is a slider. */
   readRows(rows: Rows, row: number, gear: number, force: Vec3, torque: Vec3): void {
     this.load(gear, null, 0);
-    const { table, axes } = this.joints;
     for (let i = 1; i >= 0; i--) {
-      axes.setFloat(table.int(sides[i].joint, JointRecord.firstAxis), AxisRecord.stallForce, 0);
       (sides[i].isHinge ? torque : force).scale(sides[i].axis, getRowScale() * sides[i].weight * rows.getForce(row));
       this.stopMotors(sides[i]);
     }

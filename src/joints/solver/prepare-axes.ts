@@ -119,8 +119,7 @@ export function prepareAxes(bundle: Bundle): Int {
     for (const key of ['min', 'max'] as const) axis[key] = clamp(single(record[key]), -FARTHEST_LIMIT, FARTHEST_LIMIT);
     for (const key of ['stiffness', 'damping', 'target', 'speed'] as const) axis[key] = single(record[key]);
     const [cap, friction] = narrow([record.maxForce, record.friction]);
-    const { stallForce } = record;
-    [axis.maxImpulse, axis.frictionImpulse] = mul([select(less(0, stallForce), stallForce, cap), friction], substep);
+    [axis.maxImpulse, axis.frictionImpulse] = mul([cap, friction], substep);
     axis.stallImpulse = axis.maxImpulse;
     const isUncapped = less(UNBOUNDED, axis.maxImpulse);
     whenAny(isUncapped, () => {
