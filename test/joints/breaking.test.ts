@@ -15,7 +15,12 @@ function strikePane(world, speed, bounciness, options) {
 }
 
 test.each([0.5, 1, 2, 5, 20, 300])('a heavy ball at %f m/s goes on through a pane on a weak joint', (speed) => {
-  for (const kind of [{ type: 'fixed' }, { type: 'ball' }, { type: 'slider', axis: Y }]) {
+  for (const kind of [
+    { type: 'fixed' },
+    { type: 'path', points: [-1, 1].map((y) => [0.53, y, 0]) },
+    { type: 'ball' },
+    { type: 'slider', axis: Y },
+  ]) {
     for (const bounciness of [0, 0.5]) {
       const world = weightless();
       const breaks = tally(world, 'jointBreak');
@@ -51,6 +56,20 @@ test('a thread that snaps does not check a fall', () => {
   run(world, 1);
   expect(joint.isBroken).toBe(true);
   expectNear(body.getLinearVelocity()[1], -G, 0.01);
+});
+
+test('nor does a rope that snaps on its pulley', () => {
+  const world = new World();
+  const [body, connectedBody] = [0, 2].map((x) => world.createBody({ shape: cube(), mass: 200, position: [x, 0, 0] }));
+  const pivots = { pivot: [0, 5, 0], connectedPivot: [2, 5, 0] };
+  const joint = world.createJoint({ type: 'pulley', body, connectedBody, ...pivots, length: 14, breakForce: 50 });
+  const forces = [];
+  world.on('jointBreak', ({ force }) => forces.push(force));
+  run(world, 1);
+  expect([joint.isBroken, forces.length]).toEqual([true, 1]);
+  expect(forces[0]).toBeGreaterThan(50);
+  for (const each of [body, connectedBody]) expectNear(each.getLinearVelocity()[1], -G, 0.01);
+  validate(world);
 });
 
 test('machines elsewhere run as if nothing had broken', () => {

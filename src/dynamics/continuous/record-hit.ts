@@ -95,7 +95,7 @@ export function addImpulse(simulation: Simulation, manifold: number, place: Vec3
 }
 
 /** Whether it has pushed in this step. Its points must then stay, because its forces and impulses belong to them. */
-export function hasActed(simulation: Simulation, manifold: number): boolean {
+function hasActed(simulation: Simulation, manifold: number): boolean {
   const { f32 } = simulation.manifolds;
   const at = manifold * ManifoldRecord.size + ManifoldRecord.normalImpulses;
   return f32[at] + f32[at + 1] + f32[at + 2] + f32[at + 3] > 0 || getNormalForce(simulation, manifold) > 0;

@@ -108,7 +108,7 @@ export class MechanismSolver {
     this.eliminationStarts = new List(memory, 'eliminationStarts', 'scratch');
   }
 
-  /** Once the rows and the contacts are laid out. Returns false if there is no room, and all must be left to iteration. */
+  /** Once the rows and the contacts are laid out. Returns false if all must be left to iteration, for want of room or a plan. */
   layOut(): boolean {
     const { graph, contacts, eliminations, eliminationStarts } = this;
     const { plan } = graph;

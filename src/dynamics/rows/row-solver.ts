@@ -5,6 +5,7 @@ import { List } from '../../memory/list';
 import { NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
 import { BodyRecord } from '../bodies/body-record';
+import { ConstraintRecord } from '../constraint-record';
 import type { Simulation } from '../simulation';
 import { type ConstraintKind, KindOrder } from '../solver/constraint-kind';
 import { endOfReach, type Group, groupOf, groups } from '../solver/groups';
@@ -20,6 +21,8 @@ import { limitCone, measureRate, solveRow, warmStartRow } from './solve-rows';
 
 /** Newtons or N·m. A force beyond this comes from a body that has faulted, and is forgotten. */
 const MAX_FORCE = 1e30;
+
+const totals: number[] = [];
 
 /** Has the solver take an owner's rows from now on, of which each record of `records` may have up to `count`. */
 export function addRowOwner(simulation: Simulation, owner: RowOwner, records: Table, count: number): RowSolver {
@@ -184,6 +187,21 @@ export class RowSolver implements ConstraintKind {
     this.sweep(group, null);
   }
 
+  /** After the last substep: has the owner of a block read its forces, while the solve can still be undone. */
+  preview(first: number): void {
+    const { table } = this;
+    const { f32 } = table;
+    const count = table.int(first, RowRecord.blockSize);
+    for (let i = 0; i < count; i++) {
+      const at = (first + i) * RowRecord.size;
+      totals[i] = f32[at + RowRecord.total];
+      f32[at + RowRecord.total] =
+        (totals[i] + f32[at + RowRecord.impulse]) / this.simulation.solver.step.f32[StepRecord.dt];
+    }
+    this.owners[table.int(first, RowRecord.owner)].readRows?.(this.rows, first, table.int(first, RowRecord.tag));
+    for (let i = 0; i < count; i++) table.setFloat(first + i, RowRecord.total, totals[i]);
+  }
+
   finish(group: Group): void {
     const { f32, i32 } = this.table;
     const step = this.simulation.solver.step.f32;
@@ -209,6 +227,7 @@ export class RowSolver implements ConstraintKind {
     forgetRowForces(this.simulation, table);
     for (let first = 1, end = 1; first < table.count; first = end) {
       end = first + table.int(first, RowRecord.blockSize);
+      if (this.hasSnapped(first)) continue;
       const constraint = table.int(first, RowRecord.constraint);
       for (let row = first; row < end && constraint !== NONE; row++) {
         if (table.float(row, RowRecord.total) !== 0) addLoad(this.simulation, table, row, constraint);
@@ -242,10 +261,16 @@ export class RowSolver implements ConstraintKind {
 
   private list(group: number, isAimed: number): void {
     const { table } = this;
-    for (let row = 1; row < table.count; row++) {
-      if (table.int(row, RowRecord.group) === group && table.int(row, RowRecord.isAimed) === isAimed)
-        this.dealt.push(row);
+    for (let first = 1, end = 1; first < table.count; first = end) {
+      end = first + table.int(first, RowRecord.blockSize);
+      if (table.int(first, RowRecord.group) !== group || table.int(first, RowRecord.isAimed) !== isAimed) continue;
+      for (let row = first; row < end && !this.hasSnapped(first); row++) this.dealt.push(row);
     }
+  }
+
+  private hasSnapped(first: number): boolean {
+    const constraint = this.table.int(first, RowRecord.constraint);
+    return constraint !== NONE && !this.simulation.constraints.int(constraint, ConstraintRecord.isActive);
   }
 
   private aim(first: number): void {

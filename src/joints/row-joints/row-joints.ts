@@ -4,6 +4,7 @@ import type { ImpactRows, Motions } from '../../dynamics/impacts/rows';
 import { RowRecord } from '../../dynamics/rows/row-record';
 import { addRowOwner, type RowSolver } from '../../dynamics/rows/row-solver';
 import type { RowOwner, Rows } from '../../dynamics/rows/rows';
+import type { Group } from '../../dynamics/solver/groups';
 import { StepRecord } from '../../dynamics/solver/solver-memory';
 import { MAX_ROW_TURN } from '../../dynamics/stiffness/allowances';
 import { disturb } from '../../dynamics/stiffness/watch';
@@ -100,6 +101,25 @@ export class RowJoints implements RowOwner {
 
   foreseeRows(rows: Rows, first: number, joint: number): void {
     this.kindOf(joint)?.foreseeRows(rows, first, joint);
+  }
+
+  /** After the last substep: flags those of a group that are overloaded. Returns whether there are any. */
+  findBroken({ firstAimedRow, endRow }: Group): boolean {
+    const { table: rows, dealt } = this.solver;
+    const { table } = this.joints;
+    let hasBroken = false;
+    for (let i = firstAimedRow; i < endRow; i += rows.int(dealt.i32[i], RowRecord.blockSize)) {
+      const joint = rows.int(dealt.i32[i], RowRecord.constraint);
+      const strength = Math.min(
+        table.double(joint, JointRecord.breakForce),
+        table.double(joint, JointRecord.breakTorque),
+      );
+      if (joint === NONE || strength === Infinity) continue;
+      this.solver.preview(dealt.i32[i]);
+      if (table.float(joint, JointRecord.isBroken) > 0) hasBroken = true;
+      else this.joints.forgetForces(joint);
+    }
+    return hasBroken;
   }
 
   readRows(rows: Rows, first: number, joint: number): void {

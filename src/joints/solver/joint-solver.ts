@@ -165,7 +165,8 @@ export class JointSolver implements ConstraintKind {
 
   snap(group: Group, mayTakeOut: boolean): boolean {
     const { simulation, joints, lanes } = this;
-    const hasBroken = simulation.memory.kernels.weighLoads(group.endJointLane) !== 0;
+    let hasBroken = simulation.memory.kernels.weighLoads(group.endJointLane) !== 0;
+    if (this.holds.rowJoints?.findBroken(group)) hasBroken = true;
     this.hasNews ||= hasBroken;
     // The empty lanes wrote here.
     joints.zero(NONE);
