@@ -12,7 +12,7 @@ import { keepCentroidsOut } from './continuous/keep-centroids-out';
 import { sweepFastBodies } from './continuous/sweep-fast-bodies';
 import { updateSleep } from './islands/sleep';
 import { wakeByKinematicBodies } from './islands/wake';
-import { liftRiders } from './lifting/lift-riders';
+import { liftRiders } from './lifting/lifting';
 import { refitBounds } from './refit';
 import type { Simulation } from './simulation';
 import { gatherConstraints, loadSettings, solve } from './solver/solve';

@@ -1,4 +1,5 @@
-import { forgetPerch } from '../dynamics/lifting/perches';
+import { forgetPerch } from '../dynamics/lifting/lifting';
+import { enableLifting } from '../dynamics/lifting/perches';
 import { PhysicsError } from '../input/error';
 import { readOptions } from '../input/options';
 import type { KernelSet } from '../kernel/kernel-set';
@@ -35,6 +36,7 @@ export function loadWorld(bytes: Uint8Array | ArrayBuffer, options: LoadOptions 
   const { kernels } = readOptions(options, 'loadWorld', { kernels: readKernels });
   const sections = unpackSections(bytes);
   const parsed = parse(getSection(sections, Section.Description));
+  enableLifting();
   const world = new World({ kernels });
   try {
     const document = readItem(parsed, 'The description');

@@ -5,10 +5,9 @@
 
 import { Separation } from '../../src/collision/distance/separation';
 import { signedDistance } from '../../src/collision/distance/signed-distance';
-import { heightfield } from '../../src/collision/shapes/heightfield';
 import { isConvex, isSurface } from '../../src/collision/shapes/shape';
-import { triangleMesh } from '../../src/collision/shapes/triangle-mesh';
 import { Pose } from '../../src/math/pose';
+import { heightfield, triangleMesh } from '../../src/world/surfaces';
 import { oracleDistance, trianglesOf } from './geometry-oracle';
 
 const separation = new Separation();

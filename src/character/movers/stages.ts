@@ -3,7 +3,7 @@
 import { Tree } from '../../collision/broadphase/proxy';
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { isInPlay } from '../../dynamics/bodies/colliders';
-import { liftRiders } from '../../dynamics/lifting/lift-riders';
+import { liftRiders } from '../../dynamics/lifting/lifting';
 import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
 import { Vec3, ZERO } from '../../math/vec3';

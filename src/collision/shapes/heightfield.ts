@@ -40,11 +40,7 @@ const OPTIONS = new Set(['heights', 'columns', 'rows', 'cellSize']);
 
 export const MAX_HEIGHTFIELD_SAMPLES = 20_000_000;
 
-/**
- * Terrain from a grid of up to 20 million heights, centred on X and Z and facing +Y, for static and kinematic bodies.
- * The heights are copied.
- */
-export function heightfield(options: HeightfieldOptions): Shape {
+export function buildHeightfield(options: HeightfieldOptions): Shape {
   checkOptions(options, 'heightfield', OPTIONS);
   const columns = readInteger(options.columns, 'heightfield columns', 2, MAX_HEIGHTFIELD_SAMPLES);
   const rows = readInteger(options.rows, 'heightfield rows', 2, MAX_HEIGHTFIELD_SAMPLES);

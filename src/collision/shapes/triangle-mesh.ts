@@ -36,11 +36,7 @@ export const MAX_MESH_TRIANGLES = 5_000_000;
 
 const LIMIT_REMEDY = 'Split the mesh into chunks, or simplify it for collision.';
 
-/**
- * A surface of up to 5 million triangles, for static and kinematic bodies. It need not be closed or clean: vertices
- * are welded, and duplicate and degenerate triangles ignored. The arrays are copied.
- */
-export function triangleMesh(options: TriangleMeshOptions): Shape {
+export function buildTriangleMesh(options: TriangleMeshOptions): Shape {
   checkOptions(options, 'triangleMesh', OPTIONS);
   const doubleSided = options.doubleSided !== undefined && readBoolean(options.doubleSided, 'triangleMesh doubleSided');
   checkSizes(options);

@@ -11,7 +11,7 @@ import { ContactRecord } from '../contacts/contact-record';
 import { destroyContact, outdateContact, wakeAcross } from '../contacts/contacts';
 import { canTouch, forgetIgnoredPairs } from '../contacts/filter';
 import { wakeBody } from '../islands/wake';
-import { forgetPerch, noteArrival, noteDeparture } from '../lifting/perches';
+import { forgetPerch, noteArrival, noteDeparture } from '../lifting/lifting';
 import type { Simulation } from '../simulation';
 import { endOverlaps } from '../triggers';
 import { BodyFlag, BodyRecord, BodyType } from './body-record';

@@ -17,9 +17,10 @@ import { freedomOf } from '../bodies/response';
 import { ConstraintRecord } from '../constraint-record';
 import { ContactFlag, ContactRecord, ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
+import { forgetPerch } from './lifting';
 import { floorField, LINE_COUNT, originField, PerchRecord } from './perch-record';
-import { forgetPerch, getCentroid, maxRiseUnder } from './perches';
 import { PlumbLine } from './plumb-line';
+import { getCentroid, maxRiseUnder } from './riders';
 
 /** A body rests on another if their contact's normal has more than this part along the lift. */
 const LEAST_BEARING = 0.1;
@@ -33,11 +34,7 @@ const pose = new Pose();
 const vector = new Vec3();
 const noted = new Vec3();
 
-export function liftRiders(simulation: Simulation): void {
-  if (simulation.perches.liveCount > 0) settlePerches(simulation);
-}
-
-function settlePerches(simulation: Simulation): void {
+export function settlePerches(simulation: Simulation): void {
   const { perches } = simulation;
   const lifts = [];
   for (let perch = 1; perch < perches.count; perch++) {

@@ -8,7 +8,7 @@
  */
 
 import { Tree } from '../../collision/broadphase/proxy';
-import { type ConvexShape, isSurface } from '../../collision/shapes/shape';
+import { isSurface } from '../../collision/shapes/shape';
 import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
@@ -19,32 +19,23 @@ import { ColliderRecord, isSolid } from '../bodies/collider-record';
 import { getColliderPose } from '../bodies/poses';
 import { ContactRecord, ManifoldRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
+import { settlePerches } from './lift-riders';
+import { routines } from './lifting';
 import { floorField, LINE_COUNT, originField, PerchRecord } from './perch-record';
 import { PlumbLine } from './plumb-line';
-
-/** Metres, about a storey. A surface that rises by more than this and the body's own size has gone elsewhere, and takes nothing along. */
-const MAX_RISE = 4;
+import { getCentroid, MAX_RISE, maxRiseUnder } from './riders';
 
 const line = new PlumbLine();
 const riders = new IntList();
 const bounds = new Bounds();
 const pose = new Pose();
 
-export function maxRiseUnder({ shapes }: Simulation, rider: number): number {
-  const { coreRadius, rounding } = shapes[rider] as ConvexShape;
-  return MAX_RISE + 2 * (coreRadius + rounding);
+/** Call it before any surface is put in a world. */
+export function enableLifting(): void {
+  Object.assign(routines, { noteRiders, settlePerches });
 }
 
-export const getCentroid = (simulation: Simulation, rider: number, out: Vec3): Vec3 =>
-  getColliderPose(simulation, rider, pose).toWorld((simulation.shapes[rider] as ConvexShape).centroid, out);
-
-/** Call it before a collider leaves its place. */
-export const noteDeparture = (simulation: Simulation, collider: number): void => noteRiders(simulation, collider, NONE);
-
-/** Call it when a collider has come to a new place. */
-export const noteArrival = (simulation: Simulation, collider: number): void =>
-  noteRiders(simulation, collider, collider);
-
+/** `newcomer` is the surface if it has just come, and `NONE` if it is about to leave. */
 function noteRiders(simulation: Simulation, surface: number, newcomer: number): void {
   const { colliders, perches, shapes } = simulation;
   if (!isSurface(shapes[surface]) || !isSolid(colliders, surface) || simulation.activeBodies.count === 0) return;
@@ -67,12 +58,6 @@ export function attachPerch({ colliders, perches }: Simulation, perch: number, r
   colliders.setInt(rider, ColliderRecord.perch, perch);
   perches.setInt(perch, PerchRecord.collider, rider);
   perches.setInt(perch, PerchRecord.colliderId, colliders.int(rider, ColliderRecord.id));
-}
-
-export function forgetPerch({ colliders, perches }: Simulation, rider: number): void {
-  const perch = colliders.int(rider, ColliderRecord.perch);
-  if (perch !== NONE) perches.free(perch);
-  colliders.setInt(rider, ColliderRecord.perch, NONE);
 }
 
 /** Fills in the record, if the rider has a floor along `line.up`. */

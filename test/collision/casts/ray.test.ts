@@ -4,12 +4,11 @@ import { box } from '../../../src/collision/shapes/box';
 import { capsule } from '../../../src/collision/shapes/capsule';
 import { cone } from '../../../src/collision/shapes/cone';
 import { cylinder } from '../../../src/collision/shapes/cylinder';
-import { heightfield } from '../../../src/collision/shapes/heightfield';
 import { plane } from '../../../src/collision/shapes/plane';
 import { sphere } from '../../../src/collision/shapes/sphere';
-import { triangleMesh } from '../../../src/collision/shapes/triangle-mesh';
 import { triangulate } from '../../../src/collision/shapes/triangulate';
 import { Vec3 } from '../../../src/math/vec3';
+import { heightfield, triangleMesh } from '../../../src/world/surfaces';
 import {
   allTriangles,
   gridAsMesh,

@@ -8,9 +8,9 @@ import { box } from '../../../src/collision/shapes/box';
 import { plane } from '../../../src/collision/shapes/plane';
 import { isSurface } from '../../../src/collision/shapes/shape';
 import { sphere } from '../../../src/collision/shapes/sphere';
-import { triangleMesh } from '../../../src/collision/shapes/triangle-mesh';
 import { Pose } from '../../../src/math/pose';
 import { Vec3 } from '../../../src/math/vec3';
+import { triangleMesh } from '../../../src/world/surfaces';
 import { fastDistance, flatMesh, randomSurface } from '../../support/distances';
 import { POINT, poseAt, RandomGeometry } from '../../support/geometry-oracle';
 

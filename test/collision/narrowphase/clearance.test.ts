@@ -4,9 +4,9 @@ import { signedDistance } from '../../../src/collision/distance/signed-distance'
 import { Clearances } from '../../../src/collision/narrowphase/clearance';
 import { collide } from '../../../src/collision/narrowphase/collide';
 import { ContactPatches } from '../../../src/collision/narrowphase/manifold';
-import { triangleMesh } from '../../../src/collision/shapes/triangle-mesh';
 import { Quat } from '../../../src/math/quat';
 import { Vec3 } from '../../../src/math/vec3';
+import { triangleMesh } from '../../../src/world/surfaces';
 import { poseAt, RandomGeometry } from '../../support/geometry-oracle';
 import { allTriangles, gridAsMesh, randomGrid } from '../../support/shape-samples';
 import { ORIGIN } from './contacts';

@@ -3,9 +3,9 @@ import { box } from '../../../src/collision/shapes/box';
 import { capsule } from '../../../src/collision/shapes/capsule';
 import { convexHull } from '../../../src/collision/shapes/convex-hull';
 import { cylinder } from '../../../src/collision/shapes/cylinder';
-import { heightfield } from '../../../src/collision/shapes/heightfield';
 import { plane } from '../../../src/collision/shapes/plane';
 import { Quat } from '../../../src/math/quat';
+import { heightfield } from '../../../src/world/surfaces';
 import { areaOf, at, contactsOf, ORIGIN, turn, X, Y, Z } from './contacts';
 
 const SIDES = 255;

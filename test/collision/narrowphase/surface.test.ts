@@ -2,10 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { box } from '../../../src/collision/shapes/box';
 import { capsule } from '../../../src/collision/shapes/capsule';
 import { cone } from '../../../src/collision/shapes/cone';
-import { heightfield } from '../../../src/collision/shapes/heightfield';
 import { sphere } from '../../../src/collision/shapes/sphere';
-import { triangleMesh } from '../../../src/collision/shapes/triangle-mesh';
 import { Vec3 } from '../../../src/math/vec3';
+import { heightfield, triangleMesh } from '../../../src/world/surfaces';
 import { gapAlong, makeTriangle, oracleDistance, poseAt, RandomGeometry } from '../../support/geometry-oracle';
 import { areaOf, at, contactsOf, ORIGIN, turn, X, Y, Z } from './contacts';
 

@@ -3,9 +3,8 @@ import { collide } from '../../../src/collision/narrowphase/collide';
 import { ContactPatches, SurfaceMemo } from '../../../src/collision/narrowphase/manifold';
 import { box } from '../../../src/collision/shapes/box';
 import { capsule } from '../../../src/collision/shapes/capsule';
-import { heightfield } from '../../../src/collision/shapes/heightfield';
 import { sphere } from '../../../src/collision/shapes/sphere';
-import { triangleMesh } from '../../../src/collision/shapes/triangle-mesh';
+import { heightfield, triangleMesh } from '../../../src/world/surfaces';
 import { gridAsMesh } from '../../support/shape-samples';
 import { at, ORIGIN, turn, Z } from './contacts';
 

@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../../examples/scenes/random';
 import { cylinder } from '../../../src/collision/shapes/cylinder';
-import { heightfield } from '../../../src/collision/shapes/heightfield';
 import { plane } from '../../../src/collision/shapes/plane';
 import { scaled } from '../../../src/collision/shapes/scaled';
-import { triangleMesh } from '../../../src/collision/shapes/triangle-mesh';
 import { Vec3 } from '../../../src/math/vec3';
+import { heightfield, triangleMesh } from '../../../src/world/surfaces';
 import { gridAsMesh, randomGrid, shoot, vec } from '../../support/shape-samples';
 import { randomSolid, SOLID_TYPES } from '../../support/solids';
 

@@ -1,12 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../../examples/scenes/random';
-import { heightfield } from '../../../src/collision/shapes/heightfield';
 import { scaled } from '../../../src/collision/shapes/scaled';
 import { Triangle } from '../../../src/collision/shapes/triangle';
-import { triangleMesh } from '../../../src/collision/shapes/triangle-mesh';
 import { triangulate } from '../../../src/collision/shapes/triangulate';
 import { Bounds } from '../../../src/math/bounds';
 import { Vec3 } from '../../../src/math/vec3';
+import { heightfield, triangleMesh } from '../../../src/world/surfaces';
 import {
   allTriangles,
   findAll,

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../../examples/scenes/random';
 import { box } from '../../../src/collision/shapes/box';
-import { MAX_MESH_TRIANGLES, MeshShape, triangleMesh } from '../../../src/collision/shapes/triangle-mesh';
+import { MAX_MESH_TRIANGLES, MeshShape } from '../../../src/collision/shapes/triangle-mesh';
 import { triangulate } from '../../../src/collision/shapes/triangulate';
 import { Quat } from '../../../src/math/quat';
 import { Vec3 } from '../../../src/math/vec3';
+import { triangleMesh } from '../../../src/world/surfaces';
 import { parseObj } from '../../support/obj';
 import { allTriangles, findAll, gridAsMesh, pointsOf, randomGrid, shoot, vec, xyz } from '../../support/shape-samples';
 
