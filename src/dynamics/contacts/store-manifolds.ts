@@ -9,6 +9,7 @@ import { BodyRecord } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
 import type { Simulation } from '../simulation';
 import { NO_COLOR } from '../solver/colors';
+import { getNormalForce } from '../statics/contact-forces';
 import { CONTACT_GIVE } from '../stiffness/allowances';
 import { SLOP } from '../tolerances';
 import { ContactRecord, LEVEL, ManifoldRecord, POINT_WORDS, UNUSED_LEVEL } from './contact-record';
@@ -56,6 +57,7 @@ export function storeManifolds(simulation: Simulation, contact: number, patches:
     manifolds.setInt(manifold, ManifoldRecord.name + 2, i);
     handOnForces(simulation, manifold, simulation.contactEdges.nodeB(contact), patch);
     storePoints(simulation, manifold, simulation.contactEdges.nodeB(contact), patch);
+    if (getNormalForce(simulation, manifold) === 0) forgetFriction(simulation, manifold);
     storeAxisHeight(simulation, manifold, contact, patch);
     previous = manifold;
   }
@@ -161,6 +163,16 @@ function handOnForces({ manifolds, bodies }: Simulation, manifold: number, bodyB
     }
     for (let i = 0; i < patch.pointCount; i++) f32[forces + i] += (oldForces[k] * shares[i]) / total;
   }
+}
+
+/**
+ * A patch that has inherited no load starts with no friction. The solver would take that back only after the bodies have
+ * moved, and by then a tumbling body's spin has another axis: what was lent and what is taken back no longer cancel.
+ */
+function forgetFriction({ manifolds }: Simulation, manifold: number): void {
+  manifolds.setVector(manifold, ManifoldRecord.frictionForce, ZERO);
+  manifolds.setVector(manifold, ManifoldRecord.rollingTorque, ZERO);
+  manifolds.setFloat(manifold, ManifoldRecord.twistTorque, 0);
 }
 
 /** A rim has no core to turn with the body, so the solver is told what it rolls about. */
