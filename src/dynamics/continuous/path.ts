@@ -13,6 +13,7 @@ import { Vec3 } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { BodyFlag, BodyRecord, Detection, HistoryRecord } from '../bodies/body-record';
+import { getPointVelocity } from '../bodies/poses';
 import { ImpactBody } from '../impacts/impact-body';
 import { Pool } from '../impacts/pool';
 import type { Simulation } from '../simulation';
@@ -34,6 +35,7 @@ const rotation = new Quat();
 const vector = new Vec3();
 const velocity = new Vec3();
 const gravity = new Vec3();
+const frame = new Vec3();
 
 export class Path extends ImpactBody {
   id = 0;
@@ -68,6 +70,11 @@ export class Path extends ImpactBody {
   searchedBy = 0;
   /** Whether joints or contacts bear its weight, so that it does not fall freely; null until that is needed. */
   private isBorne: boolean | null = null;
+  /** The scenery that last had a part in one of its impacts. Its energy is kept in that one's frame. */
+  private wall: Path | null = null;
+  /** How far impacts have moved its end beyond what their impulses explain, and what that did to x × v. */
+  private readonly lift = new Vec3();
+  private readonly moment = new Vec3();
   private readonly endLinear = new Vec3();
   private readonly endAngular = new Vec3();
 
@@ -85,7 +92,8 @@ export class Path extends ImpactBody {
     this.since = this.stray = 0;
     this.version = this.hitCount = this.carrierCount = this.rewoundBy = this.searchedBy = this.cluster = 0;
     this.firstHit = -1;
-    this.carrier = this.isBorne = null;
+    this.carrier = this.isBorne = this.wall = null;
+    this.lift.copy(this.moment.set(0, 0, 0));
     this.isDrum = this.isCarrier = this.isWaiting = this.isStretched = false;
     bodies.position(body, BodyRecord.center, end.position);
     bodies.rotation(body, BodyRecord.rotation, end.rotation);
@@ -157,16 +165,51 @@ export class Path extends ImpactBody {
   }
 
   /** After `rewind`, and a change to `rest` and to the body's velocities: takes the body on to its new end. */
-  commit(simulation: Simulation): void {
+  commit(simulation: Simulation, wall: Path | null = null): void {
     const { bodies } = simulation;
     const { slot, end } = this;
+    this.wall = wall ?? this.wall;
     bodies.setRotation(slot, BodyRecord.rotation, this.rest.rotation);
     // A body that is borne keeps the velocity that the solver gave it for the height at which the solver left it.
     if (this.isBorne) bodies.setPosition(slot, BodyRecord.center, end.position);
+    this.tally(simulation, this.endLinear, -1);
     this.getEnd(end);
     this.fall(simulation, end.position, this.isBorne ? 0 : 1);
+    this.tally(simulation, bodies.vector(slot, BodyRecord.linearVelocity, velocity), 1);
     turnBody(simulation, slot, end.rotation);
     this.version++;
+  }
+
+  /**
+   * After the last impact. In the frame of a wall that turns by Ω and moves by V, a free body keeps Jacobi's integral,
+   * ½·|v − V|² − Ω·(x × (v − V)) per kilogram. A path that is held off the wall with no impulse is lifted against the
+   * centrifugal force for nothing, so what that gained is taken from the speed against the wall, along the lift.
+   */
+  payForLift(simulation: Simulation): void {
+    const { bodies } = simulation;
+    const { slot, wall, lift, moment } = this;
+    if (wall === null) return;
+    vector.cross(bodies.vector(wall.slot, BodyRecord.linearVelocity, vector), lift).add(vector, moment);
+    const gain = -vector.dot(bodies.vector(wall.slot, BodyRecord.angularVelocity, velocity));
+    getPointVelocity(simulation, wall.slot, this.end.position, vector);
+    bodies.vector(slot, BodyRecord.linearVelocity, velocity);
+    const closing = vector.sub(vector, velocity).dot(lift.normalize(lift));
+    if (!(gain > 0)) return;
+    velocity.addScaled(
+      velocity,
+      lift,
+      closing - Math.sign(closing) * Math.sqrt(Math.max(0, closing * closing - 2 * gain)),
+    );
+    bodies.setVector(slot, BodyRecord.linearVelocity, velocity);
+  }
+
+  /** Counts for or against `lift` and `moment` how far the path ends from where this velocity would take it. */
+  private tally({ solver }: Simulation, linear: Vec3, sign: number): void {
+    const { lift, moment } = this;
+    const left = (1 - this.since) * solver.step.f32[StepRecord.dt];
+    vector.sub(this.end.position, this.rest.center).addScaled(vector, linear, -left);
+    lift.addScaled(lift, vector, sign);
+    moment.addScaled(moment, vector.cross(vector, linear), sign);
   }
 
   /** The shortest turn that ends where the body did, unless its spin shows that it went further round. */
@@ -188,6 +231,7 @@ export class Path extends ImpactBody {
   /**
    * Moves the body to `place`, which is the rest of the step ahead for a `direction` of 1 and behind for -1. Gravity
    * changes its velocity meanwhile, and the speed is then made to agree with the height, so that no energy is gained.
+   * Both are taken against the wall, which does no work in its own frame.
    * The solver's velocity lags half a substep behind its position, which a rewound body's does not.
    */
   private fall({ bodies, world, solver }: Simulation, place: Vec3, direction: number): void {
@@ -200,14 +244,17 @@ export class Path extends ImpactBody {
     gravity.multiply(gravity, bodies.vector(slot, BodyRecord.inverseMass, velocity));
     const dt = solver.step.f32[StepRecord.dt];
     const lag = dt / Math.max(world.int(0, WorldRecord.substeps), bodies.int(slot, BodyRecord.substeps)) / 2;
-    bodies.vector(slot, BodyRecord.linearVelocity, velocity);
+    const time = direction * (1 - this.since) * dt;
+    bodies.vector(this.wall?.slot ?? NONE, BodyRecord.linearVelocity, frame);
+    vector.addScaled(vector, frame, -time);
+    bodies.vector(slot, BodyRecord.linearVelocity, velocity).sub(velocity, frame);
     if (direction < 0) velocity.addScaled(velocity, gravity, lag);
     const wanted = Math.max(0, velocity.lengthSquared() + 2 * gravity.dot(vector));
-    const squared = velocity.addScaled(velocity, gravity, direction * (1 - this.since) * dt).lengthSquared();
+    const squared = velocity.addScaled(velocity, gravity, time).lengthSquared();
     const gain = squared > 0 ? Math.min(Math.sqrt(wanted / squared), direction === 0 ? 1 : MAX_GAIN) : 1;
     velocity.scale(velocity, gain);
     if (direction > 0) velocity.addScaled(velocity, gravity, -lag * gain);
-    bodies.setVector(slot, BodyRecord.linearVelocity, velocity);
+    bodies.setVector(slot, BodyRecord.linearVelocity, velocity.add(velocity, frame));
   }
 }
 

@@ -91,8 +91,10 @@ export class Strike {
       this.changeVelocities(simulation, host);
       isResolved = this.changePaths(simulation, tolerance, host);
     }
+    let wall: Path | null = null;
+    for (let i = 0; i < rewound.count; i++) if (!rewound.paths[i].isDynamic) wall ??= rewound.paths[i];
     for (let i = 0; i < rewound.count; i++) {
-      if (rewound.paths[i].cluster === rewound.id) rewound.paths[i].commit(simulation);
+      if (rewound.paths[i].cluster === rewound.id) rewound.paths[i].commit(simulation, wall);
       else rewound.paths[i].restore(simulation);
     }
     for (let i = 0; i < this.bodyCount; i++) {

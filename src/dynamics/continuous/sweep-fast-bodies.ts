@@ -163,6 +163,7 @@ function finish(simulation: Simulation): void {
   for (let i = 0; i < count; i++) {
     const { slot, version, isStretched, end } = items[i];
     if (version > 0) {
+      items[i].payForLift(simulation);
       simulation.movedBodies.add(slot);
       const distance = history.position(slot, HistoryRecord.center, vector).distance(end.position);
       bodies.setFloat(slot, BodyRecord.travel, Math.max(distance, bodies.float(slot, BodyRecord.travel)));
