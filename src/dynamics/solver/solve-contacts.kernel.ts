@@ -12,12 +12,15 @@ import {
   add,
   clamp,
   combine,
+  div,
   dot,
   less,
   limitLength,
+  min,
   mul,
   neg,
   select,
+  sqrt,
   sub,
   wide,
   zeros,
@@ -83,6 +86,34 @@ export const adoptLoads = kernel('adoptLoads', (laneCount) =>
   ),
 );
 
+/** A warm start of friction may be this many times what the present load allows, since the relax pass may raise the load again. */
+const STALE_FRICTION = 2;
+
+/** Radians in a substep. The less that a body turns, the less is gained by taking friction back early. */
+const TUMBLING_TURN = 0.1;
+
+/**
+ * Takes friction's warm start back along with the load that bore it, before the bodies move. Left to the relax pass, it
+ * would be taken from a tumbling body about another axis than it was given, and the two would no longer cancel. What
+ * amounts to less than `SETTLED_SPEED` is left, so that a stack at rest keeps its warm starts.
+ */
+function releaseFriction(contact: Contact, points: Point[]): void {
+  const { slideImpulse, twistImpulse } = contact;
+  const borne = mul(contact.friction, add(...impulsesOf(points)), STALE_FRICTION);
+  const limit = add(borne, mul(contact.slideMass, SETTLED_SPEED));
+  const squared = dot(slideImpulse, slideImpulse);
+  const isStale = less(mul(limit, limit), squared);
+  whenAny(isStale, () => {
+    const [a, b] = loadVelocities(contact);
+    const turn = mul(sub(b.angular, a.angular), mul(uniform(StepRecord).substep, 1 / TUMBLING_TURN));
+    const share = select(isStale, mul(sub(div(limit, sqrt(squared)), 1), min(dot(turn, turn), 1)), 0);
+    const [slide, twist] = [mul(slideImpulse, share), mul(twistImpulse, share)];
+    contact.slideImpulse = add(slideImpulse, slide);
+    contact.twistImpulse = add(twistImpulse, twist);
+    applyImpulses(contact, a, b, zeros(points.length === 1 ? 1 : 3), slide, twist);
+  });
+}
+
 export const solveContacts = hotKernel('solveContacts', (laneCount) =>
   forEachBundle(laneCount, (contact, points) => {
     const [a, b] = loadVelocities(contact);
@@ -92,6 +123,7 @@ export const solveContacts = hotKernel('solveContacts', (laneCount) =>
     }));
     const [parting, ...tilts] = normalSpeeds(contact, points, a, b);
     applyNormalImpulses(contact, a, b, solvePoints(points, [sub(parting, contact.wallSpeed), ...tilts], demands));
+    releaseFriction(contact, points);
   }),
 );
 
