@@ -18,7 +18,7 @@ import { findContact, suitsB } from '../contacts/contacts';
 import { canTouch } from '../contacts/filter';
 import { isInNeighbour } from '../contacts/seams';
 import type { Simulation } from '../simulation';
-import { getNormalForce } from '../statics/contact-forces';
+import { isPressed } from '../statics/contact-forces';
 import { FORESEEN_RADII } from '../tolerances';
 import { type Hit, Hits } from './hits';
 import { type Path, Paths } from './path';
@@ -214,14 +214,6 @@ const getOverlap = ({ manifolds }: Simulation, manifold: number): number =>
 function isPinned(simulation: Simulation, pathA: Path, pathB: Path, manifold: number): boolean {
   if (pathA.isDynamic || !simulation.bodies.int(pathB.slot, BodyRecord.locks)) return false;
   return getOverlap(simulation, manifold) > Math.max(simulation.contactOffset, pathA.getTravel(simulation));
-}
-
-/** Whether the solver ended the step pushing a pair apart. */
-function isPressed(simulation: Simulation, firstManifold: number): boolean {
-  for (let each = firstManifold; each !== NONE; each = simulation.nextManifold(each)) {
-    if (getNormalForce(simulation, each) > 0) return true;
-  }
-  return false;
 }
 
 /** Only for the path that the solver gave B. */

@@ -18,7 +18,7 @@ import { ImpactBody } from '../impacts/impact-body';
 import { Pool } from '../impacts/pool';
 import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
-import { getNormalForce } from '../statics/contact-forces';
+import { isPressed } from '../statics/contact-forces';
 import { WorldRecord } from '../world-record';
 import { takeTwistFirst, turnBody } from './spin';
 
@@ -191,10 +191,10 @@ export class Path extends ImpactBody {
     if (wall === null) return;
     vector.cross(bodies.vector(wall.slot, BodyRecord.linearVelocity, vector), lift).add(vector, moment);
     const gain = -vector.dot(bodies.vector(wall.slot, BodyRecord.angularVelocity, velocity));
+    if (!(gain > 0)) return;
     getPointVelocity(simulation, wall.slot, this.end.position, vector);
     bodies.vector(slot, BodyRecord.linearVelocity, velocity);
     const closing = vector.sub(vector, velocity).dot(lift.normalize(lift));
-    if (!(gain > 0)) return;
     velocity.addScaled(
       velocity,
       lift,
@@ -261,9 +261,7 @@ export class Path extends ImpactBody {
 function isHeldUp(simulation: Simulation, body: number): boolean {
   const { contactEdges } = simulation;
   for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
-    for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
-      if (getNormalForce(simulation, each) > 0) return true;
-    }
+    if (isPressed(simulation, simulation.firstManifold(edgeOf(end)))) return true;
   }
   return false;
 }

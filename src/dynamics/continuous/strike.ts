@@ -12,6 +12,7 @@
 import { Vec3 } from '../../math/vec3';
 import { BodyRecord } from '../bodies/body-record';
 import { ImpactRows } from '../impacts/rows';
+import { ELASTIC_ERROR, GOOD_SWEEP, JAMMED_SHARE, MAX_SWEEPS, MAX_THROW } from '../impacts/tolerances';
 import { wakeBody } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import type { StepHost } from '../step';
@@ -26,36 +27,23 @@ import { getTurningSpeed } from './spin';
 import { getAllowedDepth } from './tolerances';
 import { Touch } from './touch';
 
-/** The share of the speed of impact that may be left as an error in an elastic impact. */
-const ELASTIC_ERROR = 1e-5;
-
-/** The same for a dead one, which the next step finishes, and in m/s at most. */
+/** As `ELASTIC_ERROR`, for a dead impact, which the next step finishes, and in m/s at most. */
 const DEAD_ERROR = { share: 0.01, most: 0.05 };
 
 /** The error that may be left in a path, as a share of the depth that the pair is allowed, and in metres at most. */
 const PATH_ERROR = { share: 0.25, most: 2 * SLOP };
 
-/** Sweeps after the last hold was taken in, and more for each hold. Friction can keep a few points from ever agreeing. */
-const MAX_SWEEPS = 10;
+/** The sweeps that each hold adds to `MAX_SWEEPS`. */
 const SWEEPS_PER_HOLD = 2;
 
 /** Visits to rows that one solve may make. */
 const MAX_WORK = 20_000;
-
-/** Sweeps are left to themselves while each cuts the error to this share. */
-const GOOD_SWEEP = 0.6;
 
 /** No more holds are taken in once there are this many. The next step deals with what gets past them. */
 const MAX_HOLDS = 128;
 
 /** Steps of Newton's method in which the paths' ends close the joints. */
 const MAX_CORRECTIONS = 8;
-
-/** With an error still above this share, the rows contradict each other, as under a kinematic press. */
-const JAMMED_SHARE = 0.5;
-
-/** So they do if a body would be thrown this many times as fast as the impact, as out of a wedge of 4°. */
-const MAX_THROW = 30;
 
 const linear = new Vec3();
 const angular = new Vec3();

@@ -14,29 +14,16 @@ import type { Link } from './link';
 import { Patch } from './patch';
 import { ImpactRows } from './rows';
 import { isStacked } from './stacks';
+import { ELASTIC_ERROR, GOOD_SWEEP, JAMMED_SHARE, MAX_SWEEPS, MAX_THROW } from './tolerances';
 
-/**
- * Shares of the speed of impact: the error that may be left in an elastic impact, where it adds up along a row of hundreds,
- * and in a dead one, which the solver finishes. It is shared among the bodies.
- */
-const ELASTIC_ERROR = 1e-5;
+/** As `ELASTIC_ERROR`, for a dead impact, which the solver finishes. Either is shared among the bodies. */
 const DEAD_ERROR = 0.1;
 
-/** Sweeps after the last link was taken in, and more for each link. Friction can keep a few points from ever agreeing. */
-const MAX_SWEEPS = 10;
+/** The sweeps that each link adds to `MAX_SWEEPS`. */
 const SWEEPS_PER_LINK = 4;
-
-/** Sweeps are left to themselves while each cuts the error to this share. */
-const GOOD_SWEEP = 0.6;
 
 /** The share of the speed of impact by which a link that holds must be disturbed to be taken in. */
 const DISTURBED_SHARE = 1e-3;
-
-/** With an error still above this share, the rows contradict each other, as under a kinematic press, and nothing bounces. */
-const JAMMED_SHARE = 0.5;
-
-/** Nor does it if a body would be thrown this many times as fast as the impact, as out of a wedge of 4°. */
-const MAX_THROW = 30;
 
 /** No more links that hold are taken in once there are this many. The solver deals with what gets past them. */
 const MAX_LINKS = 128;

@@ -58,7 +58,7 @@ export function addLoad(simulation: Simulation, table: Table, row: number, const
   const at = constraint * ConstraintRecord.size;
   const load = Math.abs(table.float(row, RowRecord.total));
   const isRigid = table.float(row, RowRecord.stiffness) === Infinity;
-  // A motor that has no cap is as relentless as scenery, and is no drive.
+  // A drive is a spring, or a row with a cap, as every motor is.
   const isDrive =
     !isRigid && (table.float(row, RowRecord.stiffness) > 0 || table.float(row, RowRecord.maxForce) < Infinity);
   let mostForce = 0;

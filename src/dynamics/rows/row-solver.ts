@@ -264,7 +264,8 @@ export class RowSolver implements ConstraintKind {
     for (let first = 1, end = 1; first < table.count; first = end) {
       end = first + table.int(first, RowRecord.blockSize);
       if (table.int(first, RowRecord.group) !== group || table.int(first, RowRecord.isAimed) !== isAimed) continue;
-      for (let row = first; row < end && !this.hasSnapped(first); row++) this.dealt.push(row);
+      if (this.hasSnapped(first)) continue;
+      for (let row = first; row < end; row++) this.dealt.push(row);
     }
   }
 

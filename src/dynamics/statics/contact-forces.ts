@@ -36,6 +36,14 @@ export function getNormalForce({ manifolds }: Simulation, manifold: number): num
   return force;
 }
 
+/** Whether the solver ended the step pushing a pair apart. */
+export function isPressed(simulation: Simulation, firstManifold: number): boolean {
+  for (let each = firstManifold; each !== NONE; each = simulation.nextManifold(each)) {
+    if (getNormalForce(simulation, each) > 0) return true;
+  }
+  return false;
+}
+
 /** A body's weight, and the forces that users and rows add to it in this step. */
 export function getAppliedForce({ bodies, world }: Simulation, body: number, out: Vec3): Vec3 {
   const at = body * BodyRecord.size + BodyRecord.force;

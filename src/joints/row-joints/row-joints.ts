@@ -17,6 +17,7 @@ import type { Table } from '../../memory/table';
 import { JointKind, JointRecord } from '../joint-record';
 import type { Joints } from '../joints';
 import type { JointHold } from '../solver/joint-holds';
+import { isBreakable, isOverloaded } from '../strength';
 import { Gears } from './gears';
 import { Paths } from './paths';
 import { Pulleys } from './pulleys';
@@ -26,7 +27,6 @@ import type { RowJointKind } from './row-joint';
 const awake = new IntList();
 const force = new Vec3();
 const torque = new Vec3();
-const stored = new Vec3();
 
 function copyRecord({ i32, stride }: Table, from: number, to: number): void {
   i32.copyWithin(to * stride, from * stride, (from + 1) * stride);
@@ -110,11 +110,7 @@ export class RowJoints implements RowOwner {
     let hasBroken = false;
     for (let i = firstAimedRow; i < endRow; i += rows.int(dealt.i32[i], RowRecord.blockSize)) {
       const joint = rows.int(dealt.i32[i], RowRecord.constraint);
-      const strength = Math.min(
-        table.double(joint, JointRecord.breakForce),
-        table.double(joint, JointRecord.breakTorque),
-      );
-      if (joint === NONE || strength === Infinity) continue;
+      if (joint === NONE || !isBreakable(table, joint)) continue;
       this.solver.preview(dealt.i32[i]);
       if (table.float(joint, JointRecord.isBroken) > 0) hasBroken = true;
       else this.joints.forgetForces(joint);
@@ -127,10 +123,10 @@ export class RowJoints implements RowOwner {
     this.kindOf(joint)?.readRows(rows, first, joint, force.set(0, 0, 0), torque.set(0, 0, 0));
     table.setVector(joint, JointRecord.force, force);
     table.setVector(joint, JointRecord.torque, torque);
-    const breaks =
-      table.vector(joint, JointRecord.force, stored).length() > table.double(joint, JointRecord.breakForce) ||
-      table.vector(joint, JointRecord.torque, stored).length() > table.double(joint, JointRecord.breakTorque);
-    if (breaks) this.joints.flag(joint, JointRecord.isBroken);
+    // It is judged by the rounded loads that users read.
+    table.vector(joint, JointRecord.force, force);
+    table.vector(joint, JointRecord.torque, torque);
+    if (isOverloaded(table, joint, force, torque)) this.joints.flag(joint, JointRecord.isBroken);
   }
 
   /**

@@ -27,6 +27,7 @@ import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { AxisRecord, Coordinate, Form, JointKind, JointRecord, LINEAR_ROWS, Part, ROW_COUNT } from '../joint-record';
 import type { RowJoints } from '../row-joints/row-joints';
+import { isBreakable, isOverloaded } from '../strength';
 
 /** The least cosine of half the swing that the twist's row is divided by. */
 const LEAST_COSINE = 0.25;
@@ -166,10 +167,9 @@ export class JointHold extends Hold {
   override snap(simulation: Simulation, rows: ImpactRows): boolean {
     const { joints, onBreak } = this.owner;
     const { slot } = this;
+    if (!isBreakable(joints, slot)) return false;
     this.measureLoad(simulation, rows);
-    this.isBroken =
-      push.length() > joints.double(slot, JointRecord.breakForce) ||
-      moment.length() > joints.double(slot, JointRecord.breakTorque);
+    this.isBroken = isOverloaded(joints, slot, push, moment);
     if (!this.isBroken) return false;
     this.keepImpulses(simulation, rows);
     joints.setFloat(slot, JointRecord.isBroken, 1);

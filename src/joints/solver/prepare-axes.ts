@@ -94,8 +94,9 @@ function prepareExtras(axis: Axis): void {
   prepareLimitSpeeds(axis);
 }
 
-export const isLinear = ({ coordinate }: Axis): Mask =>
-  any(less(coordinate, Coordinate.Twist), less(abs(sub(coordinate, Coordinate.Distance)), 0.5));
+const isDistance = ({ coordinate }: Axis): Mask => less(abs(sub(coordinate, Coordinate.Distance)), 0.5);
+
+export const isLinear = (axis: Axis): Mask => any(less(axis.coordinate, Coordinate.Twist), isDistance(axis));
 
 /** The force or the torque at which a motor with no cap stalls. */
 function measureStall({ slots }: Bundle, axis: Axis): Wide {
@@ -125,7 +126,7 @@ export function prepareAxes(bundle: Bundle): Int {
     whenAny(isUncapped, () => {
       axis.stallImpulse = select(isUncapped, mul(measureStall(bundle, axis), substep), axis.maxImpulse);
     });
-    const isWinch = all(less(abs(sub(axis.coordinate, Coordinate.Distance)), 0.5), less(0, cap));
+    const isWinch = all(isDistance(axis), less(0, cap));
     axis.min = select(isWinch, max(axis.min, min(axis.max, SHORTEST_WINCH)), axis.min);
     axis.impulses = mul(record.forces, substep);
     axis.springCap = wide(UNBOUNDED);
