@@ -19,7 +19,7 @@ import { PendingRecord } from './bodies/pending-record';
 import { ConstraintRecord } from './constraint-record';
 import { ClearPaths } from './contacts/clear-paths';
 import { ContactRecord, ManifoldRecord } from './contacts/contact-record';
-import { IgnoredRecord } from './contacts/ignored-record';
+import { IgnoredRecord, type IgnoredRecords } from './contacts/ignored-record';
 import { orderManifolds } from './contacts/manifold-order';
 import { EventQueue } from './event-queue';
 import { IslandRecord } from './islands/island-record';
@@ -85,6 +85,8 @@ export class Simulation {
   readonly broadphase: Broadphase;
   /** By id. */
   readonly ignoredPairs: PairSet;
+  /** Made when a pair is first forgotten, and dropped by a restore. */
+  ignoredRecords: IgnoredRecords | null = null;
   readonly events: EventQueue;
   readonly solver: SolverMemory;
   /** Where a kernel leaves one answer for each item of a set. */
@@ -128,7 +130,7 @@ export class Simulation {
     this.ignoredPairs = new PairSet(memory, 'ignoredPairs');
     this.islands = new Table(memory, IslandRecord, 'state');
     this.bodies = new Table(memory, BodyRecord, 'state');
-    this.history = new Table(memory, HistoryRecord, 'index');
+    this.history = new Table(memory, HistoryRecord, 'index', this.bodies);
     this.colliders = new Table(memory, ColliderRecord, 'state');
     this.broadphase = new Broadphase(memory);
     this.contacts = new Table(memory, ContactRecord, 'state');

@@ -30,15 +30,14 @@ function check(isTrue: boolean, fault: string, slot: number): void {
 
 /** The slots in use. It also checks that the free ones are zeroed. */
 function liveSlots(table: Table): number[] {
-  const free = new Set(table.freeSlots.i32.subarray(0, table.freeSlots.count));
-  check(free.size === table.freeSlots.count, `a ${table.name} slot is free twice`, 0);
   const live = [];
   for (let slot = 1; slot < table.count; slot++) {
-    if (!free.has(slot)) live.push(slot);
+    if (table.after(slot - 1) === slot) live.push(slot);
     else
       for (let field = 0; field < table.stride; field++)
         check(table.int(slot, field) === 0, `a free ${table.name} is in use`, slot);
   }
+  check(live.length === table.liveCount, `the ${table.name} slots are miscounted`, 0);
   return live;
 }
 

@@ -26,7 +26,7 @@ export class Joints {
   readonly isBefore = (a: number, b: number) => this.table.int(a, JointRecord.id) < this.table.int(b, JointRecord.id);
 
   constructor(readonly simulation: Simulation) {
-    this.table = new Table(simulation.memory, JointRecord, 'state');
+    this.table = new Table(simulation.memory, JointRecord, 'state', simulation.constraints);
     this.axes = new Table(simulation.memory, AxisRecord, 'state');
     this.solver = new JointSolver(simulation, this.table, this.axes, this.isBefore);
     simulation.solver.addKind(this.solver);

@@ -6,7 +6,7 @@
  */
 
 import type { Memory } from './memory';
-import type { FieldKind, Layout } from './record';
+import { type FieldKind, type Layout, NONE } from './record';
 import { Table } from './table';
 
 /** One round of MurmurHash3's finaliser (Austin Appleby), which spreads every bit over the whole word. */
@@ -89,10 +89,12 @@ export function hashState({ regions }: Memory): string {
   for (const table of regions) {
     if (table.role !== 'state' || !(table instanceof Table)) continue;
     const plan = plans.get(table.layout) ?? makePlan(table.layout);
-    for (let slot = 0; slot < table.count; slot++) {
+    let slot = NONE;
+    do {
       gatherWords(table, slot * table.stride, plan);
       addRecord(plan);
-    }
+      slot = table.after(slot);
+    } while (slot !== NONE);
   }
   const toHex = (half: number) => (half >>> 0).toString(16).padStart(8, '0');
   return toHex(sums[1]) + toHex(sums[0]);

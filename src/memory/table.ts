@@ -2,8 +2,8 @@ import type { Quat } from '../math/quat';
 import type { SymmetricMatrix } from '../math/symmetric-matrix';
 import type { Vec3 } from '../math/vec3';
 import { refuseMemory } from './budget';
-import { List } from './list';
-import type { Layout } from './record';
+import { Occupancy } from './occupancy';
+import { type Layout, NONE } from './record';
 import { type Allocator, Region, type Role } from './region';
 
 /**
@@ -13,23 +13,34 @@ import { type Allocator, Region, type Role } from './region';
  * The accessors take a slot and a field's offset, and are safe across growth. A hot loop may index the views itself.
  */
 export class Table extends Region {
-  readonly freeSlots: List;
+  readonly occupancy: Occupancy;
   /** Arrays of JavaScript objects, by slot, that are checkpointed with the records. */
   readonly companions: unknown[][] = [];
+  /** Called before a record is freed. */
+  onFree: ((slot: number) => void) | null = null;
 
+  /** A table with a `leader` hands out no slots. Its records belong to the leader's, and have the same slots. */
   constructor(
     allocator: Allocator,
     readonly layout: Layout,
     role: Role,
+    private readonly leader?: Table,
   ) {
     super(allocator, layout.declaration.name, layout.size, role);
-    this.freeSlots = new List(allocator, `free ${this.name}`, 'index');
+    this.occupancy =
+      leader?.occupancy ?? new Occupancy(allocator, `used ${this.name}`, role === 'state' ? 'index' : role);
     this.reset();
   }
 
   /** How many slots are handed out. */
   get liveCount(): number {
-    return this.count - 1 - this.freeSlots.count;
+    return this.occupancy.size;
+  }
+
+  /** The next slot that is handed out, or `NONE`. A loop starts from `NONE`, and may free the slot that it is at. */
+  after(slot: number): number {
+    const next = this.occupancy.after(slot);
+    return next < this.count ? next : NONE;
   }
 
   override get keptWords(): number {
@@ -37,6 +48,7 @@ export class Table extends Region {
   }
 
   override reset(): void {
+    if (!this.leader) this.occupancy.reset();
     this.count = 0;
     this.extendTo(0);
   }
@@ -50,7 +62,7 @@ export class Table extends Region {
 
   /** Makes room for this many more records if the world can spare it, and returns whether it could. */
   hasRoom(count: number): boolean {
-    return this.tryReserving(this.count - this.freeSlots.count + count);
+    return this.tryReserving(1 + this.liveCount + count);
   }
 
   /** As `hasRoom`, but it throws. */
@@ -60,20 +72,20 @@ export class Table extends Region {
 
   /** Returns the slot of a zeroed record. */
   allocate(): number {
-    if (this.freeSlots.count > 0) return this.freeSlots.pop();
-    this.extendTo(this.count);
-    return this.count - 1;
+    const slot = this.occupancy.take();
+    this.extendTo(slot);
+    return slot;
   }
 
   /** Returns the slot of a copy of a record from `makeBlank`. */
   allocateFrom(blank: Int32Array): number {
-    if (this.freeSlots.count === 0) this.resize(this.count + 1);
-    const slot = this.freeSlots.count > 0 ? this.freeSlots.pop() : this.count - 1;
+    const slot = this.occupancy.take();
+    if (slot >= this.count) this.resize(slot + 1);
     this.i32.set(blank, slot * this.stride);
     return slot;
   }
 
-  /** Brings the slots up to `slot` into use, zeroed. For a table that shares its slot numbers with another. */
+  /** Makes sure that the slots up to `slot` exist. New ones are zeroed. */
   extendTo(slot: number): void {
     const start = this.count;
     if (slot < start) return;
@@ -83,9 +95,15 @@ export class Table extends Region {
   }
 
   free(slot: number): void {
+    this.onFree?.(slot);
+    this.erase(slot);
+    this.occupancy.release(slot);
+  }
+
+  /** Zeroes a record, and lets its companions go. */
+  erase(slot: number): void {
     this.zero(slot);
     for (const companion of this.companions) companion[slot] = undefined;
-    this.freeSlots.push(slot);
   }
 
   zero(slot: number): void {

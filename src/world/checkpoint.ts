@@ -46,6 +46,7 @@ export class Checkpoint {
     const { simulation, registries } = this.context;
     const { systems } = simulation;
     if (this.snapshot.restore(simulation.memory)) for (const registry of registries) registry.forget();
+    simulation.ignoredRecords = null;
     for (let i = 0; i < systems.length; i++) systems[i].afterRestore?.();
   }
 }

@@ -78,7 +78,7 @@ export class WorldContext {
 
   /** Makes the registry for a table whose every record has a handle. `getById` searches them all. */
   addRegistry<T extends Pick<Entity, 'id' | 'slot'>>(table: Table, handles?: (T | undefined)[]): Registry<T> {
-    const registry = new Registry(table, handles);
+    const registry = new Registry(this.simulation, table, handles);
     this.registries.push(registry as unknown as Registry<Entity>);
     return registry;
   }

@@ -3,6 +3,9 @@ import { suggest } from '../input/options';
 import { readFunction } from '../input/scalars';
 import type { WorldContext } from './context';
 
+/** The method that tells Node's console what to print. */
+export const INSPECT = Symbol.for('nodejs.util.inspect.custom');
+
 interface Subscription {
   /** Null once it has been cancelled. */
   listener: ((event: unknown) => void) | null;
@@ -24,7 +27,7 @@ export abstract class Emitter<Events> {
         },
       },
       // Node's console would otherwise print the whole engine.
-      [Symbol.for('nodejs.util.inspect.custom')]: {
+      [INSPECT]: {
         value(this: Emitter<unknown>) {
           return { kind: this.noun, ...this.summarize?.() };
         },

@@ -8,6 +8,7 @@ import { setIgnored, setLayersSeparated } from '../dynamics/contacts/filter';
 import type { Simulation } from '../dynamics/simulation';
 import { WorldRecord } from '../dynamics/world-record';
 import { PhysicsError } from '../input/error';
+import { NONE } from '../memory/record';
 import { Body } from './bodies/body';
 import type { Collider } from './bodies/collider';
 
@@ -21,7 +22,7 @@ export function setLayerCollision(simulation: Simulation, a: number, b: number, 
   // Every pair concerned has a collider on each layer, so one layer finds them all. Layer 0 tends to be the crowded one.
   const layer = Math.max(a, b);
   const members = [];
-  for (let collider = 1; collider < colliders.count; collider++) {
+  for (let collider = colliders.after(NONE); collider !== NONE; collider = colliders.after(collider)) {
     if (colliders.int(collider, ColliderRecord.layer) === layer) members.push(collider);
   }
   // What each one wakes depends on what is awake already, so they go in the order of their ids.

@@ -1,7 +1,9 @@
+import { NONE } from '../memory/record';
 import type { Table } from '../memory/table';
+import { ListLog } from './lazy-list';
 
-/** The map by id keeps removed handles until they outnumber the live ones by this many. */
-const SPARE_ENTRIES = 64;
+/** Once the list has been copied this often between two steps, and is longer than this, the copying is put off. */
+const MANY_COPIES = 32;
 
 interface Handle {
   readonly id: number;
@@ -16,15 +18,24 @@ export const byId = (a: Handle, b: Handle): number => a.id - b.id;
  * the record or restoring a checkpoint is all that it takes to remove or revive one.
  */
 export class Registry<T extends Handle> {
-  /** In id order, and made on first use. */
+  /** Made on first use. */
   private byId: Map<number, T> | null = null;
   private list: readonly T[] | null = null;
+  private log: ListLog<T> | null = null;
+  /** The step in which the list was last copied, and how often it has been since that step began. */
+  private copiedAt = 0;
+  private copies = 0;
 
   constructor(
+    private readonly clock: { readonly stepCount: number },
     readonly table: Table,
     /** By slot. */
     readonly handles: (T | undefined)[] = table.addCompanion<T>(),
-  ) {}
+  ) {
+    table.onFree = (slot) => {
+      if (handles[slot]) this.remove(handles[slot]);
+    };
+  }
 
   /** The handle of a slot that is known to be in use. */
   at(slot: number): T {
@@ -34,32 +45,51 @@ export class Registry<T extends Handle> {
   add(handle: T): void {
     this.handles[handle.slot] = handle;
     this.list = null;
-    if (this.byId && this.byId.size > 2 * this.table.liveCount + SPARE_ENTRIES) this.byId = null;
     this.byId?.set(handle.id, handle);
+    if (this.log && handle.id > (this.log.handles.at(-1) as T).id) this.log.handles.push(handle);
+    else this.log = null;
   }
 
   /** The live handles in id order. The array is frozen: a later edit makes a new one. */
   get all(): readonly T[] {
-    if (this.list?.length !== this.table.liveCount) {
-      this.list = Object.freeze([...this.index().values()].filter((handle) => this.handles[handle.slot] === handle));
+    if (this.copiedAt !== this.clock.stepCount) {
+      this.copiedAt = this.clock.stepCount;
+      this.copies = 0;
+      if (this.log) this.log = this.list = null;
     }
+    if (!this.list && !this.log) {
+      const live = [...this.index().values()].sort(byId);
+      if (Math.min(++this.copies, live.length) > MANY_COPIES) this.log = new ListLog(live);
+      else this.list = Object.freeze(live);
+    }
+    this.list ??= (this.log as ListLog<T>).getList();
     return this.list;
   }
 
   find(id: number): T | undefined {
-    const handle = this.index().get(id);
-    return handle && this.handles[handle.slot] === handle ? handle : undefined;
+    return this.index().get(id);
   }
 
   /** After `handles` has been replaced wholesale. */
   forget(): void {
-    this.byId = this.list = null;
+    this.byId = this.list = this.log = null;
+  }
+
+  private remove(handle: T): void {
+    this.list = null;
+    this.byId?.delete(handle.id);
+    if (this.log && this.log.removals.size < this.table.liveCount) this.log.remove(handle);
+    else this.log = null;
   }
 
   private index(): Map<number, T> {
     if (this.byId) return this.byId;
-    const live = this.handles.filter((handle) => handle !== undefined).sort(byId);
-    this.byId = new Map(live.map((handle) => [handle.id, handle]));
+    const { table } = this;
+    const live = [];
+    for (let slot = table.after(NONE); slot !== NONE; slot = table.after(slot)) {
+      if (this.handles[slot]) live.push(this.at(slot));
+    }
+    this.byId = new Map(live.sort(byId).map((handle) => [handle.id, handle]));
     return this.byId;
   }
 }

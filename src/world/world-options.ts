@@ -94,7 +94,7 @@ export function editWorld(simulation: Simulation, changes: Parsed<typeof READERS
   if (gravity) world.setPosition(0, WorldRecord.gravity, gravity);
   if (isNewGravity || isNewOffset || changes.canSleep === false) wakeEverything(simulation);
   if (!isNewOffset) return;
-  for (let contact = 1; contact < contacts.count; contact++) {
+  for (let contact = contacts.after(NONE); contact !== NONE; contact = contacts.after(contact)) {
     if (contacts.int(contact, ContactRecord.colliders) !== NONE) outdateContact(simulation, contact);
   }
 }

@@ -1,13 +1,15 @@
 import { connectBodies } from '../../src/dynamics/contacts/contacts';
+import { SEARCH_START } from '../../src/memory/occupancy';
 import { SlotSet } from '../../src/memory/slot-set';
 import { Table } from '../../src/memory/table';
 
-/** Rebuilds a world's trees, and turns round every set, edge list and free list. No result may depend on any of them. */
+/** Rebuilds a world's trees, and turns round every set and edge list. Free slots are passed over. No result may depend on any of them. */
 export function rearrangeIndexes(world) {
   const { simulation } = world.context;
   simulation.broadphase.rebuild();
   for (const region of simulation.memory.regions) {
-    if (region instanceof Table) region.freeSlots.i32.subarray(0, region.freeSlots.count).reverse();
+    if (region instanceof Table && region.occupancy.name === `used ${region.name}` && region.role !== 'scratch')
+      region.occupancy.i32[SEARCH_START] = region.count;
     if (!(region instanceof SlotSet)) continue;
     const slots = region.i32.slice(0, region.count).reverse();
     region.clear();

@@ -67,7 +67,7 @@ export class Movers {
   constructor(readonly context: WorldContext) {
     this.simulation = context.simulation;
     this.table = new Table(this.simulation.memory, MoverRecord, 'state');
-    this.views = new Table(this.simulation.memory, MoverViewRecord, 'index');
+    this.views = new Table(this.simulation.memory, MoverViewRecord, 'index', this.table);
     this.simulation.memory.budget.promise(this.table, this.views.stride + PLACES);
     this.addedMasses = getAddedMasses(this.simulation);
     this.filters = this.table.addCompanion();

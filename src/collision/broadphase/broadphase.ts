@@ -58,6 +58,7 @@ export class Broadphase {
   /** The bounds are already fat. The new proxy counts as moved. */
   add(slot: number, id: number, owner: number, tree: Tree, bounds: Bounds): void {
     const { proxies } = this;
+    proxies.occupancy.claim(slot);
     proxies.extendTo(slot);
     this.forest.leaves.extendTo(slot);
     proxies.setInt(slot, ProxyRecord.id, id);
@@ -77,7 +78,7 @@ export class Broadphase {
       const index = leaves.int(slot, LeafRecord.movedIndex);
       leaves.setInt(this.moved.removeAt(index), LeafRecord.movedIndex, index);
     }
-    proxies.zero(slot);
+    proxies.free(slot);
   }
 
   /** Gives a proxy new fat bounds. It counts as moved. */

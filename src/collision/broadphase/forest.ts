@@ -20,7 +20,7 @@ export class Forest {
 
   constructor(readonly memory: Memory<Kernels>) {
     this.proxies = new Table(memory, ProxyRecord, 'state');
-    this.leaves = new Table(memory, LeafRecord, 'index');
+    this.leaves = new Table(memory, LeafRecord, 'index', this.proxies);
     this.nodes = new Table(memory, NodeRecord, 'index');
     this.tallies = new Table(memory, TreeRecord, 'index');
     this.boxes = new Table(memory, BoxRecord, 'scratch');
@@ -32,12 +32,11 @@ export class Forest {
   /** Leaves three empty roots. The proxy records stay. */
   clear(): void {
     const { nodes, leaves, tallies } = this;
-    nodes.freeSlots.reset();
-    nodes.reset();
-    nodes.extendTo(Tree.Trigger);
+    for (const table of [nodes, tallies]) {
+      table.reset();
+      while (table.count <= Tree.Trigger) table.allocate();
+    }
     for (let root: number = Tree.Static; root <= Tree.Trigger; root <<= 1) this.clearNode(root);
-    tallies.reset();
-    tallies.extendTo(Tree.Trigger);
     leaves.reset();
     leaves.extendTo(this.proxies.count - 1);
   }

@@ -17,6 +17,9 @@ export const PairHash = { first: 0x9e3779b1 | 0, second: 0x85ebca6b | 0, fold: 1
 
 const FIRST_BUCKET_COUNT = 64;
 
+/** The buckets are halved once there are this many for each pair, since a checkpoint copies them all. */
+const SPARSE_BUCKETS = 32;
+
 /** Kernels compute the same in `probeFor`. */
 function hash(low: number, high: number): number {
   const product = Math.imul(Math.imul(low, PairHash.first) ^ high, PairHash.second);
@@ -49,7 +52,7 @@ export class PairSet extends Region {
 
   /** Does nothing if the pair is there already. */
   add(a: number, b: number): void {
-    if (2 * this.size > this.mask) this.grow();
+    if (2 * this.size > this.mask) this.rehash(2 * (this.mask + 1));
     const { i32 } = this;
     const at = BUCKET_WORDS * this.find(a, b);
     if (i32[at] !== NONE) return;
@@ -74,6 +77,7 @@ export class PairSet extends Region {
     }
     i32[BUCKET_WORDS * hole] = i32[BUCKET_WORDS * hole + 1] = NONE;
     i32[this.sizeWord]--;
+    if (mask >= FIRST_BUCKET_COUNT && SPARSE_BUCKETS * this.size < mask) this.rehash((mask + 1) >> 1);
   }
 
   clear(): void {
@@ -100,9 +104,9 @@ export class PairSet extends Region {
     this.i32.fill(NONE, 0, BUCKET_WORDS * this.count);
   }
 
-  private grow(): void {
+  private rehash(bucketCount: number): void {
     const old = this.i32.slice(0, this.sizeWord);
-    this.makeEmpty(2 * (this.mask + 1));
+    this.makeEmpty(bucketCount);
     for (let at = 0; at < old.length; at += BUCKET_WORDS) if (old[at] !== NONE) this.add(old[at], old[at + 1]);
   }
 }

@@ -85,11 +85,11 @@ export function validateBroadphase({ forest, trees, moved, pairs }: Broadphase):
   const seen = new Set<number>();
   for (const tree of trees) validateTree(forest, tree, seen);
 
-  const free = new Set(nodes.freeSlots.i32.subarray(0, nodes.freeSlots.count));
-  check(free.size === nodes.freeSlots.count, 'a node is free twice', free.size);
-  for (let node = Tree.Trigger + 1; node < nodes.count; node++) {
-    check(seen.has(node) !== free.has(node), 'a node is lost, or both used and free', node);
+  let nodeCount = 0;
+  for (let node = nodes.after(Tree.Trigger); node !== NONE; node = nodes.after(node), nodeCount++) {
+    check(seen.has(node), 'a node is lost', node);
   }
+  check([...seen].filter((child) => child > 0).length === nodeCount, 'a free node is in a tree', nodeCount);
 
   let movedCount = 0;
   for (let slot = 1; slot < proxies.count; slot++) {

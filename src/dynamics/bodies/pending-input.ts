@@ -99,7 +99,7 @@ const stopsOf = (moves: PendingFlag) =>
 
 /** Sets when the new targets are due: after the frame's steps, or at its true end. Both in seconds. */
 export function scheduleTargets({ pendingInputs }: Simulation, afterSteps: number, atEnd: number): void {
-  for (let pending = 1; pending < pendingInputs.count; pending++) {
+  for (let pending = pendingInputs.after(NONE); pending !== NONE; pending = pendingInputs.after(pending)) {
     const flags = pendingInputs.int(pending, PendingRecord.flags);
     if ((flags & PendingFlag.HasNewTarget) === 0) continue;
     pendingInputs.setDouble(pending, PendingRecord.timeLeft, flags & PendingFlag.FollowsPath ? atEnd : afterSteps);
@@ -109,7 +109,7 @@ export function scheduleTargets({ pendingInputs }: Simulation, afterSteps: numbe
 
 /** Lets the frame's forces act for some seconds, toward the coming step. */
 export function gatherFrameForces({ pendingInputs }: Simulation, seconds: number, endsFrame: boolean): void {
-  for (let pending = 1; pending < pendingInputs.count; pending++) {
+  for (let pending = pendingInputs.after(NONE); pending !== NONE; pending = pendingInputs.after(pending)) {
     force.scale(pendingInputs.vector(pending, PendingRecord.frameForce, force), seconds);
     torque.scale(pendingInputs.vector(pending, PendingRecord.frameTorque, torque), seconds);
     addToField(pendingInputs, pending, PendingRecord.impulse, force);
@@ -123,7 +123,7 @@ export function gatherFrameForces({ pendingInputs }: Simulation, seconds: number
 /** Turns what is pending into this step's forces and velocities. */
 export function applyPendingInput(simulation: Simulation, dt: number): void {
   const { pendingInputs } = simulation;
-  for (let pending = 1; pending < pendingInputs.count; pending++) {
+  for (let pending = pendingInputs.after(NONE); pending !== NONE; pending = pendingInputs.after(pending)) {
     const body = pendingInputs.int(pending, PendingRecord.body);
     if (body === NONE) continue;
     force.scale(pendingInputs.vector(pending, PendingRecord.impulse, force), 1 / dt);
@@ -168,7 +168,7 @@ function steer(simulation: Simulation, pending: number, body: number, dt: number
 /** After the solver: puts the bodies that were due exactly on their targets, and lets go of spent records. */
 export function finishPendingInput(simulation: Simulation, dt: number): void {
   const { pendingInputs, bodies } = simulation;
-  for (let pending = 1; pending < pendingInputs.count; pending++) {
+  for (let pending = pendingInputs.after(NONE); pending !== NONE; pending = pendingInputs.after(pending)) {
     const body = pendingInputs.int(pending, PendingRecord.body);
     if (body === NONE) continue;
     const flags = pendingInputs.int(pending, PendingRecord.flags);
@@ -180,10 +180,6 @@ export function finishPendingInput(simulation: Simulation, dt: number): void {
       bodies.setInt(body, BodyRecord.pendingInput, NONE);
     } else if (timeLeft > DUE_STEPS * dt) pendingInputs.setDouble(pending, PendingRecord.timeLeft, timeLeft - dt);
     else if (flags & MOVES) arrive(simulation, pending, body, flags);
-  }
-  if (pendingInputs.count > 1 && pendingInputs.liveCount === 0) {
-    pendingInputs.reset();
-    pendingInputs.freeSlots.reset();
   }
 }
 

@@ -3,12 +3,13 @@
 import { isConvex } from '../../collision/shapes/shape';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
+import type { Table } from '../../memory/table';
 import { BodyFlag, BodyRecord, BodyType } from '../bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../bodies/collider-record';
 import { ConstraintRecord } from '../constraint-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
-import { IgnoredRecord } from './ignored-record';
+import { IgnoredRecord, type IgnoredRecords } from './ignored-record';
 
 /** The layers that a collider is willing to meet: the matrix's, with its includes added and its excludes removed. */
 function acceptedLayers({ colliders, world }: Simulation, collider: number): number {
@@ -98,22 +99,44 @@ export function setIgnored(simulation: Simulation, a: number, b: number, isIgnor
   const { ignored, ignoredPairs } = simulation;
   if (ignoredPairs.has(a, b) === isIgnored) return;
   if (!isIgnored) {
-    forgetIgnoredPairs(simulation, a, b);
+    forgetPair(simulation, a, b);
     return;
   }
   const record = ignored.allocate();
   ignored.setInt(record, IgnoredRecord.ids, Math.min(a, b));
   ignored.setInt(record, IgnoredRecord.ids + 1, Math.max(a, b));
   ignoredPairs.add(a, b);
+  if (simulation.ignoredRecords) indexPair(simulation.ignoredRecords, ignored, record);
 }
 
-/** Forgets the pair of `id` with `other`, or with no `other`, every pair that names `id`. */
-export function forgetIgnoredPairs({ ignored, ignoredPairs }: Simulation, id: number, other?: number): void {
-  for (let record = 1; record < ignored.count; record++) {
-    const a = ignored.int(record, IgnoredRecord.ids);
-    const b = ignored.int(record, IgnoredRecord.ids + 1);
-    if ((a !== id && b !== id) || (other !== undefined && a !== other && b !== other)) continue;
-    ignoredPairs.delete(a, b);
-    ignored.free(record);
+/** Forgets every pair that names `id`. */
+export function forgetIgnoredPairs(simulation: Simulation, id: number): void {
+  for (const other of getIgnoredRecords(simulation).get(id)?.keys() ?? []) forgetPair(simulation, id, other);
+}
+
+function forgetPair(simulation: Simulation, a: number, b: number): void {
+  const records = getIgnoredRecords(simulation);
+  simulation.ignored.free(records.get(a)?.get(b) as number);
+  simulation.ignoredPairs.delete(a, b);
+  for (const id of [a, b]) {
+    records.get(id)?.delete(id === a ? b : a);
+    if (records.get(id)?.size === 0) records.delete(id);
+  }
+}
+
+function getIgnoredRecords(simulation: Simulation): IgnoredRecords {
+  const { ignored } = simulation;
+  if (simulation.ignoredRecords) return simulation.ignoredRecords;
+  const records: IgnoredRecords = new Map();
+  for (let record = ignored.after(NONE); record !== NONE; record = ignored.after(record))
+    indexPair(records, ignored, record);
+  simulation.ignoredRecords = records;
+  return records;
+}
+
+function indexPair(records: IgnoredRecords, ignored: Table, record: number): void {
+  for (const side of [0, 1]) {
+    const id = ignored.int(record, IgnoredRecord.ids + side);
+    records.set(id, (records.get(id) ?? new Map()).set(ignored.int(record, IgnoredRecord.ids + 1 - side), record));
   }
 }

@@ -37,7 +37,7 @@ const noted = new Vec3();
 export function settlePerches(simulation: Simulation): void {
   const { perches } = simulation;
   const lifts = [];
-  for (let perch = 1; perch < perches.count; perch++) {
+  for (let perch = perches.after(NONE); perch !== NONE; perch = perches.after(perch)) {
     const rider = perches.int(perch, PerchRecord.collider);
     if (rider === NONE) continue;
     const height = measureLift(simulation, rider, perch);

@@ -120,7 +120,7 @@ export class Gears implements RowJointKind {
   readonly table: Table;
 
   constructor(private readonly joints: Joints) {
-    this.table = new Table(joints.simulation.memory, GearRecord, 'state');
+    this.table = new Table(joints.simulation.memory, GearRecord, 'state', joints.table);
   }
 
   /** `ends` are the slots of its two joints. */

@@ -38,7 +38,7 @@ export class Paths implements RowJointKind {
   readonly tracks: Track[];
 
   constructor(private readonly joints: Joints) {
-    this.table = new Table(joints.simulation.memory, PathRecord, 'state');
+    this.table = new Table(joints.simulation.memory, PathRecord, 'state', joints.table);
     this.tracks = joints.simulation.constraints.addCompanion<Track>() as Track[];
   }
 

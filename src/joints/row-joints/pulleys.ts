@@ -107,7 +107,7 @@ export class Pulleys implements RowJointKind {
   readonly table: Table;
 
   constructor(private readonly joints: Joints) {
-    this.table = new Table(joints.simulation.memory, PulleyRecord, 'state');
+    this.table = new Table(joints.simulation.memory, PulleyRecord, 'state', joints.table);
   }
 
   create(pulley: number): void {

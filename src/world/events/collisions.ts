@@ -1,4 +1,5 @@
 import { ContactFlag, ContactRecord } from '../../dynamics/contacts/contact-record';
+import { NONE } from '../../memory/record';
 import type { WorldContext } from '../context';
 import { CollisionReport } from './collision-report';
 import type { Collision } from './event-types';
@@ -18,7 +19,7 @@ export function listCollisions(context: WorldContext, out: Collision[]): Collisi
   const { simulation, colliders } = context;
   const { contacts } = simulation;
   let count = 0;
-  for (let contact = 1; contact < contacts.count; contact++) {
+  for (let contact = contacts.after(NONE); contact !== NONE; contact = contacts.after(contact)) {
     if (!isTouching(context, contact)) continue;
     const old = out[count];
     const report = old instanceof CollisionReport ? old : new CollisionReport();
