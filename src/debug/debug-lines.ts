@@ -23,7 +23,7 @@ import { drawRowJoint } from './row-joint-lines';
 
 /** What `getDebugLines` draws. */
 export interface DebugOptions {
-  /** Each collider's wireframe: grey if static, blue if kinematic, orange if dynamic, green if a trigger. Default true. */
+  /** Each collider's wireframe: grey if static, blue if kinematic, orange if dynamic, green if a trigger, pale blue if not solid. Default true. */
   shapes?: boolean;
   /** A red mark at each point of contact, with a yellow line along its normal. Default false. */
   contacts?: boolean;
@@ -46,6 +46,7 @@ const COLORS = {
   kinematic: 0x3da5ff,
   dynamic: 0xff9f1c,
   trigger: 0x2ee68a,
+  hollow: 0x9fe8ff,
   asleep: 0x2b3f8c,
   bounds: 0xa47bff,
   point: 0xff2d2d,
@@ -95,9 +96,9 @@ export function getDebugLines(world: World, options: DebugOptions = {}, out?: De
 
   const islandColors = islands ? colorIslands(world) : null;
   for (const collider of colliders) {
-    const { body, isTrigger } = collider;
-    let color = shapes ? COLORS[isTrigger ? 'trigger' : body.type] : undefined;
-    if (body.type === 'dynamic' && !isTrigger) {
+    const { body, isTrigger, isSolid } = collider;
+    let color = shapes ? COLORS[isTrigger ? 'trigger' : isSolid ? body.type : 'hollow'] : undefined;
+    if (body.type === 'dynamic' && !isTrigger && isSolid) {
       color = sleep && body.isSleeping ? COLORS.asleep : (islandColors?.get(islandOf(body)) ?? color);
     }
     if (color !== undefined) drawShape(pen, collider, color);

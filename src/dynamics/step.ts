@@ -75,6 +75,7 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   host.modifyContacts();
   callSystems(systems, 'beforeSolve', dt);
   gatherConstraints(simulation, dt);
+  callSystems(systems, 'afterGather', dt);
   host.lap('systems');
 
   chooseSubsteps(simulation);

@@ -23,6 +23,8 @@ export interface System {
   beforeSimulation?(dt: number): void;
   /** Contacts are up to date, and may still be disabled. */
   beforeSolve?(dt: number): void;
+  /** Every contact, joint and row of this step is known. */
+  afterGather?(dt: number): void;
   /** Bodies and their bounds are where this step leaves them; triggers and sleep have yet to look. */
   afterSolve?(dt: number): void;
   /** With the step's other events. */
@@ -46,7 +48,7 @@ export interface System {
 /** Calls a hook of each system that has it. A `for…of` in code that runs once a step would allocate its iterator. */
 export function callSystems(
   systems: readonly System[],
-  hook: 'checkReady' | 'beforeSolve' | 'afterSolve' | 'deliverEvents',
+  hook: 'checkReady' | 'beforeSolve' | 'afterGather' | 'afterSolve' | 'deliverEvents',
   dt = 0,
 ): void {
   for (let i = 0; i < systems.length; i++) systems[i][hook]?.(dt);

@@ -1,5 +1,5 @@
 import { Tree } from '../collision/broadphase/proxy';
-import { ColliderFlag, ColliderRecord } from '../dynamics/bodies/collider-record';
+import { ColliderFlag, ColliderRecord, isHollow } from '../dynamics/bodies/collider-record';
 import type { Simulation } from '../dynamics/simulation';
 import { IntList } from '../math/int-list';
 
@@ -10,7 +10,7 @@ export interface ColliderTest {
   accepts(collider: number): boolean;
 }
 
-/** Which colliders a search may find. It never finds one that is disabled or not queryable. */
+/** Which colliders a search may find. It never finds one that is disabled, not queryable or a hollow. */
 export class QueryFilter {
   /** One bit for each layer. */
   layerMask = ALL_LAYERS;
@@ -43,6 +43,7 @@ export class QueryFilter {
     const record = collider * ColliderRecord.size;
     return (
       (i32[record + ColliderRecord.flags] & ColliderFlag.Queryable) !== 0 &&
+      !(this.triggers && isHollow(this.simulation.colliders, collider)) &&
       (this.layerMask & (1 << i32[record + ColliderRecord.layer])) !== 0 &&
       !includes(this.excludedBodies, i32[record + ColliderRecord.body]) &&
       !includes(this.excludedColliders, collider) &&

@@ -38,7 +38,7 @@ export const withForeignCaches = (bytes) => editSections(bytes, (sections) => se
 
 const PROPERTIES = `type enabled userData isSleeping mass density linearDamping angularDamping gravityScale lockPosition
   lockRotation collisionDetection interpolation maxDepenetrationVelocity maxLinearVelocity maxAngularVelocity minSubsteps
-  canSleep reportKinematicContacts buoyancy body connectedBody shape material layer isTrigger isQueryable
+  canSleep reportKinematicContacts buoyancy body connectedBody shape material layer isTrigger isSolid isQueryable
   modifiableContacts includeLayers excludeLayers layerPriority isBroken angle translation breakForce breakTorque
   enableCollision limits spring motor swingLimit twistLimits friction minDistance maxDistance stiffness damping
   restLength linearX linearY linearZ angularX angularY angularZ radius height yaw skinWidth stepOffset snapDistance

@@ -14,6 +14,8 @@ export enum ColliderFlag {
   AtCenter = 1 << 6,
   /** Its shape is so thin that sinking could take its centroid through a surface. */
   Thin = 1 << 7,
+  /** `isSolid: false`. */
+  Hollow = 1 << 8,
 }
 
 export const ColliderRecord = defineRecord('collider', {
@@ -66,7 +68,15 @@ export const ColliderRecord = defineRecord('collider', {
   triggerPlace: link,
 });
 
-/** Whether a collider is switched on and is not a trigger. */
+const KIND_FLAGS = ColliderFlag.Enabled | ColliderFlag.Trigger | ColliderFlag.Hollow;
+
+/** Whether a collider is switched on, and is neither a trigger nor a hollow. */
 export const isSolid = (colliders: Table, collider: number): boolean =>
-  (colliders.int(collider, ColliderRecord.flags) & (ColliderFlag.Enabled | ColliderFlag.Trigger)) ===
-  ColliderFlag.Enabled;
+  (colliders.int(collider, ColliderRecord.flags) & KIND_FLAGS) === ColliderFlag.Enabled;
+
+/**
+ * Whether a collider is switched on and is a *hollow*: it has `isSolid: false` and is no trigger. Only water and wind meet
+ * it. Its proxy is in the triggers' tree, where it makes no pairs.
+ */
+export const isHollow = (colliders: Table, collider: number): boolean =>
+  (colliders.int(collider, ColliderRecord.flags) & KIND_FLAGS) === (ColliderFlag.Enabled | ColliderFlag.Hollow);

@@ -15,7 +15,7 @@ import { forgetPerch, noteArrival, noteDeparture } from '../lifting/lifting';
 import type { Simulation } from '../simulation';
 import { endOverlaps } from '../triggers';
 import { BodyFlag, BodyRecord, BodyType } from './body-record';
-import { ColliderFlag, ColliderRecord } from './collider-record';
+import { ColliderFlag, ColliderRecord, isHollow, isSolid } from './collider-record';
 import { getColliderPose } from './poses';
 
 const pose = new Pose();
@@ -79,10 +79,10 @@ export function activateCollider(simulation: Simulation, collider: number): void
   const isEnabled = colliders.hasBits(collider, ColliderRecord.flags, ColliderFlag.Enabled);
   if (!isEnabled || !simulation.hasFlag(body, BodyFlag.Enabled)) return;
   const solidTree = simulation.typeOf(body) === BodyType.Static ? Tree.Static : Tree.Moving;
-  const tree = isTrigger(simulation, collider) ? Tree.Trigger : solidTree;
+  const tree = isSolid(colliders, collider) ? solidTree : Tree.Trigger;
   const id = colliders.int(collider, ColliderRecord.id);
   simulation.broadphase.add(collider, id, body, tree, getFatBounds(simulation, collider, bounds));
-  if (tree === Tree.Trigger) simulation.triggers.add(collider);
+  if (isTrigger(simulation, collider)) simulation.triggers.add(collider);
   if (simulation.isAwake(body)) simulation.awakeColliders.add(collider);
   announce(simulation, collider);
   noteArrival(simulation, collider);
@@ -91,7 +91,7 @@ export function activateCollider(simulation: Simulation, collider: number): void
 /** Takes a collider out of play. What it touched gets its exits, and wakes. */
 export function deactivateCollider(simulation: Simulation, collider: number): void {
   if (!isInPlay(simulation, collider)) return;
-  noteDeparture(simulation, collider);
+  uprootCollider(simulation, collider);
   forgetPerch(simulation, collider);
   forEachContactOf(simulation, collider, endContact);
   endOverlaps(simulation, collider);
@@ -103,7 +103,12 @@ export function deactivateCollider(simulation: Simulation, collider: number): vo
 
 /** Before it or its body is put somewhere else. */
 export function uprootCollider(simulation: Simulation, collider: number): void {
-  if (isInPlay(simulation, collider)) noteDeparture(simulation, collider);
+  if (!isInPlay(simulation, collider)) return;
+  noteDeparture(simulation, collider);
+  if (!isHollow(simulation.colliders, collider)) return;
+  // What it kept dry has no contact with it to be woken by.
+  getFatBounds(simulation, collider, bounds);
+  announce(simulation, collider);
 }
 
 /** After its body has been put somewhere else. */
@@ -177,6 +182,7 @@ function announce(simulation: Simulation, collider: number): void {
   simulation.broadphase.query(bounds, Tree.Moving, neighbors.clear());
   for (let i = 0; i < neighbors.count; i++) {
     const other = neighbors.items[i];
-    if (canTouch(simulation, collider, other)) wakeBody(simulation, simulation.bodyOf(other));
+    if (isHollow(simulation.colliders, collider) || canTouch(simulation, collider, other))
+      wakeBody(simulation, simulation.bodyOf(other));
   }
 }

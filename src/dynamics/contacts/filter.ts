@@ -5,7 +5,7 @@ import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { BodyFlag, BodyRecord, BodyType } from '../bodies/body-record';
-import { ColliderFlag, ColliderRecord } from '../bodies/collider-record';
+import { ColliderFlag, ColliderRecord, isHollow } from '../bodies/collider-record';
 import { ConstraintRecord } from '../constraint-record';
 import type { Simulation } from '../simulation';
 import { WorldRecord } from '../world-record';
@@ -52,9 +52,13 @@ function areIgnored(simulation: Simulation, a: number, b: number): boolean {
   );
 }
 
-/** Whether the layers and the ignored pairs let two colliders of different bodies meet. */
+/** Whether the layers and the ignored pairs let two colliders of different bodies meet. A hollow meets nothing. */
 export const passesFilters = (simulation: Simulation, a: number, b: number): boolean =>
-  simulation.bodyOf(a) !== simulation.bodyOf(b) && layersAgree(simulation, a, b) && !areIgnored(simulation, a, b);
+  simulation.bodyOf(a) !== simulation.bodyOf(b) &&
+  !isHollow(simulation.colliders, a) &&
+  !isHollow(simulation.colliders, b) &&
+  layersAgree(simulation, a, b) &&
+  !areIgnored(simulation, a, b);
 
 function areKeptApartByJoint(
   { constraints, constraintEdges: edges }: Simulation,

@@ -9,7 +9,7 @@ import { type RotationLike, readPosition, readRotation, type VectorLike } from '
 import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
 import type { UserData } from '../entity';
-import { flagSetting, intSetting, readersOf } from '../settings';
+import { flagSetting, intSetting, readersOf, type Setting } from '../settings';
 import { type MaterialOptions, readMaterial } from './material';
 
 /** The options of a collider that a body also takes, on behalf of its colliders. */
@@ -20,6 +20,11 @@ export interface SurfaceOptions {
   layer?: number;
   /** A trigger reports what is inside it, blocks nothing and weighs nothing. Default false. */
   isTrigger?: boolean;
+  /**
+   * If false, it displaces water and catches wind, but touches nothing, weighs nothing and is found by no query or trigger:
+   * the inside of a boat, or a sail. It means nothing on a trigger. Default true.
+   */
+  isSolid?: boolean;
   /** Whether rays, casts and overlap tests can find it. Default true. */
   isQueryable?: boolean;
   /** Whether its contacts are shown to `world.modifyContacts` listeners. Default false. */
@@ -48,9 +53,16 @@ const MAX_PRIORITY = 0x7fffffff;
 
 const readPriority = (value: unknown, name: string) => readInteger(value, name, -MAX_PRIORITY, MAX_PRIORITY);
 
+const HOLLOW = flagSetting(ColliderRecord.flags, ColliderFlag.Hollow, true);
+
 const SURFACE_SETTINGS = {
   layer: intSetting(ColliderRecord.layer, readLayer, 0),
   isTrigger: flagSetting(ColliderRecord.flags, ColliderFlag.Trigger, false),
+  isSolid: {
+    ...HOLLOW,
+    get: (table, slot) => !HOLLOW.get(table, slot),
+    write: (table, slot, value) => HOLLOW.write(table, slot, !value),
+  } as Setting<boolean>,
   isQueryable: flagSetting(ColliderRecord.flags, ColliderFlag.Queryable, true),
   modifiableContacts: flagSetting(ColliderRecord.flags, ColliderFlag.Modifiable, false),
   includeLayers: intSetting(ColliderRecord.includeLayers, readLayerSet, 0),

@@ -38,6 +38,8 @@ export class Collider extends Entity<ColliderEvents> {
   declare layer: number;
   /** A trigger reports what is inside it, blocks nothing and weighs nothing. */
   declare isTrigger: boolean;
+  /** If false, it displaces water and catches wind, but touches nothing and weighs nothing. */
+  declare isSolid: boolean;
   /** Whether rays, casts and overlap tests can find it. */
   declare isQueryable: boolean;
   /** Whether its contacts are shown to `world.modifyContacts` listeners. */

@@ -67,11 +67,11 @@ export function reshapeBody(simulation: Simulation, body: number, collider: numb
 export function editCollider(simulation: Simulation, collider: number, changes: ColliderChanges): void {
   const { colliders } = simulation;
   const body = simulation.bodyOf(collider);
-  const differs = (key: 'enabled' | 'isTrigger') =>
+  const differs = (key: 'enabled' | 'isTrigger' | 'isSolid') =>
     changes[key] !== undefined && changes[key] !== COLLIDER_SETTINGS[key].get(colliders, collider);
   const isNewShape = changes.shape !== undefined && changes.shape !== simulation.shapes[collider];
 
-  if (isNewShape || differs('enabled') || differs('isTrigger')) {
+  if (isNewShape || differs('enabled') || differs('isTrigger') || differs('isSolid')) {
     deactivateCollider(simulation, collider);
     write(simulation, collider, changes);
     reshapeBody(simulation, body, collider);

@@ -120,6 +120,7 @@ export class Dice extends Random {
     ),
     layer: () => this.below(3),
     isTrigger: () => this.chance(),
+    isSolid: this.mostly,
     isQueryable: this.mostly,
     modifiableContacts: () => this.chance(),
     includeLayers: this.layers,

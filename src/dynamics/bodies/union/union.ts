@@ -17,7 +17,7 @@ import { Vec3 } from '../../../math/vec3';
 import { NONE } from '../../../memory/record';
 import type { Simulation } from '../../simulation';
 import { BodyFlag } from '../body-record';
-import { ColliderRecord, isSolid } from '../collider-record';
+import { ColliderRecord, isHollow, isSolid } from '../collider-record';
 import { getLocalPose } from '../poses';
 import { Remainder } from './remainder';
 
@@ -34,6 +34,7 @@ export class Part {
   constructor(
     readonly id: number,
     readonly shape: ConvexShape,
+    readonly isHollow: boolean,
     pose: Pose,
   ) {
     shape.getBounds(this.pose.copy(pose), this.bounds).inflate(-TOUCH_DEPTH / 2);
@@ -48,8 +49,6 @@ const SCATTERING_PRIME = 1_618_033;
 
 export const NO_PARTS: readonly Part[] = [];
 
-/** By the body's handle, oldest first. */
-const partsByBody = new WeakMap<object, readonly Part[]>();
 const pose = new Pose();
 const extent = new Bounds();
 const vector = new Vec3();
@@ -61,35 +60,49 @@ export function solidShape(simulation: Simulation, collider: number): ConvexShap
   return isSolid(simulation.colliders, collider) && isConvex(shape) ? shape : null;
 }
 
+/** A choice of the colliders that make up a union. */
+export interface UnionKind {
+  /** The shape of a collider that is part of it, or null. */
+  readonly shapeOf: (simulation: Simulation, collider: number) => ConvexShape | null;
+  /** By the body's handle, oldest first. */
+  readonly partsByBody: WeakMap<object, readonly Part[]>;
+}
+
+/** The union that has mass. */
+const SOLIDS: UnionKind = { shapeOf: solidShape, partsByBody: new WeakMap() };
+
 /** What is left of a body's solid collider, by its place among them, or null if it is whole. */
 export const remainderAt = (parts: readonly Part[], index: number): Remainder | null =>
   index < parts.length ? parts[index].remainder : null;
 
 /** A part for each solid collider, in their order. A body with one collider needs none, and gets none. */
-export function getParts(simulation: Simulation, body: number): readonly Part[] {
+export function getParts(simulation: Simulation, body: number, kind = SOLIDS): readonly Part[] {
   if (!simulation.hasFlag(body, BodyFlag.Compound)) return NO_PARTS;
+  const { shapeOf, partsByBody } = kind;
   const handle = simulation.bodyHandles[body] as object;
   const known = partsByBody.get(handle) ?? NO_PARTS;
   let count = 0;
   let each = simulation.firstCollider(body);
   for (; each !== NONE; each = simulation.nextCollider(each)) {
-    if (!solidShape(simulation, each)) continue;
+    if (!shapeOf(simulation, each)) continue;
     if (count === known.length || !isCurrent(simulation, each, known[count])) break;
     count++;
   }
   if (each === NONE && count === known.length) return known;
-  const parts = updateParts(simulation, known, count, each);
+  const parts = updateParts(simulation, kind, known, count, each);
   partsByBody.set(handle, parts);
   return parts;
 }
 
-function isCurrent({ colliders, shapes }: Simulation, collider: number, { id, shape, pose }: Part): boolean {
+function isCurrent({ colliders, shapes }: Simulation, collider: number, part: Part): boolean {
+  const { id, shape, pose } = part;
   const { f64 } = colliders;
   const position = (collider * ColliderRecord.size + ColliderRecord.localPosition) >> 1;
   const rotation = (collider * ColliderRecord.size + ColliderRecord.localRotation) >> 1;
   return (
     id === colliders.int(collider, ColliderRecord.id) &&
     shape === shapes[collider] &&
+    part.isHollow === isHollow(colliders, collider) &&
     pose.position.x === f64[position] &&
     pose.position.y === f64[position + 1] &&
     pose.position.z === f64[position + 2] &&
@@ -101,19 +114,27 @@ function isCurrent({ colliders, shapes }: Simulation, collider: number, { id, sh
 }
 
 /** The first `count` known parts are current, and stand for the colliders before `first`. */
-function updateParts(simulation: Simulation, known: readonly Part[], count: number, first: number): Part[] {
+function updateParts(
+  simulation: Simulation,
+  { shapeOf }: UnionKind,
+  known: readonly Part[],
+  count: number,
+  first: number,
+): Part[] {
   const parts = known.slice(0, count);
   const old = parts.slice();
   const fresh: Part[] = [];
   const gone: Part[] = [];
   let next = count;
   for (let each = first; each !== NONE; each = simulation.nextCollider(each)) {
-    const shape = solidShape(simulation, each);
+    const shape = shapeOf(simulation, each);
     if (!shape) continue;
     const id = simulation.colliders.int(each, ColliderRecord.id);
     while (next < known.length && known[next].id < id) gone.push(known[next++]);
     const isKept = next < known.length && isCurrent(simulation, each, known[next]);
-    const part = isKept ? known[next++] : new Part(id, shape, getLocalPose(simulation, each, pose));
+    const part = isKept
+      ? known[next++]
+      : new Part(id, shape, isHollow(simulation.colliders, each), getLocalPose(simulation, each, pose));
     (isKept ? old : fresh).push(part);
     parts.push(part);
   }
@@ -141,7 +162,7 @@ function forEachPairAcross(some: Part[], others: Part[], visit: Visit): void {
 }
 
 /** Visits the pairs whose bounds overlap, by sweep and prune along the longest side. It sorts the list. */
-function forEachPair(parts: Part[], visit: Visit): void {
+export function forEachPair<T extends { bounds: Bounds }>(parts: T[], visit: (a: T, b: T) => void): void {
   extent.clear();
   for (const { bounds } of parts) extent.includePoint(bounds.min);
   const { x, y, z } = vector.sub(extent.max, extent.min);
@@ -157,9 +178,11 @@ function forEachPair(parts: Part[], visit: Visit): void {
   }
 }
 
-/** The smaller of two is the one to cut, because its chords are the finer. */
-const outranks = (a: Part, b: Part) =>
-  a.shape.volume === b.shape.volume ? a.id < b.id : a.shape.volume > b.shape.volume;
+/** A hollow gives way to a solid. Else the smaller of two is the one to cut, because its chords are the finer. */
+export function outranks(a: Part, b: Part): boolean {
+  if (a.isHollow !== b.isHollow) return b.isHollow;
+  return a.shape.volume === b.shape.volume ? a.id < b.id : a.shape.volume > b.shape.volume;
+}
 
 /** Notes that the higher of two parts is to be cut out of the other. */
 function planCut(a: Part, b: Part): void {
