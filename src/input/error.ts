@@ -48,8 +48,20 @@ export function describe(value: unknown, depth = 0): string {
   return items.length > 0 ? `{ ${list(items, entries.length)} }` : '{}';
 }
 
+/** The key under which an object holds the `PhysicsError` class of the copy of this package that made it. */
+const MAKER = Symbol.for('ballast-physics');
+
+/** Marks a class whose objects users pass back in, so that another copy of the package can say why it refuses them. */
+export function markAsOwn({ prototype }: { prototype: object }): void {
+  Object.defineProperty(prototype, MAKER, { value: PhysicsError });
+}
+
 /** Throws "`name` must be `expected`, but it is `value`", followed by the remedy if there is one. */
 export function refuse(name: string, value: unknown, expected: string, remedy = ''): never {
-  const message = `${name} must be ${expected}, but it is ${describe(value)}. ${remedy}`;
+  const isForeign = (Object(value)[MAKER] ?? PhysicsError) !== PhysicsError;
+  const fault = isForeign
+    ? 'from another copy of ballast-physics. Install one version, and load it only by import or only by require.'
+    : `${describe(value)}. ${remedy}`;
+  const message = `${name} must be ${expected}, but it is ${fault}`;
   throw new PhysicsError('invalid-argument', message.trimEnd());
 }

@@ -1,5 +1,6 @@
 /** Checks on the few numbers that every `getState` and `setState` trade in. */
 
+import { DOUBLES, isTypedArray } from './arrays';
 import { refuse } from './error';
 import { MAX_MAGNITUDE } from './scalars';
 
@@ -11,7 +12,7 @@ export function prepareStateOut(out: StateOut, length: number): void {
   if (Array.isArray(out)) {
     while (out.length < length) out.push(0);
     out.length = length;
-  } else if (!(out instanceof Float64Array && out.length >= length)) {
+  } else if (!(isTypedArray(out, DOUBLES) && out.length >= length)) {
     refuse('out', out, `an array, or a Float64Array of ${length} numbers`);
   }
 }

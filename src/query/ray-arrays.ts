@@ -1,5 +1,6 @@
 /** The arrays that a batch of rays comes and goes in, and their checks. */
 
+import { FLOATS, isTypedArray } from '../input/arrays';
 import { refuse } from '../input/error';
 import { checkOptions } from '../input/options';
 import { MAX_MAGNITUDE } from '../input/scalars';
@@ -24,7 +25,6 @@ export interface RayResults {
 export const RAY_SIZE = 6;
 
 /** For each result, the numbers that a ray takes and the arrays that can hold them. */
-const FLOATS = [Float32Array, Float64Array];
 const RESULTS = [
   { key: 'distances', size: 1, kinds: FLOATS },
   { key: 'colliderIds', size: 1, kinds: [Int32Array, Uint32Array] },
@@ -39,16 +39,9 @@ const SURE_LENGTH_SQUARED = 1e-200;
 
 const unused = new Vec3();
 
-/** By its tag, which unlike `instanceof` also knows the arrays of another frame or context. */
-function isOneOf(value: unknown, kinds: readonly { name: string }[]): value is Float64Array {
-  if (!ArrayBuffer.isView(value)) return false;
-  for (let i = 0; i < kinds.length; i++) if ((value as Float64Array)[Symbol.toStringTag] === kinds[i].name) return true;
-  return false;
-}
-
 /** Throws unless every ray is sound and has room for its results. */
 export function checkBatch(rays: Float32Array | Float64Array, results: RayResults): void {
-  if (!isOneOf(rays, FLOATS) || rays.length % RAY_SIZE !== 0) {
+  if (!isTypedArray(rays, FLOATS) || rays.length % RAY_SIZE !== 0) {
     refuse('raycastBatch rays', rays, 'a Float32Array or Float64Array of six numbers a ray: origin, then direction');
   }
   if (ArrayBuffer.isView(results)) refuse('raycastBatch results', results, 'an object of arrays, as { distances }');
@@ -57,7 +50,7 @@ export function checkBatch(rays: Float32Array | Float64Array, results: RayResult
     const { key, size, kinds } = RESULTS[i];
     const array = results[key];
     const length = (size * rays.length) / RAY_SIZE;
-    if (array === undefined ? key !== 'distances' : isOneOf(array, kinds) && array.length >= length) continue;
+    if (array === undefined ? key !== 'distances' : isTypedArray(array, kinds) && array.length >= length) continue;
     const expected = `a ${kinds.map(({ name }) => name).join(' or ')} of at least ${length} numbers`;
     refuse(`raycastBatch results.${key}`, array, expected);
   }

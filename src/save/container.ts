@@ -1,5 +1,6 @@
 /** The outside of a save: a header that guards it, and named sections. docs/save-format.md is the specification. */
 
+import { isBuffer } from '../input/arrays';
 import { PhysicsError, refuse } from '../input/error';
 
 const FORMAT_VERSION = 1;
@@ -105,7 +106,7 @@ function checkHeader(bytes: Uint8Array, view: DataView): void {
 
 function readBytes(value: unknown): Uint8Array {
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (isBuffer(value)) return new Uint8Array(value);
   return refuse('bytes', value, 'the Uint8Array that saveWorld returned, or its ArrayBuffer');
 }
 

@@ -1,4 +1,4 @@
-import { PhysicsError, refuse } from '../input/error';
+import { markAsOwn, PhysicsError, refuse } from '../input/error';
 import { Snapshot } from '../memory/snapshot';
 import { Stage, type WorldContext } from './context';
 import { checkMadeByEngine } from './entity';
@@ -8,6 +8,10 @@ export class Checkpoint {
   /** The world's `stepCount` at that moment. */
   readonly stepCount: number = 0;
   private readonly snapshot = new Snapshot();
+
+  static {
+    markAsOwn(Checkpoint);
+  }
 
   private constructor(private readonly context: WorldContext) {
     checkMadeByEngine(context, 'world.checkpoint()');

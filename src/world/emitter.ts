@@ -1,4 +1,4 @@
-import { refuse } from '../input/error';
+import { markAsOwn, refuse } from '../input/error';
 import { suggest } from '../input/options';
 import { readFunction } from '../input/scalars';
 import type { WorldContext } from './context';
@@ -19,11 +19,18 @@ export abstract class Emitter<Events> {
   private subscriptions: Map<PropertyKey, readonly Subscription[]> | null = null;
 
   static {
+    markAsOwn(Emitter);
     Object.defineProperties(Emitter.prototype, {
       // Reactive frameworks such as Vue leave a tagged object as it is. A proxy of a handle is not that handle.
       [Symbol.toStringTag]: {
         get(this: Emitter<unknown>) {
           return this.noun;
+        },
+      },
+      // three.js clones `userData` by way of JSON, which would otherwise go round in circles.
+      toJSON: {
+        value(this: Emitter<unknown> & { id?: number }) {
+          return { kind: this.noun, id: this.id };
         },
       },
       // Node's console would otherwise print the whole engine.

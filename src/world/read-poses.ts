@@ -1,4 +1,5 @@
 import { getBodyPose, getRenderPose } from '../dynamics/bodies/poses';
+import { FLOATS, isTypedArray } from '../input/arrays';
 import { refuse } from '../input/error';
 import { checkOptions } from '../input/options';
 import { readBoolean } from '../input/scalars';
@@ -32,7 +33,7 @@ export function readPoses(
   const interpolates = options?.interpolate !== undefined && readBoolean(options.interpolate, 'interpolate');
   if (!Array.isArray(bodies)) refuse('bodies', bodies, 'an array of bodies');
   const length = POSE_LENGTH * bodies.length;
-  if (!Array.isArray(out) && !((out instanceof Float32Array || out instanceof Float64Array) && out.length >= length)) {
+  if (!Array.isArray(out) && !(isTypedArray(out, FLOATS) && out.length >= length)) {
     refuse('out', out, `an array, Float32Array or Float64Array with room for ${length} numbers`);
   }
   const { handles } = context.bodies;

@@ -3,6 +3,7 @@
  * support function; surfaces of triangles; and the half-space. Shapes are immutable and belong to no world.
  */
 
+import { markAsOwn } from '../../input/error';
 import { Bounds } from '../../math/bounds';
 import type { IntList } from '../../math/int-list';
 import type { Pose } from '../../math/pose';
@@ -41,6 +42,10 @@ export abstract class Shape {
   abstract readonly kind: ShapeKind;
   /** @internal In the shape's own space. Always finite: a plane's reach to the limit on coordinates. */
   readonly bounds = new Bounds();
+
+  static {
+    markAsOwn(Shape);
+  }
 
   /** @internal */
   constructor(volume = 0) {

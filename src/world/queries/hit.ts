@@ -1,4 +1,4 @@
-import { refuse } from '../../input/error';
+import { markAsOwn, refuse } from '../../input/error';
 import type { Vector } from '../../input/vectors';
 import type { Vec3 } from '../../math/vec3';
 import type { ColliderHit, HitList } from '../../query/hit-list';
@@ -37,6 +37,10 @@ class BlankHit implements Hit {
   triangleIndex = -1;
   barycentric = blankVector();
   startsInside = false;
+
+  static {
+    markAsOwn(BlankHit);
+  }
 }
 
 /** Makes a hit to pass as a query's `out`, which then allocates nothing. It means nothing until a query has filled it. */
