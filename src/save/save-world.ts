@@ -17,7 +17,7 @@ export interface SaveOptions {
   caches?: boolean;
   /**
    * Returns what to keep as an object's `userData`, or undefined for nothing. It may not edit the world, and may be given
-   * a removed object that is owed an exit. Default: all of it.
+   * a removed object that is owed an exit. Default: all of it, unless it is a three.js object.
    */
   userData?: (object: Entity) => unknown;
 }
@@ -27,7 +27,8 @@ const READERS = {
   userData: (value: unknown, name: string) => readFunction(value as (object: Entity) => unknown, name),
 };
 
-const allUserData = (object: Entity) => object.userData;
+/** The three.js add-on puts meshes there, whose JSON would hold every vertex and every image. */
+const defaultUserData = ({ userData }: Entity) => (userData?.isObject3D ? undefined : userData);
 
 /**
  * Writes a world to bytes that this release and every later one can open with {@link loadWorld}. `userData` is kept as
@@ -35,7 +36,7 @@ const allUserData = (object: Entity) => object.userData;
  */
 export function saveWorld(world: World, options: SaveOptions = {}): Uint8Array {
   if (!(world instanceof World)) refuse('world', world, 'a World');
-  const { caches = true, userData = allUserData } = readOptions(options, 'saveWorld', READERS);
+  const { caches = true, userData = defaultUserData } = readOptions(options, 'saveWorld', READERS);
   const { context } = world;
   context.checkEditable();
   if (context.stage === Stage.Simulating) {

@@ -1,9 +1,12 @@
-import { type Body, type BodyOptions, type ColliderOptions, PhysicsError, type World } from 'ballast-physics';
+import type { Body, BodyOptions, ColliderOptions, World } from 'ballast-physics';
 import { Matrix4, type Mesh, type Object3D } from 'three';
 import { checkObject, nameOf, refuse, refuseScale } from './errors';
-import { FITS, type Fit, type FittedShape, fitShape } from './fit';
+import { FITS, type Fit } from './fit';
+import { fitPieces } from './fit-pieces';
 import { type Frame, splitMatrix, UNIT_SCALE } from './frame';
-import { appendTriangles, findParts, geometryKey, isDoubleSided, type Part, type Triangles } from './parts';
+import { checkReadable, findParts, type Part } from './parts';
+import { type Piece, splitBySides, splitIntoPieces } from './pieces';
+import { updateModel } from './world-matrices';
 
 /** How meshes become shapes. */
 export interface FitOptions {
@@ -23,13 +26,10 @@ export type ObjectCollidersOptions = FitOptions & Omit<ColliderOptions, Placemen
 /** What {@link createBodyFromObject} takes: the options of a body and of its colliders, less the shape and the pose. */
 export type ObjectBodyOptions = FitOptions & Omit<BodyOptions, Placement>;
 
-/** Instances whose stretches agree to this many decimals share a shape. Their matrices are single precision. */
-const STRETCH_DECIMALS = 5;
-
 /**
  * Describes a collider for every mesh and instance under `object`, for a body at the object's world position and
  * rotation. All scale is baked into the shapes. `fit` defaults to `'mesh'`, and each collider's `userData` to the mesh
- * that it came from (to `object`, when merged).
+ * that it came from: to the group of a glTF mesh that has several materials, and to `object` when merged.
  */
 export function collidersFromObject(object: Object3D, options: ObjectCollidersOptions = {}): ColliderOptions[] {
   const { fit = 'mesh', merge = false, doubleSided, ...shared } = options;
@@ -38,31 +38,43 @@ export function collidersFromObject(object: Object3D, options: ObjectCollidersOp
       refuse(`'${key}' is taken from the object. Leave the option out.`);
   }
   if (typeof merge !== 'boolean') refuse(`merge must be true or false, but it is ${merge}.`);
+  if (doubleSided !== undefined && typeof doubleSided !== 'boolean') {
+    refuse(`doubleSided must be true or false, but it is ${doubleSided}.`);
+  }
   const body = frameOf(object);
   const toBody = new Matrix4().compose(body.position, body.rotation, UNIT_SCALE).invert();
 
+  const pieces = [...groupByFit(object, fit)].flatMap(([fit, parts]): Piece[] => {
+    // A surface needs no inside, unless it is a trigger, so each of its materials keeps a collider of its own.
+    const whole = merge
+      ? [{ parts, source: object, fit, doubleSided: false }]
+      : splitIntoPieces(parts, fit, object, fit !== 'mesh' || shared.isTrigger === true);
+    if (fit !== 'mesh') return whole;
+    return doubleSided === undefined ? whole.flatMap(splitBySides) : whole.map((piece) => ({ ...piece, doubleSided }));
+  });
+  if (pieces.length === 0) refuse(`There are no triangles to make colliders from under ${nameOf(object)}.`);
+
+  return fitPieces(pieces, toBody, merge).map(({ shape, position, rotation, source }) => ({
+    ...shared,
+    shape,
+    position: position.toArray(),
+    rotation: rotation.toArray(),
+    userData: shared.userData ?? source,
+  }));
+}
+
+function groupByFit(object: Object3D, fit: NonNullable<FitOptions['fit']>): Map<Fit, Part[]> {
   const partsByFit = new Map<Fit, Part[]>();
   for (const part of findParts(object)) {
     const chosen = typeof fit === 'function' ? fit(part.mesh) : fit;
-    // A scale of 0 is the usual way to hide an instance.
-    if (chosen === null || part.matrix.determinant() === 0) continue;
+    if (chosen === null) continue;
     if (!FITS.includes(chosen)) {
       refuse(`fit must be one of ${FITS.join(', ')}, but for ${nameOf(part.mesh)} it is '${chosen}'.`);
     }
+    checkReadable(part.mesh);
     if (!partsByFit.get(chosen)?.push(part)) partsByFit.set(chosen, [part]);
   }
-  if (partsByFit.size === 0) refuse(`There are no triangles to make colliders from under ${nameOf(object)}.`);
-
-  const fitter = merge ? fitTogether : fitEach;
-  return [...partsByFit]
-    .flatMap(([chosen, parts]) => fitter(parts, { object, toBody, fit: chosen, doubleSided }))
-    .map(({ shape, position, rotation, source }) => ({
-      ...shared,
-      shape,
-      position: position.toArray(),
-      rotation: rotation.toArray(),
-      userData: shared.userData ?? source,
-    }));
+  return partsByFit;
 }
 
 /**
@@ -93,59 +105,6 @@ export function createBodyFromObject(world: World, object: Object3D, options: Ob
 /** Also brings every world matrix above and below `object` up to date. */
 function frameOf(object: Object3D): Frame {
   checkObject(object);
-  object.parent?.updateWorldMatrix(true, false);
-  object.updateMatrixWorld(true);
+  updateModel(object);
   return splitMatrix(object.matrixWorld, object) ?? refuseScale(object);
-}
-
-interface Job {
-  object: Object3D;
-  toBody: Matrix4;
-  fit: Fit;
-  doubleSided?: boolean;
-}
-
-/** In the body's space. */
-type PlacedShape = FittedShape & { source: Object3D };
-
-const noTriangles = (): Triangles => ({ vertices: [], indices: [] });
-
-function fitTogether(parts: Part[], { object, toBody, fit, doubleSided }: Job): PlacedShape[] {
-  const triangles = noTriangles();
-  for (const part of parts) appendTriangles(part, toBody.clone().multiply(part.matrix), triangles);
-  const bothSides = doubleSided ?? parts.some(({ mesh }) => isDoubleSided(mesh));
-  return [{ ...fitNamed(triangles, fit, bothSides, object), source: object }];
-}
-
-function fitEach(parts: Part[], { toBody, fit, doubleSided }: Job): PlacedShape[] {
-  const shapes = new Map<string, FittedShape>();
-  return parts.map((part) => {
-    const { mesh } = part;
-    const frame = splitMatrix(part.matrix, mesh) ?? refuseScale(mesh);
-    const bothSides = doubleSided ?? isDoubleSided(mesh);
-    const scale = frame.stretch.getMaxScaleOnAxis();
-    const proportions = frame.stretch.elements.map((x) => Number((x / scale).toFixed(STRETCH_DECIMALS)));
-    const key = [geometryKey(part), bothSides, scale.toExponential(STRETCH_DECIMALS), proportions.slice(0, -1)].join();
-    const fitted =
-      shapes.get(key) ?? fitNamed(appendTriangles(part, frame.stretch, noTriangles()), fit, bothSides, mesh);
-    shapes.set(key, fitted);
-
-    const local = new Matrix4().compose(frame.position, frame.rotation, UNIT_SCALE).premultiply(toBody);
-    return {
-      shape: fitted.shape,
-      position: fitted.position.clone().applyMatrix4(local),
-      rotation: frame.rotation.setFromRotationMatrix(local).multiply(fitted.rotation),
-      source: mesh,
-    };
-  });
-}
-
-/** Says which mesh was at fault, since a model may hold thousands. */
-function fitNamed(triangles: Triangles, fit: Fit, doubleSided: boolean, source: Object3D): FittedShape {
-  try {
-    return fitShape(triangles, fit, doubleSided);
-  } catch (error) {
-    if (!(error instanceof PhysicsError)) throw error;
-    throw new PhysicsError(error.code, `Cannot fit a ${fit} to ${nameOf(source)}: ${error.message}`);
-  }
 }

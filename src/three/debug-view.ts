@@ -53,6 +53,23 @@ export class DebugView extends LineSegments<BufferGeometry, LineBasicMaterial> {
     this.geometry.setDrawRange(0, 2 * count);
   }
 
+  /** Another view of the same world. */
+  override clone(recursive?: boolean): this {
+    return new (this.constructor as new (world: World) => this)(this.world).copy(this, recursive);
+  }
+
+  /** Takes on the world, the options and the look of `source`. Each view keeps its own geometry and material. */
+  override copy(source: this, recursive?: boolean): this {
+    const { geometry, material } = this;
+    super.copy(source, recursive);
+    this.geometry = geometry;
+    this.material = material.copy(source.material);
+    this.world = source.world;
+    this.options = { ...source.options };
+    this.update();
+    return this;
+  }
+
   /** Picking passes through it. */
   override raycast(): void {}
 

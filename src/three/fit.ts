@@ -1,8 +1,8 @@
 /** Turns triangles into a shape. A primitive lies along the axes of the triangles' space, and holds every vertex. */
 
 import { box, capsule, convexHull, cylinder, type Shape, sphere, triangleMesh } from 'ballast-physics';
-import { Box3, Quaternion, Vector3 } from 'three';
-import type { Triangles } from './parts';
+import { Box3, Quaternion, Triangle, Vector3 } from 'three';
+import type { Triangles } from './triangles';
 
 export const FITS = ['mesh', 'hull', 'box', 'sphere', 'capsule', 'cylinder'] as const;
 
@@ -16,7 +16,7 @@ export interface FittedShape {
   rotation: Quaternion;
 }
 
-/** Metres. A primitive round a flat mesh is this thick, since a solid needs a volume. */
+/** Metres. A solid round a flat mesh is this thick, since it needs a volume. */
 const LEAST_THICKNESS = 0.001;
 
 const UP = new Vector3(0, 1, 0);
@@ -46,6 +46,23 @@ export function fitShape({ vertices, indices }: Triangles, fit: Fit, doubleSided
   const candidates = AXES.map((axis) => ({ axis, shape: fitAlong(axis, points, fit) }));
   const { axis, shape } = candidates.reduce((best, next) => (next.shape.volume < best.shape.volume ? next : best));
   return { shape, position, rotation: rotation.setFromUnitVectors(UP, axis) };
+}
+
+/** The hull of flat triangles, given a thickness. Null if they have no area either. */
+export function fitPlate({ vertices, indices }: Triangles): FittedShape | null {
+  const points = Array.from({ length: vertices.length / 3 }, (_, i) => new Vector3().fromArray(vertices, 3 * i));
+  const largest = new Triangle();
+  const triangle = new Triangle();
+  for (let i = 0; i < indices.length; i += 3) {
+    triangle.setFromPointsAndIndices(points, indices[i], indices[i + 1], indices[i + 2]);
+    if (triangle.getArea() > largest.getArea()) largest.copy(triangle);
+  }
+  if (largest.getArea() === 0) return null;
+  const normal = largest.getNormal(new Vector3());
+  const faces = [-0.5, 0.5].flatMap((side) =>
+    points.map((point) => point.clone().addScaledVector(normal, side * LEAST_THICKNESS)),
+  );
+  return { shape: convexHull({ points: faces }), position: new Vector3(), rotation: new Quaternion() };
 }
 
 const reach = (points: Vector3[], measure: (point: Vector3) => number): number =>

@@ -19,8 +19,8 @@ export interface Frame {
 
 export const UNIT_SCALE = new Vector3(1, 1, 1);
 
-/** Splits `matrix`, the world matrix of `object` or of one of its instances. Returns null if it has a scale of 0. */
-export function splitMatrix(matrix: Matrix4, object: Object3D): Frame | null {
+/** Splits `matrix`: if `object` is given, its world matrix or that of one of its instances. Returns null if it has a scale of 0. */
+export function splitMatrix(matrix: Matrix4, object: Object3D | null = null): Frame | null {
   if (!(Math.abs(matrix.determinant()) > 0)) return null;
   const [x, y, z] = [0, 1, 2].map((column) => new Vector3().setFromMatrixColumn(matrix, column));
   for (let link: Object3D | null = object; link; link = link.parent) {

@@ -1,103 +1,141 @@
-/** Finds everything that three.js draws as triangles under an object, and reads those triangles out. */
+/** Finds everything that three.js draws as triangles under an object. */
 
 import {
-  BackSide,
   type BatchedMesh,
-  DoubleSide,
   type InstancedMesh,
+  type LOD,
+  type Material,
   Matrix4,
-  type Mesh,
+  Mesh,
   type Object3D,
-  Vector3,
+  type Side,
+  type SkinnedMesh,
 } from 'three';
+import { nameOf, refuse } from './errors';
 
-/** One drawn copy of some triangles: a mesh, or an instance of one. */
-export interface Part {
-  mesh: Mesh;
-  /** To world space. */
-  matrix: Matrix4;
-  /** The run of the geometry's index (or of its vertices, if it has none) that is drawn. */
+/** A stretch of a geometry's index, or of its vertices if it has none. */
+interface Range {
   start: number;
   count: number;
 }
 
-export interface Triangles {
-  vertices: number[];
-  indices: number[];
+/** Whole triangles that are drawn with one material. */
+export interface Run extends Range {
+  side: Side;
+}
+
+/** One drawn copy of some triangles: a mesh, or an instance of one. */
+export interface Part {
+  mesh: Mesh;
+  /** What gives its vertices: `mesh`, or a stand-in that has one instance's morphs. */
+  posed: Mesh;
+  /** To world space. */
+  matrix: Matrix4;
+  /** Where its draw range starts. */
+  start: number;
+  /** In the order of their starts. There is at least one. */
+  runs: Run[];
 }
 
 /** World matrices must be up to date. */
-export function findParts(root: Object3D): Part[] {
-  const parts: Part[] = [];
-  root.traverse((object) => {
-    const mesh = object as Mesh;
-    if (!mesh.isMesh || !mesh.geometry.attributes.position) return;
-    for (const part of partsOf(mesh)) if (part.count >= 3) parts.push(part);
-  });
-  return parts;
+export function* findParts(object: Object3D): Generator<Part> {
+  if (isSurface(object)) {
+    for (const { range, ...copy } of copiesOf(object)) {
+      const runs = runsOf(object, range);
+      // A scale of 0 is the usual way to hide an instance.
+      if (runs.length === 0 || copy.matrix.determinant() === 0) continue;
+      yield { mesh: object, ...copy, start: range.start, runs };
+    }
+  }
+  const coarserLevels = (object as LOD).isLOD ? (object as LOD).levels.slice(1).map((level) => level.object) : [];
+  for (const child of object.children) if (!coarserLevels.includes(child)) yield* findParts(child);
 }
 
-function* partsOf(mesh: Mesh): Generator<Part> {
-  const { index, attributes, drawRange } = mesh.geometry;
-  const { start } = drawRange;
-  const count = Math.min(drawRange.count, (index ?? attributes.position).count - start);
-  const instanceMatrix = (i: number) =>
-    (mesh as InstancedMesh).getMatrixAt(i, new Matrix4()).premultiply(mesh.matrixWorld);
+/** The marks of three.js's add-ons whose triangles are only a template, which a shader lays out on the screen. */
+const SCREEN_SPACE_MARKS = ['isLineSegmentsGeometry', 'isLensflare', 'isLensflareMesh', 'isGaussianSplat'];
+
+function isSurface(object: Object3D): object is Mesh {
+  const { isMesh, geometry } = object as Mesh;
+  if (!isMesh || !geometry.attributes.position) return false;
+  return !SCREEN_SPACE_MARKS.some((mark) => mark in object || mark in geometry);
+}
+
+function* copiesOf(mesh: Mesh): Generator<Pick<Part, 'posed' | 'matrix'> & { range: Range }> {
+  const range = mesh.geometry.drawRange;
+  const instanceMatrix = (id: number) => {
+    const matrix = new Matrix4();
+    (mesh as InstancedMesh).getMatrixAt(id, matrix);
+    return matrix.premultiply(mesh.matrixWorld);
+  };
 
   if ((mesh as BatchedMesh).isBatchedMesh) {
     const batch = mesh as BatchedMesh;
-    for (const id of instanceIds(batch)) {
+    for (const id of shownInstances(batch)) {
       const range = batch.getGeometryRangeAt(batch.getGeometryIdAt(id));
-      if (range) yield { mesh, matrix: instanceMatrix(id), start: range.start, count: range.count };
+      if (range) yield { posed: mesh, matrix: instanceMatrix(id), range };
     }
   } else if ((mesh as InstancedMesh).isInstancedMesh) {
-    for (let i = 0; i < mesh.count; i++) yield { mesh, matrix: instanceMatrix(i), start, count };
-  } else yield { mesh, matrix: mesh.matrixWorld, start, count };
+    const instances = mesh as InstancedMesh;
+    for (let id = 0; id < Math.min(instances.count, instances.instanceMatrix.count); id++) {
+      yield { posed: poseInstance(instances, id), matrix: instanceMatrix(id), range };
+    }
+  } else yield { posed: mesh, matrix: mesh.matrixWorld, range };
 }
 
-/** A batch does not list its instances; it only throws when asked about one that was deleted. */
-function instanceIds(batch: BatchedMesh): number[] {
-  const ids: number[] = [];
-  for (let id = 0; id < batch.maxInstanceCount && ids.length < batch.instanceCount; id++) {
+/** A batch does not list its instances. Asked about a deleted one, r170 answers -1 and later releases throw. */
+function* shownInstances(batch: BatchedMesh): Generator<number> {
+  const exists = (id: number) => {
     try {
-      batch.getGeometryIdAt(id);
-      ids.push(id);
-    } catch {}
+      return batch.getGeometryIdAt(id) >= 0;
+    } catch {
+      return false;
+    }
+  };
+  for (let id = 0, found = 0; id < batch.maxInstanceCount && found < batch.instanceCount; id++) {
+    if (!exists(id)) continue;
+    found++;
+    if (batch.getVisibleAt(id)) yield id;
   }
-  return ids;
 }
 
-const materialsOf = (mesh: Mesh) => [mesh.material].flat();
+function poseInstance(instances: InstancedMesh, id: number): Mesh {
+  if (!instances.morphTexture || !instances.geometry.morphAttributes.position) return instances;
+  const standIn = new Mesh(instances.geometry, instances.material);
+  instances.getMorphAt(id, standIn);
+  return standIn;
+}
 
-export const isDoubleSided = (mesh: Mesh): boolean => materialsOf(mesh).some(({ side }) => side === DoubleSide);
+/** With a list of materials three.js draws the geometry's groups, and only those that have a material. */
+function runsOf({ geometry, material }: Mesh, range: Range): Run[] {
+  const materials: (Material | undefined)[] = [material].flat();
+  const groups = Array.isArray(material) ? geometry.groups : [{ start: 0, count: Infinity, materialIndex: 0 }];
+  const last = Math.min(range.start + range.count, (geometry.index ?? geometry.attributes.position).count);
+  const runs: Run[] = [];
+  for (const group of groups) {
+    const side = materials[group.materialIndex ?? 0]?.side;
+    const start = Math.max(group.start, range.start);
+    const count = 3 * Math.floor((Math.min(group.start + group.count, last) - start) / 3);
+    if (side !== undefined && count > 0) runs.push({ start, count, side });
+  }
+  return runs.sort((a, b) => a.start - b.start);
+}
 
-const isInsideOut = (mesh: Mesh): boolean => materialsOf(mesh).every(({ side }) => side === BackSide);
+/** Throws unless three.js can give the mesh's vertices. */
+export function checkReadable(mesh: Mesh): void {
+  const { index, attributes } = mesh.geometry;
+  if (!attributes.position.array || (index && !index.array)) {
+    refuse(
+      `The geometry of ${nameOf(mesh)} is only on the graphics card. Make its colliders before freeing its arrays.`,
+    );
+  }
+  const { isSkinnedMesh, skeleton } = mesh as SkinnedMesh;
+  if (isSkinnedMesh && !(skeleton && attributes.skinIndex && attributes.skinWeight)) {
+    refuse(`There is no skeleton, or there are no skin weights, in ${nameOf(mesh)}. Bind it first.`);
+  }
+}
 
 /** Equal for two parts whose triangles are the same in their own spaces. */
-export function geometryKey({ mesh, start, count }: Part): string {
-  const isDeformed = 'skeleton' in mesh || mesh.morphTargetInfluences !== undefined;
-  return [isDeformed ? mesh.uuid : mesh.geometry.uuid, start, count, isInsideOut(mesh)].join();
-}
-
-/** Adds a part's triangles to `out`, as posed by its bones and morphs, and with the side that is drawn as the front. */
-export function appendTriangles({ mesh, start, count }: Part, transform: Matrix4, out: Triangles): Triangles {
-  const { index } = mesh.geometry;
-  const order = transform.determinant() < 0 !== isInsideOut(mesh) ? [0, 2, 1] : [0, 1, 2];
-  // Only the vertices in use are copied: a geometry may hold those of other parts too.
-  const copies = new Map<number, number>();
-  const point = new Vector3();
-  for (let first = start; first + 3 <= start + count; first += 3) {
-    for (const corner of order) {
-      const vertex = index ? index.getX(first + corner) : first + corner;
-      let copy = copies.get(vertex);
-      if (copy === undefined) {
-        copy = out.vertices.length / 3;
-        copies.set(vertex, copy);
-        mesh.getVertexPosition(vertex, point).applyMatrix4(transform);
-        out.vertices.push(point.x, point.y, point.z);
-      }
-      out.indices.push(copy);
-    }
-  }
-  return out;
+export function geometryKey({ mesh, posed, start, runs }: Part): string {
+  const source = (mesh as SkinnedMesh).isSkinnedMesh ? `skin ${mesh.id}` : mesh.geometry.id;
+  return [source, posed.morphTargetInfluences, start, runs.map((run) => [run.start, run.count, run.side])].join(';');
 }

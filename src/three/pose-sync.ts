@@ -4,14 +4,15 @@
  *     world matrix = pose · offset · stretch
  *
  * where the stretch is the scale that it had in the world when it was added. Its local matrix is that, seen from its
- * parent. Under a parent that is scaled unevenly the result has shear, which a position, a quaternion and a scale
- * cannot hold, so then the matrix itself is written.
+ * parent.
  */
 
 import type { Body, RotationLike, VectorLike } from 'ballast-physics';
 import { type InstancedMesh, Matrix4, type Object3D, Quaternion, Vector3 } from 'three';
 import { checkObject, nameOf, refuse, refuseScale } from './errors';
 import { splitMatrix, UNIT_SCALE } from './frame';
+import { Placement } from './placement';
+import { updateAncestry, updateOwnMatrix } from './world-matrices';
 
 /** A body or a character. */
 export type PoseSource = Pick<Body, 'getRenderPosition' | 'getRenderRotation' | 'isRemoved'>;
@@ -32,15 +33,16 @@ interface Binding {
   rotation: Quaternion;
 }
 
+interface ObjectBinding extends Binding {
+  placement: Placement;
+}
+
 /** What one update has found out about an object in whose space poses are written. */
 interface Space {
   update: number;
   fromWorld: Matrix4;
   hasMoved: boolean;
 }
-
-/** A matrix counts as rigid if the products of its columns are this near to those of a rotation. */
-const RIGID_TOLERANCE = 1e-6;
 
 const matrix = new Matrix4();
 const product = new Matrix4();
@@ -55,7 +57,7 @@ const rotation = new Quaternion();
  *     sync.update();
  */
 export class PoseSync {
-  private readonly objects = new Map<Object3D, Binding>();
+  private readonly objects = new Map<Object3D, ObjectBinding>();
   private readonly instances = new Map<InstancedMesh, Map<number, Binding>>();
   private readonly spaces = new WeakMap<Object3D, Space>();
   private updates = 0;
@@ -66,9 +68,11 @@ export class PoseSync {
    */
   add(source: PoseSource, object: Object3D, offset: PoseOffset = {}): void {
     checkObject(object);
-    object.updateWorldMatrix(true, false);
+    updateAncestry(object);
     const { stretch } = splitMatrix(object.matrixWorld, object) ?? refuseScale(object);
-    this.objects.set(object, bind(source, offset, stretch.scale(UNIT_SCALE.clone().divide(object.scale))));
+    const binding = bind(source, offset, stretch.scale(UNIT_SCALE.clone().divide(object.scale)));
+    this.release(object);
+    this.objects.set(object, { ...binding, placement: new Placement(object, binding.attachment) });
   }
 
   /** The same as {@link add}, for instance number `index` of `mesh`. */
@@ -79,7 +83,7 @@ export class PoseSync {
     if (!Number.isInteger(index) || index < 0 || index >= capacity) {
       refuse(`index must be a whole number from 0 to ${capacity - 1}, but it is ${index}.`);
     }
-    mesh.updateWorldMatrix(true, false);
+    updateAncestry(mesh);
     mesh.getMatrixAt(index, matrix);
     const { stretch } =
       splitMatrix(matrix.premultiply(mesh.matrixWorld), mesh) ?? refuseScale(mesh, `instance ${index} of `);
@@ -93,7 +97,7 @@ export class PoseSync {
       this.instances.get(object as InstancedMesh)?.delete(index);
       return;
     }
-    this.objects.delete(object);
+    this.release(object);
     this.instances.delete(object as InstancedMesh);
   }
 
@@ -104,21 +108,21 @@ export class PoseSync {
     for (const [mesh, bindings] of this.instances) this.placeInstances(mesh, bindings);
   }
 
+  private release(object: Object3D): void {
+    this.objects.get(object)?.placement.release();
+    this.objects.delete(object);
+  }
+
   private place(object: Object3D): void {
     const binding = this.objects.get(object);
     if (!binding) return;
     if (binding.source.isRemoved) {
-      this.objects.delete(object);
+      this.release(object);
       return;
     }
     const fromWorld = object.parent && this.spaceOf(object.parent).fromWorld;
     readPose(binding);
-    const local = composeLocal(binding, fromWorld);
-    object.position.setFromMatrixPosition(local);
-    if (isRigid(local) && !object.pivot) object.quaternion.setFromRotationMatrix(local);
-    else object.matrixAutoUpdate = false;
-    object.matrix.copy(local).scale(object.scale);
-    object.matrixWorldNeedsUpdate = true;
+    binding.placement.write(composeLocal(binding, fromWorld));
   }
 
   /** A mesh whose instances are all at rest is not sent to the graphics card again. */
@@ -146,8 +150,7 @@ export class PoseSync {
     if (space?.update === this.updates) return space;
     if (object.parent) this.spaceOf(object.parent);
     this.place(object);
-    object.matrixWorldNeedsUpdate = true;
-    object.updateWorldMatrix(false, false);
+    updateOwnMatrix(object);
     if (!space) {
       space = { update: 0, fromWorld: new Matrix4(), hasMoved: true };
       this.spaces.set(object, space);
@@ -194,14 +197,4 @@ function readPose(binding: Binding): boolean {
 function composeLocal(binding: Binding, fromWorld: Matrix4 | null): Matrix4 {
   matrix.compose(binding.position, binding.rotation, UNIT_SCALE).multiply(binding.attachment);
   return fromWorld ? matrix.premultiply(fromWorld) : matrix;
-}
-
-function isRigid(candidate: Matrix4): boolean {
-  const { elements } = product.copy(candidate).transpose().multiply(candidate);
-  for (let column = 0; column < 3; column++) {
-    for (let row = 0; row <= column; row++) {
-      if (Math.abs(elements[4 * column + row] - (row === column ? 1 : 0)) > RIGID_TOLERANCE) return false;
-    }
-  }
-  return candidate.determinant() > 0;
 }

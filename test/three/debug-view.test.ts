@@ -34,3 +34,17 @@ test('moving a debug view changes its origin, and not where its lines are drawn'
   view.dispose();
   expect(view.parent).toBeNull();
 });
+
+test('a scene with a debug view can be cloned, and the two views are independent', () => {
+  const world = new World();
+  world.createBody({ shape });
+  const view = new DebugView(world, { bounds: true });
+  view.material.depthTest = true;
+  const [copy] = new Scene().add(view).clone().children;
+  expect([copy.geometry.drawRange.count, copy.material.depthTest]).toEqual([48, true]);
+  expect(copy.material).not.toBe(view.material);
+  copy.options.bounds = false;
+  copy.update();
+  view.update();
+  expect([copy, view].map(({ geometry }) => geometry.drawRange.count)).toEqual([24, 48]);
+});

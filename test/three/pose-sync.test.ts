@@ -8,12 +8,18 @@ import { cornersOf, nest, SCALINGS, scramble } from './helpers';
 const geometry = new BoxGeometry(1, 2, 3);
 const shape = box({ size: [1, 2, 3] });
 
+function instanceMatrix(mesh, index) {
+  const matrix = new Matrix4();
+  if (index !== undefined) mesh.getMatrixAt(index, matrix);
+  return matrix;
+}
+
 /** Where the renderer would draw the corners of a mesh, or of one of its instances. */
 function drawn(mesh, index?) {
   let root = mesh;
   while (root.parent) root = root.parent;
   root.updateMatrixWorld();
-  const instance = index === undefined ? new Matrix4() : mesh.getMatrixAt(index, new Matrix4());
+  const instance = instanceMatrix(mesh, index);
   return cornersOf(geometry, instance.premultiply(mesh.matrixWorld));
 }
 
@@ -67,7 +73,7 @@ describe.each(SCALINGS)('under a moving parent with scale %s', (scaling) => {
     mesh.parent.quaternion.fromArray(random.rotation());
     sync.update();
     expectCarried(body, local, drawn(mesh, 1));
-    expect(mesh.getMatrixAt(0, new Matrix4())).toEqual(new Matrix4());
+    expect(instanceMatrix(mesh, 0)).toEqual(new Matrix4());
   });
 });
 
@@ -156,4 +162,82 @@ test('bad input names its cause', () => {
   expect(() => sync.addInstance(body, instances, 2)).toThrow(/from 0 to 1/);
   body.remove();
   expect(() => sync.add(body, mesh)).toThrow(PhysicsError);
+});
+
+describe.each(SCALINGS)('among parents with scale %s', (scaling) => {
+  test('a mesh stays on its body, at its size, through every attach and add', () => {
+    for (let seed = 0; seed < 12; seed++) {
+      const random = new Random(seed);
+      const scene = new Group();
+      const parents = [scene, new Group(), ...[0, 1].map(() => scramble(new Group(), random, scaling))];
+      const mesh = scramble(new Mesh(geometry), random, 'mirrored');
+      if ('pivot' in mesh && seed % 3 === 0) mesh.pivot = new Vector3(...random.vector(1));
+      scene.add(mesh, ...parents.slice(1));
+      const world = new World();
+      const body = createBodyFromObject(world, mesh);
+      const local = drawn(mesh).map((corner) => body.getLocalPoint(corner));
+      const sync = new PoseSync();
+      sync.add(body, mesh);
+      for (let round = 0; round < 8; round++) {
+        for (let i = random.pick([1, 1, 2]); i > 0; i--) random.pick(parents)[random.pick(['attach', 'add'])](mesh);
+        parents[2].quaternion.fromArray(random.rotation());
+        teleport(body, random);
+        sync.update();
+        expectCarried(body, local, drawn(mesh));
+      }
+      world.dispose();
+    }
+  });
+
+  test.each(['object', 'body'])('removing the %s hands the object back to its position and scale', (removed) => {
+    const random = new Random(5);
+    const mesh = nest(scramble(new Mesh(geometry), random, scaling), random, scaling);
+    const scale = mesh.scale.clone();
+    const body = createBodyFromObject(new World(), mesh);
+    const sync = new PoseSync();
+    for (let round = 0; round < 2; round++) {
+      sync.add(body, mesh);
+      teleport(body, random);
+      sync.update();
+    }
+    const place = body.getPosition(new Vector3());
+    if (removed === 'body') body.remove();
+    else sync.remove(mesh);
+    sync.update();
+    expect(mesh.getWorldPosition(new Vector3()).distanceTo(place)).toBeLessThan(1e-9);
+    expect(mesh.scale).toEqual(scale);
+    expect(Object.hasOwn(mesh, 'applyMatrix4')).toBe(false);
+    mesh.position.set(0, 0, 0);
+    expect(mesh.getWorldPosition(new Vector3())).toEqual(mesh.parent.getWorldPosition(new Vector3()));
+  });
+});
+
+test('a scale that is set just before or after a change of parent counts', () => {
+  const body = new World().createBody({ shape });
+  const [scene, large] = [new Group(), new Group()];
+  large.scale.setScalar(4);
+  const sync = new PoseSync();
+  const mesh = new Mesh(geometry);
+  sync.add(body, mesh);
+  const steps = [
+    () => [mesh.scale.multiplyScalar(2), mesh.updateMatrixWorld(), scene.add(mesh)],
+    () => [large.attach(mesh), mesh.scale.multiplyScalar(2)],
+    () => [mesh.scale.multiplyScalar(2), scene.add(mesh)],
+  ];
+  const widths = steps.map((step) => {
+    step();
+    sync.update();
+    return 2 * drawn(mesh)[0].x;
+  });
+  expect(widths).toEqual([2, 4, 8]);
+});
+
+test('an object whose matrices are managed by hand follows too, and stays so', () => {
+  const body = new World().createBody({ shape, position: [3, 0, 0] });
+  const mesh = Object.assign(new Mesh(geometry), { matrixAutoUpdate: false, matrixWorldAutoUpdate: false });
+  const sync = new PoseSync();
+  sync.add(body, mesh);
+  sync.update();
+  sync.remove(mesh);
+  expect([drawn(mesh)[0].x, mesh.matrixAutoUpdate]).toEqual([3.5, false]);
 });
