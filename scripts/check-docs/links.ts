@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { scenes } from '../../examples/scenes';
-import { ROOT } from '../consumer';
 import { type Page, type Problem, readPage } from './page';
 
 const PLAYGROUND = /^http:\/\/localhost:\d+\/[^#]*#(.+)/;
@@ -13,10 +12,10 @@ function faultOf(page: Page, target: string): string | undefined {
   if (/^[a-z][a-z+.-]*:/i.test(target)) return undefined;
   const [file, anchor] = decodeURI(target).split('#');
   const path = file ? posix.join(posix.dirname(page.path), file) : page.path;
-  if (path.startsWith('..') || !existsSync(join(ROOT, path))) return 'the project has no such file';
+  if (path.startsWith('..') || !existsSync(join(page.root, path))) return 'there is no such file';
   if (anchor === undefined) return undefined;
   if (!path.endsWith('.md')) return 'line numbers go stale, so link to the whole file';
-  return readPage(path).anchors.has(anchor) ? undefined : 'the page has no such heading';
+  return readPage(page.root, path).anchors.has(anchor) ? undefined : 'the page has no such heading';
 }
 
 export function checkLinks(page: Page): Problem[] {

@@ -17,7 +17,7 @@ const pages = [...readdirSync(ROOT), ...under('docs'), ...under('examples')]
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => path.endsWith('.md'))
   .filter((path) => positionals.length === 0 || positionals.some((prefix) => path.startsWith(prefix)))
-  .map(readPage);
+  .map((path) => readPage(ROOT, path));
 if (pages.length === 0) throw new Error(`There is no page under ${positionals.join(' or ')}.`);
 
 const project = createProject();

@@ -2,7 +2,6 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../consumer';
 
 export interface Block {
   /** Of the opening fence, from 1. */
@@ -14,7 +13,9 @@ export interface Block {
 }
 
 export interface Page {
-  /** From the project's root. */
+  /** The folder of the project, or of an installed package. */
+  root: string;
+  /** From `root`. */
   path: string;
   blocks: Block[];
   links: { line: number; target: string }[];
@@ -37,9 +38,9 @@ const anchorOf = (heading: string) =>
     .replace(/[^\p{L}\p{N}\s_-]/gu, '')
     .replace(/\s/g, '-');
 
-export function readPage(path: string): Page {
-  const page: Page = { path, blocks: [], links: [], anchors: new Set() };
-  const lines = readFileSync(join(ROOT, path), 'utf8').split(/\r?\n/);
+export function readPage(root: string, path: string): Page {
+  const page: Page = { root, path, blocks: [], links: [], anchors: new Set() };
+  const lines = readFileSync(join(root, path), 'utf8').split(/\r?\n/);
   for (let i = 0; i < lines.length; i++) {
     const line = i + 1;
     const opening = /^(\s*)(`{3,}|~{3,})\s*([^\s`]*)([^`]*)$/.exec(lines[i]);

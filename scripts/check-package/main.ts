@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { buildSync } from 'esbuild';
 import { createProject, linkPackages, ROOT, run } from '../consumer';
 import { type Check, checkInBrowser } from './browser';
+import { checkPackedLinks } from './links';
 import { checkSize } from './size';
 
 const { values } = parseArgs({ options: { 'no-git': { type: 'boolean' } } });
@@ -58,8 +59,10 @@ await check('attw', () => tool(packed, 'attw', tarball, '--profile', 'node16'));
 
 const project = await install(tarball);
 const hash = await node(project, 'import.js');
+await check('links', () => checkPackedLinks(join(project, 'node_modules', 'ballast-physics')));
 await check('import', () => assert.match(hash, /^[0-9a-f]{16}$/));
 await check('require', async () => assert.equal(await node(project, 'require.cjs'), hash));
+await check('import and require together', () => node(project, 'mixed.js').then(() => {}));
 await check('types', () => {
   copyFileSync(join(project, 'types.ts'), join(project, 'types.cts'));
   const options = ['--noEmit', '--strict', '--module', 'node16', '--lib', 'es2022'];
