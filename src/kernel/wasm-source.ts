@@ -1,7 +1,7 @@
 /** Blocks of WebAssembly memory, each with an instance of the embedded SIMD module. */
 
 import { PhysicsError } from '../input/error';
-import type { Block, BlockSource } from '../memory/memory';
+import { type Block, type BlockSource, hostRefusal } from '../memory/memory';
 import { directory, type Kernels } from './generated/interface';
 import { wasm } from './generated/wasm';
 import { PAGE_BYTES, unpack } from './unpack';
@@ -16,22 +16,15 @@ const MAX_SPARE_BYTES = 1 << 23;
 const spares: Block<Kernels>[] = [];
 let compiled: WebAssembly.Module | undefined;
 
+const USE_PORTABLE = "Pass kernels: portableKernels, from 'ballast-physics/portable', to the World.";
+
 function compile(): WebAssembly.Module {
   try {
     return new WebAssembly.Module(unpack(wasm));
   } catch (cause) {
-    const remedy = "Pass kernels: portableKernels, from 'ballast-physics/portable', to the World.";
-    throw new PhysicsError('unsupported', `WebAssembly SIMD cannot run here (${cause}). ${remedy}`);
-  }
-}
-
-function createMemory(bytes: number): WebAssembly.Memory {
-  const pages = Math.ceil(bytes / PAGE_BYTES);
-  try {
-    return new WebAssembly.Memory({ initial: pages, maximum: pages });
-  } catch (cause) {
-    const remedy = 'Call dispose() on the worlds that are no longer needed.';
-    throw new PhysicsError('limit', `The host refused another WebAssembly memory (${cause}). ${remedy}`);
+    // V8 sets aside gigabytes of addresses for each memory, so under a limit on those even the first one fails.
+    if (/(allocat.*|out of) memory/i.test(`${cause}`)) throw hostRefusal(cause, USE_PORTABLE);
+    throw new PhysicsError('unsupported', `WebAssembly SIMD cannot run here (${cause}). ${USE_PORTABLE}`);
   }
 }
 
@@ -42,7 +35,8 @@ export const wasmSource: BlockSource<Kernels> = {
     const spare = spares.findIndex(({ buffer }) => buffer.byteLength >= bytes);
     if (spare >= 0) return spares.splice(spare, 1)[0];
     compiled ??= compile();
-    const memory = createMemory(bytes);
+    const pages = Math.ceil(bytes / PAGE_BYTES);
+    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     const { exports } = new WebAssembly.Instance(compiled, { world: { memory } });
     return { buffer: memory.buffer, kernels: { ...exports } as unknown as Kernels };
   },

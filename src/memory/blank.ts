@@ -8,7 +8,12 @@ function giveOwnBuffer(region: Region, capacity = 1): boolean {
   return true;
 }
 
-const OUTSIDE_ANY_WORLD: Allocator = { add: giveOwnBuffer, enlarge: giveOwnBuffer, tryEnlarging: giveOwnBuffer };
+const OUTSIDE_ANY_WORLD: Allocator = {
+  add: giveOwnBuffer,
+  enlarge: giveOwnBuffer,
+  tryEnlarging: giveOwnBuffer,
+  demand: giveOwnBuffer,
+};
 
 /** The words of a record that `fill` has given its defaults. Copying them is far faster than filling each new record. */
 export function makeBlank(layout: Layout, fill: (table: Table, slot: number) => void): Int32Array {

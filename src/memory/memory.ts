@@ -10,7 +10,8 @@
  * together, such as bodies, colliders and proxies, grow in one move, and their spare room is never copied.
  */
 
-import { Budget, MAX_BYTES, MODEST_GROWTH, refuseMemory } from './budget';
+import { PhysicsError } from '../input/error';
+import { Budget, MAX_BYTES, MODEST_GROWTH } from './budget';
 import { LANES, LINE_WORDS, roundUp } from './record';
 import type { Allocator, Region } from './region';
 import { Table } from './table';
@@ -25,7 +26,7 @@ export interface Block<Kernels> {
 export interface BlockSource<Kernels> {
   /** The regions that the kernels use. Word i of the directory holds the byte address of the one named here at i. */
   readonly directory: readonly string[];
-  /** A block of at least this many bytes. It need not be zeroed. */
+  /** A block of at least this many bytes. It need not be zeroed. It throws if the host refuses. */
   acquire(bytes: number): Block<Kernels>;
   release(block: Block<Kernels>): void;
 }
@@ -40,7 +41,17 @@ const LARGE_WORDS = 1 << 24;
 const CROWDED_SHARE = 7 / 8;
 
 /** Bytes. A first block holds a heap of a hundred bodies. Once a call has seen the kernels of two blocks, it is slower. */
-const FIRST_BLOCK_BYTES = 1 << 20;
+const FIRST_BLOCK_BYTES = 1 << 21;
+
+/** How many times what is needed a new block holds: the first if the host allows, and else the second. */
+const BLOCK_FACTORS = [1.5, 1 + MODEST_GROWTH];
+
+/** What the host threw when it was asked for memory, as the engine's own error. */
+export const hostRefusal = (
+  cause: unknown,
+  remedy = 'Remove objects, or dispose of the worlds that are no longer needed.',
+) =>
+  cause instanceof PhysicsError ? cause : new PhysicsError('limit', `The host refused memory (${cause}). ${remedy}`);
 
 /** The first of four words, between the directory and the regions, to which kernels may write anything. */
 export const trashAfter = (directory: readonly string[]) => roundUp(directory.length, LANES);
@@ -58,6 +69,8 @@ const isCrowded = ({ count, capacity, stride }: Region) =>
 
 /** A capacity for every region. */
 type Plan = (region: Region) => number;
+
+const keepAll: Plan = (region) => region.capacity;
 
 const growAmply =
   (region: Region, needed: number): Plan =>
@@ -81,9 +94,13 @@ export class Memory<Kernels = unknown> implements Allocator {
   private words: Int32Array;
   /** The first word after the last region. */
   private end: number;
+  /** The least that the host has refused in this call or step, and why. Asking is slow, so it is not asked again. */
+  private refused: { bytes: number; cause: unknown } | null = null;
 
   constructor(private readonly source: BlockSource<Kernels>) {
-    this.block = source.acquire(FIRST_BLOCK_BYTES);
+    const block = this.tryAcquiring(FIRST_BLOCK_BYTES);
+    if (!block) throw this.explainRefusal();
+    this.block = block;
     this.kernels = this.block.kernels;
     this.words = new Int32Array(this.block.buffer);
     this.end = roundUp(trashAfter(source.directory) + LANES, LINE_WORDS);
@@ -91,6 +108,11 @@ export class Memory<Kernels = unknown> implements Allocator {
 
   get byteLength(): number {
     return this.block.buffer.byteLength;
+  }
+
+  /** What the regions take, and what is kept back for them. It is this that may not pass the limit. */
+  get claimedBytes(): number {
+    return this.budget.measure(this.end, keepAll);
   }
 
   add(region: Region): void {
@@ -107,6 +129,28 @@ export class Memory<Kernels = unknown> implements Allocator {
     return this.tryArranging(growAmply(region, needed)) || this.tryArranging(growModestly(region, needed));
   }
 
+  demand(region: Region, needed: number): void {
+    if (needed <= region.capacity && !this.budget.isUnfunded) return;
+    this.forgetRefusal();
+    const isMet =
+      needed > region.capacity
+        ? this.tryEnlarging(region, needed)
+        : // Room that was there before the new promises may be used, but a system's first record waits for them.
+          this.tryArranging(keepAll) || region.count > 1;
+    if (!isMet) throw this.explainRefusal();
+  }
+
+  /** Lets the host be asked again. */
+  forgetRefusal(): void {
+    this.refused = null;
+  }
+
+  /** Says whose limit has been met: the host's, or the engine's. */
+  explainRefusal(): PhysicsError {
+    if (this.refused) return hostRefusal(this.refused.cause);
+    return new PhysicsError('limit', 'A world cannot use more than 2 GiB. Remove objects, or use several worlds.');
+  }
+
   /** Gives the block back. The regions are left empty, so that a stale reference cannot reach its next owner. */
   dispose(): void {
     const empty = new ArrayBuffer(0);
@@ -115,30 +159,56 @@ export class Memory<Kernels = unknown> implements Allocator {
       region.view(empty);
     }
     this.source.release(this.block);
+    // The kernels would keep the block alive.
+    this.kernels = null as Kernels;
     this.block = { buffer: empty, kernels: this.kernels };
     this.words = new Int32Array(empty);
   }
 
-  /** Carries out the plan if the budget allows it. */
+  /** Carries out the plan if the budget and the host allow it. */
   private tryArranging(plan: Plan): boolean {
-    const { regions } = this;
+    const { regions, budget } = this;
     let end = regions[0].address;
     for (const region of regions) end += spanOf(region, plan(region));
-    if (!this.budget.allows(end, plan)) return false;
-    this.arrange(0, regions.map(plan));
+    const block = this.findBlock(budget.measure(end, plan));
+    if (!block) return false;
+    this.arrange(0, regions.map(plan), block);
+    budget.isUnfunded = false;
     return true;
   }
 
+  /** The present block if it holds this many bytes, or else a new one if one can be had. */
+  private findBlock(bytes: number): Block<Kernels> | null {
+    if (bytes > this.budget.maxBytes) return null;
+    let block = bytes <= this.byteLength ? this.block : null;
+    for (const factor of BLOCK_FACTORS) block ??= this.tryAcquiring(Math.min(Math.ceil(factor * bytes), MAX_BYTES));
+    return block;
+  }
+
+  private tryAcquiring(bytes: number): Block<Kernels> | null {
+    if (this.refused && bytes >= this.refused.bytes) return null;
+    try {
+      return this.source.acquire(bytes);
+    } catch (cause) {
+      this.refused = { bytes, cause };
+      return null;
+    }
+  }
+
   /** Gives the regions from `first` on these capacities, none of them smaller than before. */
-  private arrange(first: number, capacities: number[]): void {
+  private arrange(first: number, capacities: number[], chosen?: Block<Kernels>): void {
     const { regions, block: oldBlock, words: oldWords } = this;
     let end = regions[first].address;
     for (let i = first; i < regions.length; i++) end += spanOf(regions[i], capacities[i - first]);
     // A kernel may read a few words past a record's end, so one line is left spare.
-    const bytes = 4 * (end + LINE_WORDS);
-    if (bytes > this.budget.maxBytes) refuseMemory();
-    const isNewBlock = bytes > this.byteLength;
-    if (isNewBlock) this.takeLargerBlock(bytes);
+    const block = chosen ?? this.findBlock(4 * (end + LINE_WORDS));
+    if (!block) throw this.explainRefusal();
+    const isNewBlock = block !== oldBlock;
+    if (isNewBlock) {
+      this.block = block;
+      this.kernels = block.kernels;
+      this.words = new Int32Array(block.buffer);
+    }
     this.end = end;
 
     // Regions only move up, so none is overwritten if the last goes first.
@@ -158,11 +228,5 @@ export class Memory<Kernels = unknown> implements Allocator {
       if (entry >= 0) this.words[entry] = 4 * end;
     }
     if (isNewBlock) this.source.release(oldBlock);
-  }
-
-  private takeLargerBlock(bytes: number): void {
-    this.block = this.source.acquire(Math.min(2 * bytes, MAX_BYTES));
-    this.kernels = this.block.kernels;
-    this.words = new Int32Array(this.block.buffer);
   }
 }

@@ -15,6 +15,8 @@ export interface Allocator {
   enlarge(region: Region, capacity: number): void;
   /** The same, unless that would take room which is promised to others. See budget.ts. */
   tryEnlarging(region: Region, capacity: number): boolean;
+  /** The same, but it throws an error that says who refused. */
+  demand(region: Region, capacity: number): void;
 }
 
 const NO_WORDS = new Int32Array(0);
@@ -39,7 +41,7 @@ export class Region {
   private head: Int32Array = NO_WORDS;
 
   constructor(
-    private readonly allocator: Allocator,
+    protected readonly allocator: Allocator,
     readonly name: string,
     /** The words in one item. */
     readonly stride: number,

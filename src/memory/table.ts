@@ -1,7 +1,6 @@
 import type { Quat } from '../math/quat';
 import type { SymmetricMatrix } from '../math/symmetric-matrix';
 import type { Vec3 } from '../math/vec3';
-import { refuseMemory } from './budget';
 import { Occupancy } from './occupancy';
 import { type Layout, NONE } from './record';
 import { type Allocator, Region, type Role } from './region';
@@ -67,7 +66,7 @@ export class Table extends Region {
 
   /** As `hasRoom`, but it throws. */
   checkRoom(count: number): void {
-    if (!this.hasRoom(count)) refuseMemory();
+    this.allocator.demand(this, 1 + this.liveCount + count);
   }
 
   /** Returns the slot of a zeroed record. */

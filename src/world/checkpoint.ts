@@ -1,4 +1,5 @@
 import { markAsOwn, PhysicsError, refuse } from '../input/error';
+import { hostRefusal } from '../memory/memory';
 import { Snapshot } from '../memory/snapshot';
 import { Stage, type WorldContext } from './context';
 import { checkMadeByEngine } from './entity';
@@ -8,6 +9,7 @@ export class Checkpoint {
   /** The world's `stepCount` at that moment. */
   readonly stepCount: number = 0;
   private readonly snapshot = new Snapshot();
+  private isWhole = false;
 
   static {
     markAsOwn(Checkpoint);
@@ -40,7 +42,13 @@ export class Checkpoint {
     if (stage === Stage.Simulating) {
       throw new PhysicsError('locked', "A checkpoint cannot be taken in the middle of a step. Take it in 'afterStep'.");
     }
-    this.snapshot.capture(simulation.memory);
+    this.isWhole = false;
+    try {
+      this.snapshot.capture(simulation.memory);
+    } catch (cause) {
+      throw hostRefusal(cause, 'Keep fewer checkpoints.');
+    }
+    this.isWhole = true;
     (this as { stepCount: number }).stepCount = simulation.stepCount;
     return this;
   }
@@ -49,6 +57,8 @@ export class Checkpoint {
   restore(): void {
     const { simulation, registries } = this.context;
     const { systems } = simulation;
+    if (!this.isWhole)
+      throw new PhysicsError('invalid-argument', 'checkpoint was lost when memory ran out as it was reused.');
     if (this.snapshot.restore(simulation.memory)) for (const registry of registries) registry.forget();
     simulation.ignoredRecords = null;
     for (let i = 0; i < systems.length; i++) systems[i].afterRestore?.();

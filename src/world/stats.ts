@@ -13,7 +13,7 @@ export interface WorldStats {
   readonly joints: number;
   /** Sets of bodies that sleep and wake together. */
   readonly islands: number;
-  /** The size of the world's memory. */
+  /** The memory that the world has filled or keeps in reserve. A call that would take it past 2 GiB is refused. */
   readonly memoryBytes: number;
   /** Milliseconds in each phase of the last step. It is empty unless `world.profiling` is on. */
   readonly phases: Readonly<Record<string, number>>;
@@ -29,7 +29,7 @@ export function getStats(context: WorldContext, times: Float64Array | null): Wor
     touchingContacts: countTouching(context),
     joints: simulation.constraints.liveCount,
     islands: simulation.islands.liveCount,
-    memoryBytes: simulation.memory.byteLength,
+    memoryBytes: simulation.memory.claimedBytes,
     phases: times ? Object.fromEntries(PHASES.map((phase, i) => [phase, times[i]])) : {},
   };
 }

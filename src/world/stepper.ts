@@ -96,10 +96,13 @@ export class Stepper implements StepHost {
 
   private reportLimit(): void {
     const { simulation } = this.context;
-    const limit = simulation.passedLimit === 'memory' ? '2 GiB' : `${simulation.maxContacts} contacts`;
-    const fault = `A world can hold ${limit}. The step was taken, but with some pairs left out.`;
+    const { passedLimit, memory, maxContacts } = simulation;
+    const fault =
+      passedLimit === 'memory'
+        ? memory.explainRefusal().message
+        : `A world can hold ${maxContacts} contacts. Remove bodies, or keep them apart with layers.`;
     simulation.passedLimit = null;
-    this.context.holdError(new PhysicsError('limit', `${fault} Remove bodies, or keep them apart with layers.`));
+    this.context.holdError(new PhysicsError('limit', `${fault} The step was taken, but with some pairs left out.`));
   }
 
   private run(dt: number): void {
@@ -112,6 +115,7 @@ export class Stepper implements StepHost {
       world.emit('beforeStep', dt);
       this.lap('events');
       context.stage = Stage.Simulating;
+      simulation.memory.forgetRefusal();
       simulate(simulation, dt, this);
       if (simulation.passedLimit) this.reportLimit();
       context.stage = Stage.Listeners;

@@ -1,23 +1,38 @@
-/** Worlds that run out of memory. Their budgets are cut to a few megabytes, so that they do so soon. */
+/** Worlds that run out of memory. Their budgets, or their hosts' blocks, are cut to a few megabytes, so that they do so soon. */
 
 import { box, CharacterController, Grab, heightfield, PhysicsError, RaycastVehicle } from 'ballast-physics';
-import { expect, test } from 'vitest';
+import { portableKernels } from 'ballast-physics/portable';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { wasmSource } from '../../src/kernel/wasm-source';
 import { ball, cube, expectNear, expectRefusal, heightOf, run, tally, validate, withFloor } from '../support/worlds';
 
-const MEGABYTES = [1.3, 2, 3.1];
+const LIMITS = [
+  [1.3, 'engine'],
+  [2, 'host'],
+  [3.1, 'engine'],
+] as const;
+
+const MESSAGES = { engine: /2 GiB/, host: /host refused memory.*no room/ };
 
 const EVENTS = ['collisionEnter', 'collisionStay', 'collisionExit', 'triggerEnter', 'triggerExit', 'sleep', 'wake'];
 
-function cramped(megabytes) {
-  const { world } = withFloor();
-  world.context.simulation.memory.budget.maxBytes = megabytes * 2 ** 20;
-  return { world, heard: tally(world, ...EVENTS) };
+function cramped(megabytes, refuser) {
+  const maxBytes = megabytes * 2 ** 20;
+  const acquire = (bytes) => {
+    if (refuser === 'host' && bytes > maxBytes) throw new RangeError('no room');
+    // A spare block may be larger than was asked for.
+    const { buffer, kernels } = wasmSource.acquire(bytes);
+    return refuser === 'host' && buffer.byteLength > maxBytes ? acquire(bytes) : { buffer, kernels };
+  };
+  const { world } = withFloor({ kernels: { ...portableKernels, source: { ...wasmSource, acquire } } });
+  if (refuser === 'engine') world.context.simulation.memory.budget.maxBytes = maxBytes;
+  const isLimit = (error) =>
+    error instanceof PhysicsError && error.code === 'limit' && MESSAGES[refuser].test(error.message);
+  return { world, heard: tally(world, ...EVENTS), isLimit };
 }
 
-const isLimit = (error) => error instanceof PhysicsError && error.code === 'limit' && /2 GiB/.test(error.message);
-
 /** Calls `make` with 0, 1, 2… until it is refused. */
-function fill(make) {
+function fill(make, isLimit) {
   for (let i = 0; ; i++) {
     try {
       make(i);
@@ -29,7 +44,7 @@ function fill(make) {
 }
 
 /** Takes steps, each of which must finish, and returns how many reported the limit. */
-function endure(world, steps) {
+function endure(world, steps, isLimit) {
   let refusals = 0;
   for (let i = 0; i < steps; i++) {
     const { stepCount } = world;
@@ -90,10 +105,10 @@ const CROWDS = {
 };
 
 test.each(Object.keys(CROWDS))('a step that has no memory for its %s finishes, and then throws', (name) => {
-  for (const megabytes of MEGABYTES) {
-    const { world, heard } = cramped(megabytes);
+  for (const [megabytes, refuser] of LIMITS) {
+    const { world, heard, isLimit } = cramped(megabytes, refuser);
     CROWDS[name](world, megabytes);
-    expect(endure(world, 4)).toBeGreaterThan(0);
+    expect(endure(world, 4, isLimit)).toBeGreaterThan(0);
     expectRecovery(world, heard);
   }
 });
@@ -113,16 +128,50 @@ const MAKERS = {
   vehicle: (world) => new RaycastVehicle(world, { chassis: world.bodies[1], wheels }),
 };
 
-test.each(Object.keys(MAKERS))('a %s for which there is no memory is refused, and the world steps on', (name) => {
-  const { world, heard } = cramped(1.3);
-  for (let i = 0; i < 200; i++) world.createBody({ shape: cube(), position: onGrid(i, 20, 3) });
-  world.step();
+const REFUSALS = Object.keys(MAKERS).flatMap((name) =>
+  LIMITS.slice(0, 2).map((limit) => [name, limit[1], limit[0]] as const),
+);
+
+test.each(REFUSALS)(
+  'a %s for which the %s has no memory is refused, and the world steps on',
+  (name, refuser, megabytes) => {
+    const { world, heard, isLimit } = cramped(megabytes, refuser);
+    for (let i = 0; i < 200; i++) world.createBody({ shape: cube(), position: onGrid(i, 20, 3) });
+    world.step();
+    const checkpoint = world.checkpoint();
+    const hash = world.hash();
+    const count = fill((i) => MAKERS[name](world, i), isLimit);
+    expectRefusal(world, () => MAKERS[name](world, count), MESSAGES[refuser], 'limit');
+    expectNear(world.stats.memoryBytes / 2 ** 20, megabytes, 0.12 * megabytes);
+    expect(endure(world, 3, isLimit)).toBe(0);
+    expectRecovery(world, heard);
+    world.restore(checkpoint);
+    expect(world.hash()).toBe(hash);
+  },
+);
+
+test('a host that allows no WebAssembly memory at all is not said to lack SIMD', async () => {
+  // A copy of the module that has compiled nothing yet.
+  const fresh = await import(`${new URL('../../src/kernel/wasm-source.ts', import.meta.url)}?fresh`);
+  const refusal = vi.spyOn(WebAssembly, 'Memory').mockImplementation(
+    class {
+      constructor() {
+        throw new RangeError('WebAssembly.Memory(): could not allocate memory');
+      }
+    } as never,
+  );
+  onTestFinished(() => refusal.mockRestore());
+  expect(() => fresh.wasmSource.acquire(1)).toThrow(/^The host refused memory.*portableKernels/);
+});
+
+test('a checkpoint that ran out of memory while it was reused cannot be restored', () => {
+  const { world } = withFloor();
   const checkpoint = world.checkpoint();
-  const hash = world.hash();
-  const count = fill((i) => MAKERS[name](world, i));
-  expectRefusal(world, () => MAKERS[name](world, count), /2 GiB/, 'limit');
-  expect(endure(world, 3)).toBe(0);
-  expectRecovery(world, heard);
-  world.restore(checkpoint);
-  expect(world.hash()).toBe(hash);
+  for (let i = 0; i < 100; i++) world.createBody({ shape: cube(), position: onGrid(i, 20, 3) });
+  vi.stubGlobal('Int32Array', function refuse() {
+    throw new RangeError('no room');
+  });
+  expect(() => world.checkpoint(checkpoint)).toThrow(MESSAGES.host);
+  vi.unstubAllGlobals();
+  expectRefusal(world, () => world.restore(checkpoint), /was lost/);
 });
