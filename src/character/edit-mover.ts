@@ -3,6 +3,8 @@
 import { activateBody, deactivateBody, reweighBody } from '../dynamics/bodies/bodies';
 import { BodyFlag, BodyRecord } from '../dynamics/bodies/body-record';
 import { ColliderRecord } from '../dynamics/bodies/collider-record';
+import { relocateCollider } from '../dynamics/bodies/colliders';
+import { fitCollider } from '../dynamics/bodies/fit-collider';
 import { updateMass } from '../dynamics/bodies/mass';
 import { wakeBody } from '../dynamics/islands/wake';
 import { Quat } from '../math/quat';
@@ -16,9 +18,10 @@ import { writeBodyVelocity } from './movers/blows';
 import { dropBurden } from './movers/burden';
 import { MoverFlag, MoverKind, MoverRecord } from './movers/mover-record';
 import type { Movers } from './movers/movers';
-import { describeCapsule, getFeet, placeFeet, tiltFrame, turnBody } from './movers/placement';
+import { clearanceOf, describeCapsule, getFeet, placeFeet, tiltFrame, turnBody } from './movers/placement';
 import { resetView, resetViewRotation } from './movers/view';
 import { loadWalker, refresh, setGround } from './movers/walking';
+import { listCrossings, noteCrossing } from './trails/trails';
 import { GRAZE_DEPTH } from './walk/tolerances';
 
 const FRICTIONLESS = { friction: 0, frictionCombine: 'multiply' } as const;
@@ -106,8 +109,20 @@ export function teleportMover(movers: Movers, mover: number, position: Vec3): vo
 /** After a change to the radius, the height or the clearance. The feet stay. */
 export function reshapeMover(movers: Movers, mover: number): void {
   getFeet(movers, mover, feet);
-  editCollider(movers.simulation, movers.table.int(mover, MoverRecord.collider), describeCapsule(movers, mover));
+  const collider = movers.table.int(mover, MoverRecord.collider);
+  // A new shape ends the collider's overlaps, but the old one has still crossed what it crossed.
+  const crossed = listCrossings(movers.simulation, collider);
+  editCollider(movers.simulation, collider, describeCapsule(movers, mover));
+  for (const other of crossed) noteCrossing(movers.simulation, collider, other, NONE);
   placeFeet(movers, mover, feet);
+}
+
+/** Once a body is known to be a mover's: has the bounds of a floating one reach down to its feet. */
+export function fitWholeHeight(movers: Movers, mover: number): void {
+  if (clearanceOf(movers, mover) === 0) return;
+  const collider = movers.table.int(mover, MoverRecord.collider);
+  fitCollider(movers.simulation, collider);
+  relocateCollider(movers.simulation, collider);
 }
 
 /** Whether the mover could be this tall where it stands, with nothing deeper inside it than now. */

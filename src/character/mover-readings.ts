@@ -6,6 +6,7 @@ import {
   writeRotation,
   writeVector,
 } from '../input/vectors';
+import type { Pose } from '../math/pose';
 import { Quat } from '../math/quat';
 import { Vec3 } from '../math/vec3';
 import type { Body } from '../world/bodies/body';
@@ -80,6 +81,12 @@ export abstract class MoverReadings extends Entity<MoverEvents> {
   /** How to draw it turned, at the same moment as `getRenderPosition`. */
   getRenderRotation<T extends RotationOut = Rotation>(out?: T): T {
     return writeRotation(getViewRotation(this.movers, this.liveSlot(), rotation), out);
+  }
+
+  /** @internal Its position and rotation, or with `isDrawn`, those to draw it with. */
+  readPose(isDrawn: boolean, out: Pose): void {
+    (isDrawn ? getViewPosition : getFeet)(this.movers, this.slot, out.position);
+    (isDrawn ? getViewRotation : getRotation)(this.movers, this.slot, out.rotation);
   }
 
   /** m/s in the world: what it achieved, the motion of its ground included, and not what was asked. */

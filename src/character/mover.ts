@@ -22,6 +22,7 @@ import { World } from '../world/world';
 import {
   buildMover,
   editMover,
+  fitWholeHeight,
   hasRoom,
   introduce,
   reshapeMover,
@@ -106,6 +107,7 @@ export abstract class CharacterMover extends MoverReadings {
       mover: this,
       takeForce: (force, mode) => this.motor?.takeForce(force, mode) ?? false,
     };
+    fitWholeHeight(movers, this.slot);
     if (!changes) return;
     this.userData = changes.userData;
     introduce(movers, this.slot);

@@ -25,6 +25,7 @@ import { carry, finishStep, TIME_TOLERANCE } from './movers/stages';
 import { planStep } from './movers/steering';
 import { advanceView, resetView } from './movers/view';
 import { setGround } from './movers/walking';
+import { WholeShapes } from './movers/whole-shape';
 
 const wanted = new Vec3();
 
@@ -44,6 +45,9 @@ export class MoverSystem extends Movers implements System, RowOwner {
       const mover = context.bodyOwners[context.simulation.bodyOf(collider)]?.mover.slot;
       return mover && this.table.int(mover, MoverRecord.collider) === collider ? clearanceOf(this, mover) : 0;
     };
+    const wholeShapes = new WholeShapes(context.simulation);
+    context.simulation.wholeShapeOf = (collider, pose) => wholeShapes.find(collider, pose);
+    context.simulation.bentPaths = this.trails;
     const { upOf } = context.simulation;
     context.simulation.upOf = (body, out) => {
       const mover = context.bodyOwners[body]?.mover.slot;
@@ -83,6 +87,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
   }
 
   beforeSolve(): void {
+    this.trails.beforeSolve(this.registry.all);
     if (this.simulation.contacts.liveCount === 0) return;
     const { all } = this.registry;
     for (let i = 0; i < all.length; i++) reopenContacts(this, this.bodyOf(all[i].slot));
@@ -126,6 +131,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
       simulation.teleportedBodies.delete(body);
       simulation.movedBodies.add(body);
     }
+    this.trails.afterSolve(all);
   }
 
   deliverEvents(): void {

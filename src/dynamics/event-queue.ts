@@ -9,6 +9,8 @@ export enum EventKind {
   CollisionEnter,
   CollisionStay,
   TriggerExit,
+  /** An exit that no enter in the same step makes a stay of: the pair had really parted. */
+  TriggerPassed,
   TriggerEnter,
   TriggerStay,
   Sleep,

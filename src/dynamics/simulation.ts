@@ -5,6 +5,7 @@ import type { Shape } from '../collision/shapes/shape';
 import { PhysicsError } from '../input/error';
 import type { Kernels } from '../kernel/generated/interface';
 import { IntList } from '../math/int-list';
+import type { Pose } from '../math/pose';
 import { Quat } from '../math/quat';
 import type { Vec3 } from '../math/vec3';
 import { Edges } from '../memory/edges';
@@ -28,6 +29,7 @@ import { OverlapRecord } from './overlap-record';
 import { promiseRoom } from './promise-room';
 import { SolverMemory, TRASH_MOTION } from './solver/solver-memory';
 import type { System } from './system';
+import type { BentPaths } from './triggers';
 import { WorldRecord } from './world-record';
 
 const MAX_ID = 0x7fffffff;
@@ -100,8 +102,11 @@ export class Simulation {
     this.bodies.int(a, BodyRecord.id) < this.bodies.int(b, BodyRecord.id);
   readonly isConstraintOlder = (a: number, b: number): boolean =>
     this.constraints.int(a, ConstraintRecord.id) < this.constraints.int(b, ConstraintRecord.id);
-  /** Set by the characters: the metres by which a collider floats above its feet. Triggers see the gap as filled. */
+  /** Set by the characters: the metres by which a collider floats above its feet. */
   clearanceOf: (collider: number) => number = () => 0;
+  /** Set by them too: a collider's shape with that gap filled, as queries and triggers see it. It moves `pose` to match. */
+  wholeShapeOf = (collider: number, _pose: Pose): Shape => this.shapes[collider];
+  bentPaths: BentPaths | null = null;
   /** Also set by the characters, which have an up of their own and heed only some layers. Without gravity, up is zero. */
   upOf = (_body: number, out: Vec3): Vec3 =>
     this.world.position(0, WorldRecord.gravity, out).normalize(out).negate(out);

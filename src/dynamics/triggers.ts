@@ -5,39 +5,41 @@
 
 import { Tree } from '../collision/broadphase/proxy';
 import { Sweep } from '../collision/casts/sweep';
-import { Impact, timeOfImpact } from '../collision/casts/time-of-impact';
-import { shapesOverlap } from '../collision/distance/overlap';
 import { isConvex } from '../collision/shapes/shape';
 import { Bounds } from '../math/bounds';
 import { IntList } from '../math/int-list';
 import { Pose } from '../math/pose';
-import { Quat } from '../math/quat';
-import { Vec3 } from '../math/vec3';
 import { edgeOf } from '../memory/edges';
 import { NONE } from '../memory/record';
 import { BodyRecord, BodyType } from './bodies/body-record';
 import { ColliderRecord } from './bodies/collider-record';
-import { getColliderPose, getSweep } from './bodies/poses';
+import { getSweep, getWholeShape } from './bodies/poses';
 import { passesFilters } from './contacts/filter';
 import { getSweptBounds } from './continuous/swept-bounds';
 import { EventKind } from './event-queue';
-import { OverlapRecord } from './overlap-record';
+import { OverlapFlag, OverlapRecord } from './overlap-record';
 import type { Simulation } from './simulation';
-import { SLOP } from './tolerances';
+import { areOverlapping, sweepsMeet } from './trigger-geometry';
+
+/** The paths of the bodies that do not go straight through a step, as characters do not. */
+export interface BentPaths {
+  has(body: number): boolean;
+  /** Extends a collider's bounds back along its path, if it has one. */
+  extend(collider: number, bounds: Bounds): void;
+  /** Whether two colliders, of which at least one has such a path, met on their way. `b` is the convex one. */
+  haveMet(a: number, b: number): boolean;
+}
 
 const checked = new IntList();
 const candidates = new IntList();
 const bounds = new Bounds();
-const drop = new Vec3();
-const rotation = new Quat();
-const poseA = new Pose();
-const poseB = new Pose();
+const swept = new Bounds();
+const pose = new Pose();
 const sweepA = new Sweep();
 const sweepB = new Sweep();
-const impact = new Impact();
 
 export function updateTriggers(simulation: Simulation): void {
-  const { awakeColliders, changedColliders } = simulation;
+  const { awakeColliders, changedColliders, overlaps, overlapEdges } = simulation;
   checked.clear();
   if (simulation.triggers.count > 0) {
     for (let i = 0; i < awakeColliders.count; i++) checked.push(awakeColliders.i32[i]);
@@ -47,96 +49,129 @@ export function updateTriggers(simulation: Simulation): void {
   }
   changedColliders.clear();
   for (let i = 0; i < checked.count; i++) findOverlaps(simulation, checked.items[i]);
-  for (let i = 0; i < checked.count; i++) endOverlaps(simulation, checked.items[i], simulation.stepCount);
+  for (let i = 0; i < checked.count; i++) endOverlaps(simulation, checked.items[i], OverlapFlag.Found);
+  for (let i = 0; i < checked.count; i++) {
+    for (let end = overlapEdges.first(checked.items[i]); end !== NONE; end = overlapEdges.next(end))
+      overlaps.setBits(edgeOf(end), OverlapRecord.flags, OverlapFlag.Found, false);
+  }
 }
 
 const isFast = (simulation: Simulation, collider: number) =>
   simulation.bodies.float(simulation.bodyOf(collider), BodyRecord.travel) > simulation.contactOffset;
 
-/** Whether a collider floats. If so, `drop` is the move that would stand it on its feet. */
-function findDrop(simulation: Simulation, collider: number): boolean {
-  const clearance = simulation.clearanceOf(collider);
-  if (clearance === 0) return false;
-  simulation.bodies.rotation(simulation.bodyOf(collider), BodyRecord.rotation, rotation);
-  drop.rotate(rotation, drop.set(0, -clearance, 0));
-  return true;
-}
-
 function findOverlaps(simulation: Simulation, collider: number): void {
-  const { triggers, colliders } = simulation;
-  if (isFast(simulation, collider)) getSweptBounds(simulation, collider, bounds);
-  else simulation.shapes[collider].getBounds(getColliderPose(simulation, collider, poseA), bounds);
-  if (findDrop(simulation, collider)) bounds.sweep(drop);
-  const isStatic = simulation.typeOf(simulation.bodyOf(collider)) === BodyType.Static;
-  const isTrigger = triggers.has(collider);
-  const trees = Tree.Trigger | (isTrigger ? Tree.Moving : 0) | (isTrigger && !isStatic ? Tree.Static : 0);
-  simulation.broadphase.query(bounds, trees, candidates.clear());
-
+  const { overlaps, overlapEdges } = simulation;
+  for (let end = overlapEdges.first(collider); end !== NONE; end = overlapEdges.next(end)) {
+    // The pair may be far apart by now.
+    if (overlaps.hasBits(edgeOf(end), OverlapRecord.flags, OverlapFlag.Crossed))
+      checkPair(simulation, collider, overlapEdges.across(end), edgeOf(end));
+  }
+  getWholeShape(simulation, collider, pose).getBounds(pose, bounds);
+  if (isFast(simulation, collider)) bounds.include(getSweptBounds(simulation, collider, swept));
+  simulation.bentPaths?.extend(collider, bounds);
+  findCandidates(simulation, collider, bounds, candidates);
   for (let i = 0; i < candidates.count; i++) {
     const other = candidates.items[i];
+    checkPair(simulation, collider, other, lookUpOverlap(simulation, other));
+  }
+}
+
+/** Lists the colliders in `region` that could overlap a collider, and readies `lookUpOverlap` for it. */
+export function findCandidates(simulation: Simulation, collider: number, region: Bounds, out: IntList): void {
+  const { overlapEdges, answers } = simulation;
+  const isStatic = simulation.typeOf(simulation.bodyOf(collider)) === BodyType.Static;
+  const isTrigger = simulation.triggers.has(collider);
+  const trees = Tree.Trigger | (isTrigger ? Tree.Moving : 0) | (isTrigger && !isStatic ? Tree.Static : 0);
+  simulation.broadphase.query(region, trees, out.clear());
+  let kept = 0;
+  for (let i = 0; i < out.count; i++) {
+    const other = out.items[i];
     if (isStatic && simulation.typeOf(simulation.bodyOf(other)) === BodyType.Static) continue;
-    if (!passesFilters(simulation, collider, other)) continue;
-    // Of two triggers, the older is A.
-    const isOlder = colliders.int(collider, ColliderRecord.id) < colliders.int(other, ColliderRecord.id);
-    if (isTrigger && (isOlder || !triggers.has(other))) checkPair(simulation, collider, other);
-    else checkPair(simulation, other, collider);
+    if (passesFilters(simulation, collider, other)) out.items[kept++] = other;
   }
+  out.count = kept;
+  // Searching a list for each candidate would take quadratic time where many colliders overlap.
+  answers.reserve(simulation.colliders.count);
+  for (let i = 0; i < kept; i++) answers.i32[out.items[i]] = NONE;
+  for (let end = overlapEdges.first(collider); end !== NONE; end = overlapEdges.next(end))
+    answers.i32[overlapEdges.across(end)] = edgeOf(end);
 }
 
-function checkPair(simulation: Simulation, trigger: number, other: number): void {
-  const { overlaps, overlapEdges, colliders, stepCount } = simulation;
-  let end = overlapEdges.first(other);
-  while (end !== NONE && overlapEdges.across(end) !== trigger) end = overlapEdges.next(end);
-  let overlap = edgeOf(end);
-  if (overlap !== NONE && overlaps.int(overlap, OverlapRecord.lastStep) === stepCount) return;
-  const isConvexOther = isConvex(simulation.shapes[other]);
-  if (!haveMet(simulation, isConvexOther ? trigger : other, isConvexOther ? other : trigger, overlap === NONE)) return;
+/** The overlap of the last collider given to `findCandidates` with one of its candidates, or `NONE`. */
+export const lookUpOverlap = ({ answers }: Simulation, other: number): number => answers.i32[other];
 
-  if (overlap === NONE) {
-    if (!overlaps.hasRoom(1)) {
-      simulation.changedColliders.add(other);
-      simulation.passedLimit = 'memory';
-      return;
-    }
-    overlap = overlaps.allocate();
-    overlapEdges.connect(overlap, trigger, other);
-    overlaps.setInt(overlap, OverlapRecord.colliderIds, colliders.int(trigger, ColliderRecord.id));
-    overlaps.setInt(overlap, OverlapRecord.colliderIds + 1, colliders.int(other, ColliderRecord.id));
-    report(simulation, EventKind.TriggerEnter, overlap);
-  } else if (simulation.awakeColliders.has(trigger) || simulation.awakeColliders.has(other)) {
-    report(simulation, EventKind.TriggerStay, overlap);
+/** Whether a pair overlapped at the end of the last step. */
+export const wasInside = ({ overlaps }: Simulation, overlap: number): boolean =>
+  overlap !== NONE && !overlaps.hasBits(overlap, OverlapRecord.flags, OverlapFlag.Passed | OverlapFlag.Unreported);
+
+function checkPair(simulation: Simulation, collider: number, other: number, known: number): void {
+  const { overlaps, awakeColliders } = simulation;
+  const flags = overlaps.int(known, OverlapRecord.flags);
+  if (flags & OverlapFlag.Found) return;
+  // Both colliders of a pair may ask, and must get the same answer.
+  const isOtherB =
+    isConvex(simulation.shapes[other]) &&
+    (!isConvex(simulation.shapes[collider]) || leads(simulation, collider, other));
+  const a = isOtherB ? collider : other;
+  const b = isOtherB ? other : collider;
+  const isInside = areOverlapping(simulation, a, b);
+  if (wasInside(simulation, known)) {
+    if (!isInside) return;
+    if (awakeColliders.has(a) || awakeColliders.has(b)) report(simulation, EventKind.TriggerStay, known);
+    overlaps.setInt(known, OverlapRecord.flags, OverlapFlag.Found);
+    return;
   }
-  overlaps.setInt(overlap, OverlapRecord.lastStep, stepCount);
+  if (!isInside && !(flags & OverlapFlag.Crossed) && !havePassed(simulation, a, b)) return;
+
+  const overlap = known || addOverlap(simulation, collider, other);
+  // The exit of a pair that has only passed is due in the next step, even if both are at rest by then.
+  if (overlap === NONE || !isInside) simulation.changedColliders.add(b);
+  if (overlap === NONE) return;
+  if (flags & OverlapFlag.Passed) report(simulation, EventKind.TriggerPassed, overlap);
+  report(simulation, EventKind.TriggerEnter, overlap);
+  overlaps.setInt(overlap, OverlapRecord.flags, OverlapFlag.Found | (isInside ? 0 : OverlapFlag.Passed));
 }
 
-/** Whether two colliders overlap now or, with `countsPassing`, did at any time in the step. */
-function haveMet(simulation: Simulation, a: number, b: number, countsPassing: boolean): boolean {
-  const shapeA = simulation.shapes[a];
-  const shapeB = simulation.shapes[b];
-  if (!isConvex(shapeB)) return false;
-  if (shapesOverlap(shapeA, getColliderPose(simulation, a, poseA), shapeB, getColliderPose(simulation, b, poseB)))
-    return true;
-  if (findDrop(simulation, b)) {
-    poseB.position.add(poseB.position, drop);
-    if (shapesOverlap(shapeA, poseA, shapeB, poseB)) return true;
+function havePassed(simulation: Simulation, a: number, b: number): boolean {
+  const { bentPaths, shapes } = simulation;
+  if (bentPaths?.has(simulation.bodyOf(a)) || bentPaths?.has(simulation.bodyOf(b))) return bentPaths.haveMet(a, b);
+  if (!isFast(simulation, a) && !isFast(simulation, b)) return false;
+  return sweepsMeet(shapes[a], getSweep(simulation, a, sweepA), shapes[b], getSweep(simulation, b, sweepB));
+}
+
+/** Whether a collider is the A of its overlap with another: the trigger, or the older of two triggers. */
+const leads = (simulation: Simulation, collider: number, other: number) =>
+  simulation.triggers.has(collider) && (!simulation.triggers.has(other) || simulation.isColliderOlder(collider, other));
+
+/** Returns `NONE` if there is no room. */
+export function addOverlap(simulation: Simulation, collider: number, other: number): number {
+  const { overlaps, colliders } = simulation;
+  if (!overlaps.hasRoom(1)) {
+    simulation.passedLimit = 'memory';
+    return NONE;
   }
-  if (!countsPassing || !(isFast(simulation, a) || isFast(simulation, b))) return false;
-  impact.fraction = 1;
-  return timeOfImpact(shapeA, getSweep(simulation, a, sweepA), shapeB, getSweep(simulation, b, sweepB), SLOP, impact);
+  const a = leads(simulation, collider, other) ? collider : other;
+  const b = a === collider ? other : collider;
+  const overlap = overlaps.allocate();
+  simulation.overlapEdges.connect(overlap, a, b);
+  overlaps.setInt(overlap, OverlapRecord.colliderIds, colliders.int(a, ColliderRecord.id));
+  overlaps.setInt(overlap, OverlapRecord.colliderIds + 1, colliders.int(b, ColliderRecord.id));
+  return overlap;
 }
 
 function report({ events, colliderHandles, overlapEdges }: Simulation, kind: EventKind, overlap: number): void {
   events.add(kind, colliderHandles[overlapEdges.nodeA(overlap)], colliderHandles[overlapEdges.nodeB(overlap)]);
 }
 
-/** Ends a collider's overlaps, except those last found in step `keptStep`. */
-export function endOverlaps(simulation: Simulation, collider: number, keptStep?: number): void {
+/** Ends a collider's overlaps, except those that have `keptFlag`. */
+export function endOverlaps(simulation: Simulation, collider: number, keptFlag = 0): void {
   const { overlaps, overlapEdges } = simulation;
   for (let end = overlapEdges.first(collider); end !== NONE; ) {
     const overlap = edgeOf(end);
+    const flags = overlaps.int(overlap, OverlapRecord.flags);
     end = overlapEdges.next(end);
-    if (overlaps.int(overlap, OverlapRecord.lastStep) === keptStep) continue;
-    report(simulation, EventKind.TriggerExit, overlap);
+    if (flags & keptFlag) continue;
+    if (!(flags & OverlapFlag.Unreported)) report(simulation, EventKind.TriggerExit, overlap);
     overlapEdges.disconnect(overlap);
     overlaps.free(overlap);
   }

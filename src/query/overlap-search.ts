@@ -1,6 +1,6 @@
-import { shapesOverlap } from '../collision/distance/overlap';
 import type { ConvexShape } from '../collision/shapes/shape';
-import { getColliderPose } from '../dynamics/bodies/poses';
+import { getWholeShape } from '../dynamics/bodies/poses';
+import { overlapsShape } from '../dynamics/trigger-geometry';
 import { Bounds } from '../math/bounds';
 import { IntList } from '../math/int-list';
 import { Pose } from '../math/pose';
@@ -27,8 +27,8 @@ export class OverlapSearch {
     for (let i = 0; i < found.count && (findsAll || kept === 0); i++) {
       const collider = found.items[i];
       if (!filter.accepts(collider)) continue;
-      getColliderPose(simulation, collider, colliderPose);
-      if (shapesOverlap(simulation.shapes[collider], colliderPose, shape, pose)) found.items[kept++] = collider;
+      const whole = getWholeShape(simulation, collider, colliderPose);
+      if (overlapsShape(simulation, collider, whole, colliderPose, shape, pose)) found.items[kept++] = collider;
     }
     found.count = kept;
     return found.sort(simulation.isColliderOlder).count;

@@ -8,7 +8,8 @@ import { castShape, ShapeCast } from '../collision/casts/shape-cast';
 import type { ShapeHit } from '../collision/distance/shape-hit';
 import { TOUCH_DEPTH } from '../collision/distance/tolerances';
 import { ColliderRecord } from '../dynamics/bodies/collider-record';
-import { getColliderPose } from '../dynamics/bodies/poses';
+import { getWholeShape } from '../dynamics/bodies/poses';
+import { enclosesPoint } from '../dynamics/trigger-geometry';
 import { Bounds } from '../math/bounds';
 import { Pose } from '../math/pose';
 import type { Quat } from '../math/quat';
@@ -123,12 +124,14 @@ export class PathSearch {
   /** Casts the ray at one collider, as far as `hits.reach`, and writes any hit to `hits.candidate`. */
   tryRay(collider: number): boolean {
     const { ray, hits } = this;
-    const { position, rotation } = getColliderPose(this.filter.simulation, collider, pose);
+    const shape = getWholeShape(this.filter.simulation, collider, pose);
+    if (ray.initialOverlap && this.startsInMesh(collider, ray.origin, ray.direction)) return true;
+    const { position, rotation } = pose;
     toLocalRay(ray, position, rotation);
     localRay.maxDistance = hits.reach;
     localRay.backfaces = ray.backfaces;
     localRay.initialOverlap = ray.initialOverlap;
-    if (!castRay(this.filter.simulation.shapes[collider], localRay, hits.candidate)) return false;
+    if (!castRay(shape, localRay, hits.candidate)) return false;
     toWorldHit(ray, rotation, hits.candidate);
     return true;
   }
@@ -136,7 +139,15 @@ export class PathSearch {
   private tryCast(collider: number): boolean {
     const { cast, hits } = this;
     cast.maxDistance = hits.reach;
-    getColliderPose(this.filter.simulation, collider, pose);
-    return castShape(this.filter.simulation.shapes[collider], pose, cast, hits.candidate);
+    const shape = getWholeShape(this.filter.simulation, collider, pose);
+    if (cast.initialOverlap && this.startsInMesh(collider, cast.pose.position, cast.direction)) return true;
+    return castShape(shape, pose, cast, hits.candidate);
+  }
+
+  /** Whether a path starts inside a trigger's closed mesh, at `pose`. If so, that is the hit. */
+  private startsInMesh(collider: number, start: Vec3, direction: Vec3): boolean {
+    if (!enclosesPoint(this.filter.simulation, collider, pose, start)) return false;
+    this.hits.candidate.setInside(start).normal.negate(direction);
+    return true;
   }
 }

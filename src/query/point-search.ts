@@ -9,7 +9,8 @@
 import { ProxyRecord } from '../collision/broadphase/proxy';
 import { closestPointWithin } from '../collision/distance/closest-point';
 import { ColliderRecord } from '../dynamics/bodies/collider-record';
-import { getColliderPose } from '../dynamics/bodies/poses';
+import { getWholeShape } from '../dynamics/bodies/poses';
+import { enclosesPoint } from '../dynamics/trigger-geometry';
 import { MAX_COORDINATE } from '../input/vectors';
 import { Bounds } from '../math/bounds';
 import { IntList } from '../math/int-list';
@@ -26,6 +27,8 @@ const GROWTH = 4;
 
 /** Metres. A cube this large holds every collider, wherever the point is. */
 const LAST_RADIUS = 4 * MAX_COORDINATE;
+
+const ANY_RANGE = { reach: Infinity };
 
 const pose = new Pose();
 const proxy = new Bounds();
@@ -92,8 +95,11 @@ export class PointSearch {
     for (let i = 0; i < found.count; i++) {
       const collider = found.items[i];
       if (squares[i] > hits.reach * hits.reach || !filter.accepts(collider)) continue;
-      getColliderPose(simulation, collider, pose);
-      if (!closestPointWithin(simulation.shapes[collider], pose, point, hits, hits.candidate)) continue;
+      const shape = getWholeShape(simulation, collider, pose);
+      const isInMesh = enclosesPoint(simulation, collider, pose, point);
+      if (!closestPointWithin(shape, pose, point, isInMesh ? ANY_RANGE : hits, hits.candidate)) continue;
+      // The way out is toward the nearest triangle.
+      if (isInMesh) hits.candidate.setInside(point).normal.negate(hits.candidate.normal);
       if (hits.candidate.startsInside && !this.initialOverlap) continue;
       hits.offer(collider, simulation.colliders.int(collider, ColliderRecord.id));
     }

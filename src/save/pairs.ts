@@ -6,7 +6,7 @@ import { ContactFlag, ContactRecord } from '../dynamics/contacts/contact-record'
 import { setLayersSeparated } from '../dynamics/contacts/filter';
 import { IgnoredRecord } from '../dynamics/contacts/ignored-record';
 import { EventKind, EventRecord } from '../dynamics/event-queue';
-import { OverlapRecord } from '../dynamics/overlap-record';
+import { OverlapFlag, OverlapRecord } from '../dynamics/overlap-record';
 import type { Simulation } from '../dynamics/simulation';
 import { refuse } from '../input/error';
 import { LAYER_COUNT, readLayer } from '../input/layers';
@@ -77,11 +77,20 @@ export function describePairs(context: WorldContext): Item {
   const touching = listByIds(contacts, ContactRecord.colliderIds).filter((contact) =>
     contacts.hasBits(contact, ContactRecord.flags, ContactFlag.Touching),
   );
+  const pairs = listByIds(overlaps, OverlapRecord.colliderIds);
+  const hasFlag = (overlap: number, flag: OverlapFlag) => overlaps.hasBits(overlap, OverlapRecord.flags, flag);
+  const listOverlaps = (isUnreported: boolean) =>
+    listIds(
+      overlaps,
+      OverlapRecord.colliderIds,
+      pairs.filter((each) => hasFlag(each, OverlapFlag.Unreported) === isUnreported),
+    );
   return {
     separatedLayers: listSeparatedLayers(simulation),
     ignoredPairs: listIds(ignored, IgnoredRecord.ids),
     touchingPairs: listIds(contacts, ContactRecord.colliderIds, touching),
-    triggerOverlaps: listIds(overlaps, OverlapRecord.colliderIds),
+    triggerOverlaps: listOverlaps(false),
+    triggerCrossings: listOverlaps(true),
     owedEvents: listOwedEvents(context),
   };
 }
@@ -101,10 +110,16 @@ export function buildFilters(loader: Loader, document: Item): void {
 }
 
 export function buildOverlaps(loader: Loader, document: Item): void {
+  const seen = new Set<string>();
+  buildOverlapList(loader, document, 'triggerOverlaps', 0, seen);
+  if (document.triggerCrossings === undefined) return;
+  buildOverlapList(loader, document, 'triggerCrossings', OverlapFlag.Crossed | OverlapFlag.Unreported, seen);
+}
+
+function buildOverlapList(loader: Loader, document: Item, list: string, flags: number, seen: Set<string>): void {
   const { simulation } = loader;
   const { overlaps, colliders } = simulation;
-  const seen = new Set<string>();
-  for (const [trigger, other] of readPairs(document, 'triggerOverlaps', (id, name) => loader.collider(id, name))) {
+  for (const [trigger, other] of readPairs(document, list, (id, name) => loader.collider(id, name))) {
     const ids = [trigger.id, other.id];
     const key = `${Math.min(...ids)} ${Math.max(...ids)}`;
     const isSound =
@@ -112,13 +127,13 @@ export function buildOverlaps(loader: Loader, document: Item): void {
       isInPlay(simulation, trigger.slot) &&
       isInPlay(simulation, other.slot) &&
       trigger.body !== other.body;
-    if (!isSound || seen.has(key)) refuse('A pair of triggerOverlaps', ids, 'a trigger and a collider, listed once');
+    if (!isSound || seen.has(key)) refuse(`A pair of ${list}`, ids, 'a trigger and a collider, listed once');
     seen.add(key);
     const overlap = overlaps.allocate();
     simulation.overlapEdges.connect(overlap, trigger.slot, other.slot);
     overlaps.setInt(overlap, OverlapRecord.colliderIds, trigger.id);
     overlaps.setInt(overlap, OverlapRecord.colliderIds + 1, other.id);
-    overlaps.setInt(overlap, OverlapRecord.lastStep, simulation.stepCount - 1);
+    overlaps.setInt(overlap, OverlapRecord.flags, flags);
   }
 }
 

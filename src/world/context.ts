@@ -20,7 +20,7 @@ export enum Stage {
 }
 
 const COLLISION_CHANGES = (1 << EventKind.CollisionEnter) | (1 << EventKind.CollisionExit);
-const TRIGGER_CHANGES = (1 << EventKind.TriggerEnter) | (1 << EventKind.TriggerExit);
+const TRIGGER_CHANGES = (1 << EventKind.TriggerEnter) | (1 << EventKind.TriggerExit) | (1 << EventKind.TriggerPassed);
 
 /** What must be recorded for each event's listeners. An exit and an enter in one step make a stay. */
 const RECORDED_KINDS: Record<string, number> = {

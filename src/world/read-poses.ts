@@ -4,9 +4,10 @@ import { refuse } from '../input/error';
 import { checkOptions } from '../input/options';
 import { readBoolean } from '../input/scalars';
 import { Pose } from '../math/pose';
-import { Body } from './bodies/body';
+import type { Body } from './bodies/body';
+import { readBodyOrMover } from './bodies/read-body';
+import type { CharacterMover } from './character-mover';
 import type { WorldContext } from './context';
-import { readEntity } from './entity';
 
 /** How `readPoses` reads. */
 export interface ReadPosesOptions {
@@ -25,13 +26,13 @@ const pose = new Pose();
 
 export function readPoses(
   context: WorldContext,
-  bodies: readonly Body[],
+  bodies: readonly (Body | CharacterMover)[],
   out: PoseArray,
   options?: ReadPosesOptions,
 ): void {
   if (options !== undefined) checkOptions(options, 'readPoses', OPTIONS);
   const interpolates = options?.interpolate !== undefined && readBoolean(options.interpolate, 'interpolate');
-  if (!Array.isArray(bodies)) refuse('bodies', bodies, 'an array of bodies');
+  if (!Array.isArray(bodies)) refuse('bodies', bodies, 'an array of bodies and characters');
   const length = POSE_LENGTH * bodies.length;
   if (!Array.isArray(out) && !(isTypedArray(out, FLOATS) && out.length >= length)) {
     refuse('out', out, `an array, Float32Array or Float64Array with room for ${length} numbers`);
@@ -39,14 +40,17 @@ export function readPoses(
   const { handles } = context.bodies;
   for (let i = 0; i < bodies.length; i++) {
     const body = bodies[i];
-    if (!body || handles[body.slot] !== body) readEntity(context, body, `bodies[${i}]`, Body, 'a body');
+    if (body && (handles[body.slot] === body || context.movers?.handles[body.slot] === body)) continue;
+    readBodyOrMover(context, body, `bodies[${i}]`, 'a body or a character');
   }
 
   const { simulation, alpha, ahead } = context;
   const { position, rotation } = pose;
   for (let i = 0, at = 0; i < bodies.length; i++, at += POSE_LENGTH) {
-    if (interpolates) getRenderPose(simulation, bodies[i].slot, alpha, ahead, pose);
-    else getBodyPose(simulation, bodies[i].slot, pose);
+    const item = bodies[i];
+    if (handles[item.slot] !== item) (item as CharacterMover).readPose(interpolates, pose);
+    else if (interpolates) getRenderPose(simulation, item.slot, alpha, ahead, pose);
+    else getBodyPose(simulation, item.slot, pose);
     out[at] = position.x;
     out[at + 1] = position.y;
     out[at + 2] = position.z;

@@ -193,8 +193,8 @@ export class World extends WorldQueries {
     return this.stepper.advance(frameSeconds);
   }
 
-  /** Writes seven numbers for each body to `out`, and returns it: the position, then the rotation. */
-  readPoses<T extends PoseArray>(bodies: readonly Body[], out: T, options?: ReadPosesOptions): T {
+  /** Writes seven numbers for each body or character to `out`, and returns it: the position, then the rotation. */
+  readPoses<T extends PoseArray>(bodies: readonly (Body | CharacterMover)[], out: T, options?: ReadPosesOptions): T {
     this.checkLive();
     readPoses(this.context, bodies, out, options);
     return out;

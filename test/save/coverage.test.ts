@@ -20,7 +20,7 @@ const CACHED = {
   collider:
     'boxCenter boxHalfExtents boxRotation coreReach flags innerRadius reuseDistances rollingRadius rounding slack',
   proxy: 'high low moved',
-  overlap: 'lastStep',
+  overlap: 'flags',
   constraint: 'burden color drive force formerGap gap looseness need solving straightening torque turnRate wrenches',
   joint: 'countsTurns isBusy lockForces nearTwist targetRotation',
   jointAxis: 'forces limitMotion mass target',

@@ -11,6 +11,7 @@ import { Table } from '../../memory/table';
 import type { Collider } from '../../world/bodies/collider';
 import type { WorldContext } from '../../world/context';
 import type { CharacterMotor } from '../motor/motor';
+import { Trails } from '../trails/trails';
 import { Mobility } from '../walk/contact';
 import type { Classifier } from '../walk/surroundings';
 import { Walker } from '../walk/walker';
@@ -61,6 +62,7 @@ export class Movers {
   readonly walker: MoverWalker;
   /** For questions, which a filter may ask in the middle of a move. */
   readonly inquirer: MoverWalker;
+  readonly trails = new Trails(this);
   /** Whether any body but a controller's is awake in this step. */
   hasBusyScenery = false;
 

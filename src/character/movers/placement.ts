@@ -86,12 +86,11 @@ function refit(movers: Movers, mover: number): void {
   }
 }
 
-/** With the contact offset. */
+/** From the feet up, even if it floats, and with the contact offset. */
 function getCapsuleBounds(movers: Movers, mover: number): Bounds {
   const { table } = movers;
   const radius = table.double(mover, MoverRecord.radius);
   const top = table.double(mover, MoverRecord.height) - radius;
-  const bottom = radius + clearanceOf(movers, mover);
   const reach = radius + movers.simulation.contactOffset;
   // The body's own up, since a user may have turned the body.
   const { x, y, z } = offset.rotate(
@@ -100,12 +99,12 @@ function getCapsuleBounds(movers: Movers, mover: number): Bounds {
   );
   const feet = table.position(mover, MoverRecord.position, center);
   const { min, max } = bounds;
-  min.x = feet.x + Math.min(x * bottom, x * top) - reach;
-  min.y = feet.y + Math.min(y * bottom, y * top) - reach;
-  min.z = feet.z + Math.min(z * bottom, z * top) - reach;
-  max.x = feet.x + Math.max(x * bottom, x * top) + reach;
-  max.y = feet.y + Math.max(y * bottom, y * top) + reach;
-  max.z = feet.z + Math.max(z * bottom, z * top) + reach;
+  min.x = feet.x + Math.min(x * radius, x * top) - reach;
+  min.y = feet.y + Math.min(y * radius, y * top) - reach;
+  min.z = feet.z + Math.min(z * radius, z * top) - reach;
+  max.x = feet.x + Math.max(x * radius, x * top) + reach;
+  max.y = feet.y + Math.max(y * radius, y * top) + reach;
+  max.z = feet.z + Math.max(z * radius, z * top) + reach;
   return bounds;
 }
 

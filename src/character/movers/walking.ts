@@ -59,7 +59,9 @@ export function moveWalker(movers: Movers, mover: number, delta: Vec3): void {
   const { walker, views } = movers;
   toLocal(walker, local.copy(delta));
   if (local.y > 0 && local.y * local.y < LEVEL_SHARE * LEVEL_SHARE * local.lengthSquared()) local.y = 0;
+  walker.route.isKept = movers.trails.areNeeded;
   move(walker, local);
+  if (walker.route.isKept) movers.trails.record(mover, walker);
   movers.setFlag(mover, MoverFlag.Rising, local.y > 0 && !walker.isGrounded);
   if (movers.table.double(mover, MoverRecord.floatHeight) > 0) return;
   views.setDouble(mover, MoverViewRecord.jerk, views.double(mover, MoverViewRecord.jerk) + walker.jerk);

@@ -57,6 +57,7 @@ export const advance = (walker: Walker, motion: Vec3): Obstacle | null =>
 export function addWall(walker: Walker, obstacle: Obstacle): void {
   const { hit, hull } = walker;
   walker.block(hit);
+  walker.route.add(walker.feet);
   const isLeftToSolver = walker.isDynamic && hit.mobility >= Mobility.Steered;
   obstacle.isPassable = isLeftToSolver;
   if (isLeftToSolver && hit.gap < -hull.skin / 2) return;

@@ -49,6 +49,7 @@ export function move(walker: Walker, delta: Vec3): void {
   const count = Math.min(Math.ceil(length / longest), MAX_STRIDES);
   walker.pushesOut &&= length <= longest * MAX_STRIDES;
   stride.scale(delta, 1 / Math.max(count, 1));
+  walker.route.add(feet);
   walker.cover(stride);
   if (isRising) recover(walker);
   else {
@@ -63,6 +64,7 @@ export function move(walker: Walker, delta: Vec3): void {
     strideStart.copy(feet);
     walker.cover(stride);
     takeStride(walker);
+    walker.route.add(feet);
     if (feet.distanceSquared(strideStart) <= LEAST_MOTION * LEAST_MOTION) break;
   }
 
@@ -71,6 +73,7 @@ export function move(walker: Walker, delta: Vec3): void {
     findGround(walker);
     if (!isRising) touchDown(walker);
   }
+  walker.route.add(feet);
   if (!walker.isGrounded) return;
   walker.flags |= CollisionFlags.Below;
   if (count > 0) walker.touched.add(walker.ground);
@@ -95,6 +98,7 @@ function tryPart(walker: Walker): boolean {
     if (!fly(walker, part)) return false;
     if (!walker.isGrounded) return true;
     // It has landed, and walks what is left of the way.
+    walker.route.add(feet);
     const total = level.length();
     before.sub(feet, before).y = 0;
     level.scale(level, total > 0 ? Math.max(0, 1 - before.length() / total) : 0);

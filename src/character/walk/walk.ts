@@ -50,10 +50,12 @@ export function walk(walker: Walker, asked: Vec3): boolean {
   const { feet, ground } = walker;
   start.copy(feet);
   footing.copy(ground);
+  const { count } = walker.route;
   for (let attempt = 0; attempt < 2; attempt++) {
     hasStepped = false;
     if (slide(walker, asked, attempt === 0) && finish(walker, asked)) return true;
     feet.copy(start);
+    walker.route.count = count;
     ground.copy(footing);
     walker.isGrounded = true;
     if (!hasStepped) break;

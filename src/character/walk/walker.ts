@@ -4,6 +4,7 @@ import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Contact, ContactList } from './contact';
 import { Planes } from './planes';
+import { Route } from './route';
 import { type Classifier, Surroundings } from './surroundings';
 import { HEIGHT_TOLERANCE } from './tolerances';
 
@@ -67,6 +68,7 @@ export class Walker extends Surroundings {
   readonly hit = new Contact();
   /** For a cast whose hit is of no interest. */
   readonly spare = new Contact();
+  readonly route = new Route();
   readonly planes = new Planes();
   readonly touched = new ContactList();
   /** The part of `touched` that was in the way. */
@@ -93,7 +95,7 @@ export class Walker extends Surroundings {
     this.feet.set(0, 0, 0);
     this.region.clear();
     this.outskirts.region.clear();
-    this.touched.count = this.blockers.count = 0;
+    this.touched.count = this.blockers.count = this.route.count = 0;
     this.flags = CollisionFlags.None;
     this.jerk = 0;
     this.isYielding = this.isPressed = false;

@@ -25,6 +25,15 @@ export class ShapeHit {
     this.distance = Infinity;
   }
 
+  /** Records that the query began inside the target, at `start`. The normal is left alone. */
+  setInside(start: Vec3): this {
+    this.distance = 0;
+    this.startsInside = true;
+    this.point.copy(start);
+    this.setTriangle(null);
+    return this;
+  }
+
   /** Records the triangle that holds `point`, or that there is none. */
   setTriangle(triangle: Triangle | null): void {
     this.triangleIndex = triangle ? triangle.sourceIndex : -1;

@@ -113,6 +113,11 @@ export abstract class SurfaceShape extends Shape {
 
   /** The `EdgeFlag` bits of a triangle. Never 0. */
   abstract getEdgeFlags(index: number): number;
+
+  /** Whether a point is inside a closed part of the surface. Only triggers ask: to all else a surface has no inside. */
+  encloses(_point: Vec3): boolean {
+    return false;
+  }
 }
 
 export const isConvex = (shape: Shape): shape is ConvexShape => shape.kind <= ShapeKind.Triangle;

@@ -7,9 +7,11 @@ import { Vec3 } from '../../math/vec3';
 import { BoxSearch } from './mesh/box-search';
 import { findSoundTriangles, type MeshData } from './mesh/clean';
 import { findMeshEdgeFlags } from './mesh/ridges';
+import { findShells } from './mesh/shells';
 import { meshTolerance } from './mesh/tolerance';
 import { MeshTree, TreeWalk } from './mesh/tree';
 import { weld } from './mesh/weld';
+import { isWoundAround } from './mesh/winding';
 import { checkLimit, countPoints, type PointList, readListLength, readPoints } from './points';
 import { type Shape, ShapeKind } from './shape';
 import type { SurfaceTree } from './surface/tree-search';
@@ -81,6 +83,8 @@ export class MeshShape extends TriangleSurface implements MeshData {
   declare readonly doubleSided: boolean;
   private readonly tree: MeshTree;
   private readonly search: BoxSearch;
+  /** Found when first needed, since most meshes are never triggers. */
+  private shells: Int8Array | null = null;
 
   /** Keeps the arrays, which must be welded. The arguments define the shape completely. */
   constructor({ vertices, indices, doubleSided }: MeshData, isMirrored = false) {
@@ -116,6 +120,11 @@ export class MeshShape extends TriangleSurface implements MeshData {
     out.b.load(vertices, 3 * indices[3 * index + 1]);
     out.c.load(vertices, 3 * indices[3 * index + 2]);
     return out;
+  }
+
+  override encloses(point: Vec3): boolean {
+    this.shells ??= findShells(this, this.tree.order);
+    return isWoundAround(this, this.shells, point);
   }
 
   protected findEdgeFlags(index: number, triangle: Triangle): number {

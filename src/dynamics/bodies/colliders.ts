@@ -16,7 +16,7 @@ import type { Simulation } from '../simulation';
 import { endOverlaps } from '../triggers';
 import { BodyFlag, BodyRecord, BodyType } from './body-record';
 import { ColliderFlag, ColliderRecord, isHollow, isSolid } from './collider-record';
-import { getColliderPose } from './poses';
+import { getWholeShape } from './poses';
 
 const pose = new Pose();
 const bounds = new Bounds();
@@ -67,7 +67,7 @@ export function destroyCollider(simulation: Simulation, collider: number): void 
 
 /** A collider's bounds where it is now, with the contact offset and room to move unless it is static. */
 export function getFatBounds(simulation: Simulation, collider: number, out: Bounds): Bounds {
-  simulation.shapes[collider].getBounds(getColliderPose(simulation, collider, pose), out);
+  getWholeShape(simulation, collider, pose).getBounds(pose, out);
   if (simulation.typeOf(simulation.bodyOf(collider)) === BodyType.Static) return out;
   return out.inflate(simulation.contactOffset + simulation.colliders.float(collider, ColliderRecord.slack));
 }

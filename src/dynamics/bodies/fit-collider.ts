@@ -32,10 +32,11 @@ const half = new Vec3();
 /** Also extends the body's reach to take the collider in. */
 export function fitCollider(simulation: Simulation, collider: number): void {
   const { colliders, bodies } = simulation;
-  const shape = simulation.shapes[collider];
   const { position, rotation } = getPoseFromCenter(simulation, collider, pose);
   const isAtCenter = position.lengthSquared() === 0 && rotation.isIdentity();
   colliders.setBits(collider, ColliderRecord.flags, ColliderFlag.AtCenter, isAtCenter);
+  // Queries must find all of a floating character, so its bounds reach down to its feet.
+  const shape = simulation.wholeShapeOf(collider, pose);
   colliders.setBits(
     collider,
     ColliderRecord.flags,

@@ -1,6 +1,7 @@
 /** Where bodies and colliders are. A body stores its centre of mass; its origin, which users see, follows from that. */
 
 import type { Sweep } from '../../collision/casts/sweep';
+import type { Shape } from '../../collision/shapes/shape';
 import type { Pose } from '../../math/pose';
 import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
@@ -116,6 +117,10 @@ export function getColliderPose(simulation: Simulation, collider: number, out: P
   rotation.multiply(turn, rotation);
   return out;
 }
+
+/** A collider's shape as queries and triggers see it, down to a floating character's feet. Writes that shape's pose. */
+export const getWholeShape = (simulation: Simulation, collider: number, pose: Pose): Shape =>
+  simulation.wholeShapeOf(collider, getColliderPose(simulation, collider, pose));
 
 /** The path that a collider took in the step just solved. */
 export function getSweep(simulation: Simulation, collider: number, out: Sweep): Sweep {

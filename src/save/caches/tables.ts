@@ -18,7 +18,7 @@ import { ContactRecord, ManifoldRecord } from '../../dynamics/contacts/contact-r
 import { IgnoredRecord } from '../../dynamics/contacts/ignored-record';
 import { IslandRecord } from '../../dynamics/islands/island-record';
 import { PerchRecord } from '../../dynamics/lifting/perch-record';
-import { OverlapRecord } from '../../dynamics/overlap-record';
+import { OverlapFlag, OverlapRecord } from '../../dynamics/overlap-record';
 import { NO_COLOR, OVERFLOW_COLOR } from '../../dynamics/solver/colors';
 import { MAX_SUBSTEPS } from '../../dynamics/tolerances';
 import { WorldRecord } from '../../dynamics/world-record';
@@ -190,7 +190,7 @@ export function listTables() {
       find: ({ simulation: { ignored } }) => [ignored, listByIds(ignored, IgnoredRecord.ids)],
     },
     {
-      ...cacheOf(OverlapRecord, [['colliderIds']]),
+      ...cacheOf(OverlapRecord, [['colliderIds']], { flags: differsOnlyIn(OverlapFlag.Passed | OverlapFlag.Crossed) }),
       find: ({ simulation: { overlaps } }) => [overlaps, listByIds(overlaps, OverlapRecord.colliderIds)],
     },
     {

@@ -3,6 +3,7 @@ import type { Shape } from '../../collision/shapes/shape';
 import { ColliderRecord } from '../../dynamics/bodies/collider-record';
 import { destroyCollider } from '../../dynamics/bodies/colliders';
 import { getColliderPose, getLocalPose } from '../../dynamics/bodies/poses';
+import { OverlapFlag, OverlapRecord } from '../../dynamics/overlap-record';
 import { PhysicsError, refuse } from '../../input/error';
 import type { LayerSet } from '../../input/layers';
 import {
@@ -14,6 +15,7 @@ import {
   writeVector,
 } from '../../input/vectors';
 import { Pose } from '../../math/pose';
+import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import type { WorldContext } from '../context';
 import { checkMadeByEngine, Entity } from '../entity';
@@ -129,9 +131,10 @@ export class Collider extends Entity<ColliderEvents> {
   getOverlaps(out: Collider[] = []): Collider[] {
     const slot = this.liveSlot();
     if (!Array.isArray(out)) refuse('out', out, 'an array');
-    const { overlapEdges } = this.context.simulation;
+    const { overlaps, overlapEdges } = this.context.simulation;
     out.length = 0;
     for (let end = overlapEdges.first(slot); end !== NONE; end = overlapEdges.next(end)) {
+      if (overlaps.hasBits(edgeOf(end), OverlapRecord.flags, OverlapFlag.Unreported)) continue;
       out.push(this.context.colliders.at(overlapEdges.across(end)));
     }
     return out.sort(byId);

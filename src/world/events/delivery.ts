@@ -27,6 +27,7 @@ const KINDS: Record<EventKind, { name: keyof BodyEvents; family: Family }> = {
   [EventKind.TriggerEnter]: { name: 'triggerEnter', family: Family.Trigger },
   [EventKind.TriggerStay]: { name: 'triggerStay', family: Family.Trigger },
   [EventKind.TriggerExit]: { name: 'triggerExit', family: Family.Trigger },
+  [EventKind.TriggerPassed]: { name: 'triggerExit', family: Family.Trigger },
   [EventKind.Sleep]: { name: 'sleep', family: Family.Sleep },
   [EventKind.Wake]: { name: 'wake', family: Family.Sleep },
 };
