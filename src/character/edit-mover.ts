@@ -16,6 +16,7 @@ import { initializerOf, writeSettings } from '../world/settings';
 import { DEFAULT_MASS, KIND_SETTINGS, MOVER_SETTINGS, type MoverChanges } from './mover-options';
 import { writeBodyVelocity } from './movers/blows';
 import { dropBurden } from './movers/burden';
+import { markStart } from './movers/joined';
 import { MoverFlag, MoverKind, MoverRecord } from './movers/mover-record';
 import type { Movers } from './movers/movers';
 import { clearanceOf, describeCapsule, getFeet, placeFeet, tiltFrame, turnBody } from './movers/placement';
@@ -85,6 +86,7 @@ export function introduce(movers: Movers, mover: number): void {
   else setGround(movers, mover, NONE);
   // Whatever presses on it here is reported by the next move or step.
   clearCrusher(movers, mover);
+  markStart(movers, mover);
   resetView(movers, mover);
 }
 

@@ -15,17 +15,27 @@ import type { Registry } from '../world/registry';
 import { clearCrusher } from './edit-mover';
 import { reportMove } from './mover-events';
 import { collectPush } from './movers/blows';
-import { addBurden, BURDEN_ROWS, readBurden, stirGround } from './movers/burden';
-import { MoverFlag, MoverRecord } from './movers/mover-record';
+import { addBurden, BURDEN_ROWS, readBurden, readTakeOff, stirGround } from './movers/burden';
+import { markStart, rewindBody } from './movers/joined';
+import { MoverFlag, MoverRecord, STANCE_ROWS } from './movers/mover-record';
 import { Movers } from './movers/movers';
-import { clearanceOf, isDisplaced } from './movers/placement';
+import { clearanceOf, getFeet, isDisplaced, placeFeet } from './movers/placement';
 import { findRams, ram } from './movers/ramming';
 import { reopenContacts, vetContacts } from './movers/solver-contacts';
-import { carry, finishStep, TIME_TOLERANCE } from './movers/stages';
+import { carry, finishStep, hideWalk } from './movers/stages';
+import { addStance, readStance } from './movers/stance';
 import { planStep } from './movers/steering';
 import { advanceView, resetView } from './movers/view';
 import { setGround } from './movers/walking';
 import { WholeShapes } from './movers/whole-shape';
+
+/** A block's tag is its mover's slot times `Block.Count`, plus one of the others. */
+enum Block {
+  Stance,
+  Burden,
+  TakeOff,
+  Count,
+}
 
 const wanted = new Vec3();
 
@@ -34,13 +44,15 @@ export class MoverSystem extends Movers implements System, RowOwner {
   readonly registry: Registry<CharacterMover>;
   private readonly carried = new IntList();
   private readonly rams = new IntList();
+  /** Seconds: the length of the step that is being solved. */
+  private dt = 0.5;
   /** Who was crushed in this step, and by what. */
   private readonly crushes: [CharacterMover, Collider][] = [];
 
   constructor(context: WorldContext) {
     super(context);
     this.registry = context.movers = context.addRegistry<CharacterMover>(this.table);
-    addRowOwner(context.simulation, this, this.table, BURDEN_ROWS);
+    addRowOwner(context.simulation, this, this.table, BURDEN_ROWS + STANCE_ROWS);
     context.simulation.clearanceOf = (collider) => {
       const mover = context.bodyOwners[context.simulation.bodyOf(collider)]?.mover.slot;
       return mover && this.table.int(mover, MoverRecord.collider) === collider ? clearanceOf(this, mover) : 0;
@@ -74,33 +86,62 @@ export class MoverSystem extends Movers implements System, RowOwner {
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
       if (all[i].isRemoved || !this.isEnabled(slot)) continue;
-      if (isDisplaced(this, slot)) resetView(this, slot);
+      if (isDisplaced(this, slot)) {
+        // A user has moved its body.
+        resetView(this, slot);
+        placeFeet(this, slot, getFeet(this, slot, wanted));
+        markStart(this, slot);
+        if (!this.isDynamic(slot)) this.setFlag(slot, MoverFlag.Moved, false);
+      }
       if (!this.isDynamic(slot)) collectPush(this, slot);
       else if (!this.hasFlag(slot, MoverFlag.Moved)) {
-        const isAsked = table.double(slot, MoverRecord.moveTime) > TIME_TOLERANCE * dt;
+        const isAsked = this.isMoving(slot, dt);
         table.position(slot, MoverRecord.wanted, wanted);
         reportMove(this, all[i], wanted, planStep(this, slot, isAsked ? wanted : null, ZERO, dt));
         if (all[i].isRemoved) continue;
       }
       stirGround(this, slot);
     }
+    this.trails.beforeSolve(all);
+    for (let i = 0; i < all.length; i++) {
+      const { slot, isRemoved } = all[i];
+      if (!isRemoved && this.hasFlag(slot, MoverFlag.Joined) && this.isEnabled(slot)) rewindBody(this, slot, dt);
+    }
   }
 
   beforeSolve(): void {
-    this.trails.beforeSolve(this.registry.all);
-    if (this.simulation.contacts.liveCount === 0) return;
     const { all } = this.registry;
+    for (let i = 0; i < all.length; i++) {
+      const { slot } = all[i];
+      this.setFlag(slot, MoverFlag.Touched, false);
+      if (!this.isDynamic(slot) && !this.hasFlag(slot, MoverFlag.Joined)) hideWalk(this, slot);
+    }
+    if (this.simulation.contacts.liveCount === 0) return;
     for (let i = 0; i < all.length; i++) reopenContacts(this, this.bodyOf(all[i].slot));
     for (let i = 0; i < all.length; i++) vetContacts(this, all[i].slot);
   }
 
   addRows(rows: Rows, dt: number): void {
     const { all } = this.registry;
-    for (let i = 0; i < all.length; i++) addBurden(this, rows, all[i].slot, dt);
+    this.dt = dt;
+    for (let i = 0; i < all.length; i++) {
+      const { slot } = all[i];
+      addStance(this, rows, slot, slot * Block.Count + Block.Stance);
+      addBurden(this, rows, slot, slot * Block.Count + Block.Burden, dt);
+    }
   }
 
-  readRows(rows: Rows, first: number, mover: number): void {
-    readBurden(this, rows, first, mover);
+  readRows(rows: Rows, first: number, tag: number): void {
+    const block = tag % Block.Count;
+    const mover = (tag - block) / Block.Count;
+    if (block === Block.Stance) readStance(this, rows, first, mover, this.dt);
+    else if (block === Block.Burden) readBurden(this, rows, first, mover);
+    else readTakeOff(this, rows, first, mover, this.dt);
+  }
+
+  reviseAssembly(body: number): void {
+    const mover = this.context.bodyOwners[body]?.mover.slot;
+    if (mover && !this.hasFlag(mover, MoverFlag.Joined)) markStart(this, mover);
   }
 
   afterSolve(dt: number): void {

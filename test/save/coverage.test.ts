@@ -14,7 +14,7 @@ import { createBusyWorld, readDescription } from './support';
  */
 const CACHED = {
   world: 'hasLevels hasRelief looksOwed restSpans',
-  body: 'anchorCount angularFreedom center colors coreReach drive flags flywheelShare followsSolver formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief rowForce sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
+  body: 'anchorCount angularFreedom center colors coreReach drive flags flywheelShare formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief rowForce sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
   collider:
@@ -28,7 +28,7 @@ const CACHED = {
   pulley: 'allowedSpeed forces reelSpeed unreeled',
   path: 'forces impact parameter seen',
   mover:
-    'burden burdenMass burdenVelocity expectedCarry flags knownCenter knownVelocity position resistance sag walkable',
+    'bearerId borneLoad burden burdenMass burdenVelocity drift expectedCarry flags knownCenter knownVelocity legGive position recoil regained resistance sag stance startPosition startRotation stride walkable walking',
   moverView: 'jerk lag position previousLag previousPosition previousRotation rotation',
   motor: 'flags',
   water: 'high isRegionInPlay low',

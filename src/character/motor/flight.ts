@@ -4,7 +4,7 @@ import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { WorldRecord } from '../../dynamics/world-record';
 import { Quat } from '../../math/quat';
 import { Vec3, ZERO } from '../../math/vec3';
-import { collectPush } from '../movers/blows';
+import { addImpulse, collectPush } from '../movers/blows';
 import { MoverRecord } from '../movers/mover-record';
 import { MotorFlag, MotorRecord } from './motor-record';
 import type { Motors } from './motors';
@@ -123,7 +123,8 @@ export function gatherForces(motors: Motors, motor: number, dt: number): void {
     .position(motor, MotorRecord.force, vector)
     .add(vector, bodies.vector(body, BodyRecord.force, normal));
   const isForced = force.lengthSquared() > 0;
-  velocity.addScaled(velocity, force, dt / motors.massOf(motor));
+  velocity.add(velocity, force.scale(force, dt / motors.massOf(motor)));
+  if (isForced) addImpulse(movers, mover, force);
   table.setPosition(motor, MotorRecord.force, ZERO);
   bodies.setVector(body, BodyRecord.force, ZERO);
 

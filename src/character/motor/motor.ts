@@ -12,7 +12,7 @@ import { ExistingRecord } from '../../world/existing-record';
 import { defineProperties, initializerOf, writeSettings } from '../../world/settings';
 import { defineSignposts } from '../../world/signposts';
 import { CharacterMover } from '../mover';
-import { collectPush } from '../movers/blows';
+import { addImpulse, collectPush } from '../movers/blows';
 import { MoverRecord } from '../movers/mover-record';
 import { StateLayout } from '../state';
 import { addTo, applyGravity, launch } from './flight';
@@ -256,8 +256,10 @@ export class CharacterMotor<Mover extends CharacterMover = CharacterMover> exten
     const isInstant = mode === 'impulse' || mode === 'velocityChange';
     const mass = motors.massOf(slot);
     other.scale(force, mode === 'impulse' ? 1 / mass : mode === 'acceleration' ? mass : 1);
-    if (isInstant) addTo(motors, slot, MotorRecord.dynamicVelocity, other);
-    else if (context.isStepping) addTo(motors, slot, MotorRecord.force, other);
+    if (isInstant) {
+      addTo(motors, slot, MotorRecord.dynamicVelocity, other);
+      addImpulse(motors.movers, this.mover.slot, other);
+    } else if (context.isStepping) addTo(motors, slot, MotorRecord.force, other);
     else {
       wakeBody(context.simulation, this.mover.body.slot);
       addFrameForce(context.simulation, this.mover.body.slot, other, ZERO);

@@ -7,6 +7,7 @@
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
+import { addToField } from '../../dynamics/bodies/forces';
 import { Vec3, ZERO } from '../../math/vec3';
 import { Mobility } from '../walk/contact';
 import type { Walker } from '../walk/walker';
@@ -15,12 +16,17 @@ import type { Movers } from './movers';
 import { toLocal, toWorld } from './walking';
 
 /** m/s². How hard the feet brake a push. A steady force of less than this times the mass does not move a character. */
-const GRIP = 5;
+export const GRIP = 5;
 
 const up = new Vec3();
 
 const vector = new Vec3();
 const velocity = new Vec3();
+
+/** Notes a change of velocity that came from outside, so that the ground does not recoil from it. See burden.ts. */
+export function addImpulse({ table }: Movers, mover: number, change: Vec3): void {
+  addToField(table, mover, MoverRecord.stride, change);
+}
 
 /** Adds to the push whatever has changed the body's velocity since it was last known. */
 export function collectPush(movers: Movers, mover: number): void {
@@ -31,7 +37,8 @@ export function collectPush(movers: Movers, mover: number): void {
   table.setPosition(mover, MoverRecord.knownVelocity, velocity);
   // Falling asleep is no blow.
   if (!simulation.isAwake(body)) return;
-  velocity.sub(velocity, vector).add(velocity, table.position(mover, MoverRecord.push, vector));
+  addImpulse(movers, mover, velocity.sub(velocity, vector));
+  velocity.add(velocity, table.position(mover, MoverRecord.push, vector));
   table.setPosition(mover, MoverRecord.push, velocity);
 }
 
@@ -49,13 +56,16 @@ export function brakePush(movers: Movers, mover: number, dt: number, out: Vec3):
   const speed = table.position(mover, MoverRecord.push, out).length();
   if (speed === 0) return out;
   const isGrounded = movers.hasFlag(mover, MoverFlag.Grounded);
+  const isJoined = movers.hasFlag(mover, MoverFlag.Joined);
   const isDriven = movers.motors[mover]?.enabled === true;
   // A motor takes the part along up for itself, and so decides whether it lifts the character.
   if (isGrounded && !movers.isDynamic(mover) && !isDriven) out.projectOnPlane(out, movers.getUp(mover, up));
   if (isGrounded || !(isDriven || movers.isDynamic(mover))) {
     const rise = isGrounded ? out.dot(movers.getUp(mover, up)) : 0;
     out.addScaled(out, up, -rise);
-    out.scale(out, Math.max(0, 1 - (GRIP * dt) / out.length())).addScaled(out, up, Math.max(0, rise));
+    // The feet of one that has joints are rows of the solver.
+    if (!(isGrounded && isJoined)) out.scale(out, Math.max(0, 1 - (GRIP * dt) / out.length()));
+    out.addScaled(out, up, Math.max(0, rise));
   }
   table.setPosition(mover, MoverRecord.push, out);
   return out;

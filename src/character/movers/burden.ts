@@ -1,33 +1,41 @@
 /**
- * What dynamic ground feels of a character that stands on it: a point mass at its feet, which three rows of the solver
- * keep moving with that point. So the ground bears its weight and has its inertia, and ground that gives way feels little.
+ * What dynamic ground feels of a character that stands on it: its whole mass, as a point at its feet, which three rows
+ * of the solver tie to the ground. So the ground bears its weight and has its inertia.
  *
- * The mass has the velocity that the ground gave it, and none from the legs, so walking shoves nothing aside. One that
- * arrives from the air or from scenery starts at the ground's velocity.
+ * The point mass keeps the character's momentum. Its velocity is `burdenVelocity`, which is what the ground has given it,
+ * plus `stride`, which is the rest: the walk, and every impulse from outside. When the walk changes and no impulse accounts
+ * for that, the legs have done it, and the difference moves from the one to the other. The rows then hand it to the
+ * ground. So a raft recoils from a step, takes the momentum of a landing, and feels a crate being pushed or a pack being worn.
+ *
+ * In the step in which the character leaves the ground, the rows hold the two to the speed at which they part. What that
+ * leaves the mass short of is taken from the flight.
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { getPointVelocity } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
-import { carry, countFrom, expectSurge, getCarriedSpeed } from '../../dynamics/rows/row-extras';
+import { carry, countFrom, expectSurge, getCarriedSpeed, getError } from '../../dynamics/rows/row-extras';
 import type { Rows } from '../../dynamics/rows/rows';
-import { WorldRecord } from '../../dynamics/world-record';
 import { Quat } from '../../math/quat';
 import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
-import { isDebris } from './debris';
-import { MoverRecord } from './mover-record';
+import { getSlipperiness, handDown, isDebris, isLying } from './foundation';
+import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
-import { getGroundVelocity, getResponse, STIRRING_SPEED } from './riding';
+import { getBeltVelocity, getGroundVelocity, getResponse, STIRRING_SPEED } from './riding';
+import { getAxis } from './stance';
 
 /** Along up, and two across it. */
 export const BURDEN_ROWS = 3;
 
-/** Ground feels at most so many times its own mass, and takes that on gradually. More would press it into the floor. */
+/**
+ * Ground that lies on something bears the weight of at most so many times its own mass, and takes that on gradually.
+ * More would press it into the floor, so the rest goes straight to what it lies on.
+ */
 const MASS_RATIO = { most: 50, eachStep: 0.5 };
 
-/** Seconds in which the legs pass a change of weight on. They are a damper, so a bridge does not ring for ever. */
-const LEG_TIME = 0.05;
+/** The legs are a spring of this many rad/s, and this damping ratio. So a landing takes time, and a bridge stops ringing. */
+const LEGS = { rate: 16, dampingRatio: 1 };
 
 /** Ground is kept awake until it bears this share of the weight. */
 const SETTLED_LOAD = 0.95;
@@ -37,45 +45,122 @@ const direction = new Vec3();
 const point = new Vec3();
 const arm = new Vec3();
 const velocity = new Vec3();
+const walk = new Vec3();
+const recoil = new Vec3();
 const pull = new Vec3();
 const swerve = new Vec3();
 const turn = new Quat();
 const vector = new Vec3();
 
-/** The body underfoot, if it is dynamic and no character. */
-function getBearer(movers: Movers, mover: number): number {
+/** The body of a collider, if it is dynamic and no character. */
+function getBearer(movers: Movers, collider: number): number {
   const { simulation } = movers;
-  const ground = simulation.bodyOf(movers.groundOf(mover));
+  const ground = simulation.bodyOf(collider);
   return simulation.isDynamic(ground) && !movers.context.bodyOwners[ground] ? ground : NONE;
 }
 
-/** Before the step: walking wakes the ground. */
+/** Before the step: walking, and any change of load, wakes the ground. */
 export function stirGround(movers: Movers, mover: number): void {
-  const ground = getBearer(movers, mover);
+  const { table } = movers;
+  const ground = getBearer(movers, movers.groundOf(mover));
   if (ground === NONE) return;
-  movers.table.position(mover, MoverRecord.velocity, vector).projectOnPlane(vector, movers.getUp(mover, up));
-  if (vector.length() > STIRRING_SPEED) wakeBody(movers.simulation, ground);
+  table.position(mover, MoverRecord.velocity, vector).projectOnPlane(vector, movers.getUp(mover, up));
+  const isStirred =
+    vector.length() > STIRRING_SPEED ||
+    table.vector(mover, MoverRecord.stride, vector).projectOnPlane(vector, up).length() > STIRRING_SPEED ||
+    (movers.simulation.isAwake(movers.bodyOf(mover)) &&
+      Math.abs(table.float(mover, MoverRecord.stance) - table.float(mover, MoverRecord.borneLoad)) >
+        (1 - SETTLED_LOAD) * movers.massOf(mover) * movers.gravityOf(mover));
+  if (!isStirred) return;
+  table.setFloat(mover, MoverRecord.borneLoad, table.float(mover, MoverRecord.stance));
+  wakeBody(movers.simulation, ground);
 }
 
-export function addBurden(movers: Movers, rows: Rows, mover: number, dt: number): void {
+/** The velocity of this step's move: relative to the ground if it set out on it, or else in the world. */
+function getWalk(movers: Movers, mover: number, dt: number, out: Vec3): Vec3 {
+  const { table } = movers;
+  if (movers.isDynamic(mover)) {
+    if (!movers.simulation.isAwake(movers.bodyOf(mover))) return out.set(0, 0, 0);
+    table.position(mover, MoverRecord.knownVelocity, out);
+    return out.addScaled(out, table.position(mover, MoverRecord.expectedCarry, vector), -1 / dt);
+  }
+  table.position(mover, MoverRecord.push, out).add(out, getBeltVelocity(movers, mover, vector));
+  return movers.isMoving(mover, dt) ? out.add(out, table.position(mover, MoverRecord.velocity, vector)) : out;
+}
+
+export function addBurden(movers: Movers, rows: Rows, mover: number, tag: number, dt: number): void {
+  const { table, simulation } = movers;
+  if (!movers.isEnabled(mover)) {
+    dropBurden(movers, mover);
+    return;
+  }
+  const collider = movers.groundOf(mover);
+  getWalk(movers, mover, dt, walk);
+  if (collider !== NONE) walk.projectOnPlane(walk, movers.getUp(mover, up));
+  if (getBearer(movers, collider) !== NONE) {
+    if (simulation.isAwake(simulation.bodyOf(collider))) addStanding(movers, rows, mover, tag, dt);
+    else table.setVector(mover, MoverRecord.stride, ZERO);
+    return;
+  }
+  const formerId = table.int(mover, MoverRecord.bearerId);
+  if (formerId !== 0) {
+    const former = collider === NONE ? (movers.context.colliders.find(formerId)?.slot ?? NONE) : NONE;
+    if (simulation.isAwake(getBearer(movers, former))) addTakeOff(movers, rows, mover, former, tag, dt);
+    unload(movers, mover);
+  }
+  if (!movers.hasFlag(mover, MoverFlag.Landed)) walk.add(walk, getGroundVelocity(movers, mover, vector));
+  table.setVector(mover, MoverRecord.burdenVelocity, ZERO);
+  table.setVector(mover, MoverRecord.stride, walk);
+  movers.setFlag(mover, MoverFlag.HasMomentum, true);
+}
+
+/**
+ * Moves the change in the walk from `stride` to `velocity`, which on entry is that of the ground at `point`. Leaves the
+ * part that is yet to be handed to the ground in `recoil`.
+ */
+function findRecoil(movers: Movers, mover: number, isSameGround: boolean): void {
+  const { table } = movers;
+  table.vector(mover, MoverRecord.stride, recoil).sub(recoil, walk);
+  table.vector(mover, MoverRecord.burdenVelocity, vector);
+  if (isSameGround) velocity.copy(vector);
+  // One that has been put here, and has not arrived by moving, sets out with the ground.
+  else if (movers.hasFlag(mover, MoverFlag.HasMomentum)) recoil.add(recoil, vector).sub(recoil, velocity);
+}
+
+function addStanding(movers: Movers, rows: Rows, mover: number, tag: number, dt: number): void {
   const { table, simulation } = movers;
   const { bodies } = simulation;
-  const ground = movers.isEnabled(mover) ? getBearer(movers, mover) : NONE;
-  if (ground === NONE) dropBurden(movers, mover);
-  if (!simulation.isAwake(ground)) return;
+  const collider = movers.groundOf(mover);
+  const ground = simulation.bodyOf(collider);
+  const ownMass = movers.massOf(mover);
+  const gravity = movers.gravityOf(mover);
   // Debris is only pressed, through its centre. A ball would otherwise roll to and fro for ever under one who does not ride it.
-  const isRidden = !isDebris(movers, mover, movers.groundOf(mover));
+  const isRidden = !isDebris(movers, mover, collider);
   bodies.position(ground, BodyRecord.center, arm);
   arm.sub(isRidden ? table.position(mover, MoverRecord.groundPoint, point) : point.copy(arm), arm);
+
+  getPointVelocity(simulation, ground, point, velocity);
+  if (!isRidden) {
+    const rise = velocity.dot(up);
+    getGroundVelocity(movers, mover, velocity).projectOnPlane(velocity, up).addScaled(velocity, up, rise);
+  }
+  if (movers.hasFlag(mover, MoverFlag.Landed)) walk.sub(walk, velocity).projectOnPlane(walk, up);
   const lastMass = table.float(mover, MoverRecord.burdenMass);
-  if (lastMass > 0) table.vector(mover, MoverRecord.burdenVelocity, velocity);
-  else getPointVelocity(simulation, ground, point, velocity);
-  movers.getUp(mover, up);
-  const ownMass = bodies.double(movers.bodyOf(mover), BodyRecord.mass);
-  const groundMass = 1 / getResponse(simulation, ground, point, up);
+  findRecoil(movers, mover, table.int(mover, MoverRecord.bearerId) === table.int(mover, MoverRecord.groundId));
+  table.setVector(mover, MoverRecord.stride, walk);
+  table.setInt(mover, MoverRecord.bearerId, table.int(mover, MoverRecord.groundId));
+  movers.setFlag(mover, MoverFlag.HasMomentum, true);
+
+  const groundMass =
+    isLying(movers, mover, ground) || !isRidden ? 1 / getResponse(simulation, ground, point, up) : Infinity;
   const mass = Math.min(ownMass, MASS_RATIO.most * groundMass, lastMass + MASS_RATIO.eachStep * groundMass);
   table.setFloat(mover, MoverRecord.burdenMass, mass);
-  const gravity = Math.max(0, -simulation.world.position(0, WorldRecord.gravity, vector).dot(up));
+  const drop = recoil.dot(up);
+  const share = isRidden ? getSlipperiness(movers, mover, ground) : 0;
+  velocity.addScaled(velocity, recoil.projectOnPlane(recoil, up), share).addScaled(velocity, up, drop);
+  recoil.scale(recoil, (1 - share) * ownMass).addScaled(recoil, up, (ownMass - mass) * (drop - gravity * dt));
+  handDown(movers, mover, ground, point, recoil);
+
   // The rows keep their arm for the step, so going round the ground's centre shows as a centrifugal pull, and
   // the `swerve` that they miss is added to the velocity afterwards.
   bodies.vector(ground, BodyRecord.angularVelocity, vector);
@@ -88,19 +173,56 @@ export function addBurden(movers: Movers, rows: Rows, mover: number, dt: number)
   pull.addScaled(pull, up, -gravity);
 
   const count = isRidden ? BURDEN_ROWS : 1;
-  const first = rows.add(mover, count);
+  const first = rows.add(tag, count);
   for (let i = 0; i < count; i++) {
-    nextDirection(i);
-    rows.addPoint(first + i, ground, arm, direction);
+    rows.addPoint(first + i, ground, arm, getAxis(up, i, direction));
     rows.setSpeed(first + i, velocity.dot(direction));
-    carry(rows, first + i, mass, pull.dot(direction));
+    carry(rows, first + i, i === 0 ? mass : ownMass, pull.dot(direction));
     rows.keepIn(first + i, table, mover, MoverRecord.burden + i);
   }
-  rows.setSpring(first, 0, mass / LEG_TIME);
+  const squaredRate = LEGS.rate * LEGS.rate;
+  rows.setSpring(first, mass * squaredRate, 2 * LEGS.dampingRatio * LEGS.rate * mass);
+  rows.setError(first, lastMass > 0 ? table.float(mover, MoverRecord.legGive) : gravity / squaredRate);
   rows.setBounds(first, -Infinity, 0);
   const borne = -table.float(mover, MoverRecord.burden);
   expectSurge(rows, first, borne - mass * gravity);
   if (borne < SETTLED_LOAD * mass * gravity || lastMass < SETTLED_LOAD * mass) wakeBody(simulation, ground);
+}
+
+/** In the first step of a flight, whose velocity is in `walk`. */
+function addTakeOff(movers: Movers, rows: Rows, mover: number, collider: number, tag: number, dt: number): void {
+  const { table, simulation } = movers;
+  const ground = simulation.bodyOf(collider);
+  const mass = movers.massOf(mover);
+  table.position(mover, MoverRecord.groundPoint, point);
+  table
+    .vector(mover, MoverRecord.burdenVelocity, velocity)
+    .add(velocity, table.vector(mover, MoverRecord.stride, vector));
+  recoil.sub(velocity, walk);
+  // Legs can push off, but not pull.
+  const lift = Math.max(0, recoil.dot(movers.getUp(mover, up)));
+  recoil.addScaled(recoil, up, -lift);
+  const drop = isLying(movers, mover, ground) ? recoil.dot(up) : 0;
+  const share = isDebris(movers, mover, collider) ? 0 : getSlipperiness(movers, mover, ground);
+  vector
+    .projectOnPlane(recoil, up)
+    .scale(vector, 1 - share)
+    .addScaled(vector, up, drop);
+  recoil.sub(recoil, vector);
+  handDown(movers, mover, ground, point, vector.scale(vector, mass));
+  if (recoil.length() < STIRRING_SPEED) return;
+
+  arm.sub(point, simulation.bodies.position(ground, BodyRecord.center, arm));
+  getPointVelocity(simulation, ground, point, velocity);
+  const strength = recoil.length();
+  recoil.normalize(recoil);
+  // One row along the recoil: the mass sets out that much faster than the ground, and ends as fast as it.
+  const first = rows.add(tag + 1, 1);
+  rows.addPoint(first, ground, arm, recoil);
+  rows.setSpeed(first, velocity.dot(recoil) + strength);
+  carry(rows, first, mass, 0);
+  rows.setBounds(first, 0, (mass * strength) / dt);
+  table.setVector(mover, MoverRecord.recoil, recoil.scale(recoil, strength));
 }
 
 /** After the solve: keeps the velocity that the mass is left with. */
@@ -109,17 +231,31 @@ export function readBurden(movers: Movers, rows: Rows, first: number, mover: num
   movers.getUp(mover, up);
   table.vector(mover, MoverRecord.burdenVelocity, velocity);
   for (let i = 0; i < countFrom(rows, first); i++)
-    velocity.addScaled(velocity, nextDirection(i), getCarriedSpeed(rows, first + i));
+    velocity.addScaled(velocity, getAxis(up, i, direction), getCarriedSpeed(rows, first + i));
   table.setVector(mover, MoverRecord.burdenVelocity, velocity);
+  table.setFloat(mover, MoverRecord.legGive, Math.max(0, getError(rows, first)));
 }
 
-export function dropBurden({ table }: Movers, mover: number): void {
+/** After the solve: the flight loses whatever part of the recoil the ground gave way to. */
+export function readTakeOff(movers: Movers, rows: Rows, first: number, mover: number, dt: number): void {
+  const { table } = movers;
+  const strength = table.vector(mover, MoverRecord.recoil, recoil).length();
+  recoil.scale(recoil, 1 - (rows.getForce(first) * dt) / (movers.massOf(mover) * strength));
+  table.setPosition(mover, MoverRecord.push, table.position(mover, MoverRecord.push, vector).add(vector, recoil));
+  table.setVector(mover, MoverRecord.stride, table.vector(mover, MoverRecord.stride, vector).add(vector, recoil));
+}
+
+function unload({ table }: Movers, mover: number): void {
+  table.setInt(mover, MoverRecord.bearerId, 0);
   table.setFloat(mover, MoverRecord.burdenMass, 0);
   table.setVector(mover, MoverRecord.burden, ZERO);
 }
 
-/** Call it for each row in turn. */
-function nextDirection(row: number): Vec3 {
-  if (row === 0) return direction.copy(up);
-  return row === 1 ? direction.perpendicular(up) : direction.cross(up, direction);
+/** For a character that has been put somewhere. It goes on walking as it was, and no ground recoils from that. */
+export function dropBurden(movers: Movers, mover: number): void {
+  const { table } = movers;
+  unload(movers, mover);
+  table.position(mover, MoverRecord.velocity, vector).add(vector, table.position(mover, MoverRecord.push, velocity));
+  table.setVector(mover, MoverRecord.stride, vector.projectOnPlane(vector, movers.getUp(mover, up)));
+  movers.setFlag(mover, MoverFlag.HasMomentum, false);
 }

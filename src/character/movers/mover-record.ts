@@ -15,7 +15,22 @@ export enum MoverFlag {
   /** That move ended a flight, and so already covers the time of the coming step. */
   Landed = 1 << 3,
   HasFilter = 1 << 4,
+  /** Its body has joints, and `startPosition` and `startRotation` are set. */
+  Joined = 1 << 8,
+  /** The solver has a contact between it and a dynamic body in this step. */
+  Touched = 1 << 9,
+  /** It has come to where it is by moving, so `burdenVelocity` and `stride` add up to its velocity. */
+  HasMomentum = 1 << 10,
 }
+
+/** The rows of stance.ts: one for the floor, two for the friction of the feet, and those for walls. */
+export enum StanceRow {
+  Floor,
+  Grip,
+  Walls = 3,
+}
+
+export const STANCE_ROWS = StanceRow.Walls + 3;
 
 /** Vectors are in world axes. Everything from `position` to `sag` is what `getState` copies. */
 export const MoverRecord = defineRecord('mover', {
@@ -47,7 +62,7 @@ export const MoverRecord = defineRecord('mover', {
   /** The body's centre and velocity as they were last written or read, so that others' changes can be told. */
   knownCenter: doubles(3),
   knownVelocity: doubles(3),
-  /** Of a dynamic mover: how far its ground was expected to carry it in this step. */
+  /** Of one that the solver moves: how far its ground was expected to carry it in this step. */
   expectedCarry: doubles(3),
 
   radius: double,
@@ -69,6 +84,29 @@ export const MoverRecord = defineRecord('mover', {
   burdenMass: float,
   burdenVelocity: floats(3),
   burden: floats(3),
+  /** The part of that mass's velocity that its ground has not given it. */
+  stride: floats(3),
+  /** Metres by which its legs are bent under the load. */
+  legGive: float,
+  /** Newtons that it carried when its ground was last woken. */
+  borneLoad: float,
+  /** The id of the dynamic collider that bore it in the last step, or 0. */
+  bearerId: int,
+  /** The warm starts of the rows of stance.ts. */
+  stance: floats(STANCE_ROWS),
+
+  // Of one that has joints. See joined.ts.
+  /** Where the last step left it. */
+  startPosition: doubles(3),
+  startRotation: quaternion,
+  /** The velocity of its own walk in the last step. */
+  walking: floats(3),
+  /** m/s² at which its feet overcame its push in the last step. */
+  regained: float,
+  /** The velocity by which the solver took a controller off its way. */
+  drift: floats(3),
+  /** The recoil of a take-off, as a velocity of the character's mass, while that is being solved. */
+  recoil: floats(3),
 
   id: int,
   kind: int,

@@ -3,9 +3,9 @@ import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-rec
 import { passesFilters } from '../../dynamics/contacts/filter';
 import { PLACES } from '../../dynamics/promise-room';
 import type { Simulation } from '../../dynamics/simulation';
-import { type AddedMasses, getAddedMasses } from '../../dynamics/solver/added-mass';
+import { WorldRecord } from '../../dynamics/world-record';
 import { Quat } from '../../math/quat';
-import { type Vec3, Y_AXIS } from '../../math/vec3';
+import { Vec3, Y_AXIS } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
 import type { Collider } from '../../world/bodies/collider';
@@ -16,6 +16,7 @@ import { Mobility } from '../walk/contact';
 import type { Classifier } from '../walk/surroundings';
 import { Walker } from '../walk/walker';
 import { type MoverFlag, MoverKind, MoverRecord, MoverViewRecord } from './mover-record';
+import { isWorn } from './worn';
 
 /** Return false to let the character pass through a collider. It may not edit the world. */
 export type MoverFilter = (collider: Collider) => boolean;
@@ -31,7 +32,8 @@ class Senses implements Classifier {
 
   classify(collider: number): Mobility | null {
     const { movers, mover } = this;
-    return movers.accepts(mover, collider) ? movers.mobilityOf(mover, collider) : null;
+    if (!movers.accepts(mover, collider) || isWorn(movers, mover, movers.simulation.bodyOf(collider))) return null;
+    return movers.mobilityOf(mover, collider);
   }
 }
 
@@ -45,7 +47,12 @@ export class MoverWalker extends Walker {
   }
 }
 
+/** A move stands for its `dt` less this share of a step, so that rounding never makes it stand for one more. */
+const TIME_TOLERANCE = 1e-6;
+
 const frame = new Quat();
+const up = new Vec3();
+const gravity = new Vec3();
 
 /** Counted in doubles, of which each takes two words. */
 const frameAt = (mover: number) => (mover * MoverRecord.size + MoverRecord.frame) >> 1;
@@ -55,7 +62,6 @@ export class Movers {
   readonly simulation: Simulation;
   readonly table: Table;
   readonly views: Table;
-  readonly addedMasses: AddedMasses;
   /** By mover. */
   readonly filters: (MoverFilter | undefined)[];
   readonly motors: (CharacterMotor | undefined)[];
@@ -71,7 +77,6 @@ export class Movers {
     this.table = new Table(this.simulation.memory, MoverRecord, 'state');
     this.views = new Table(this.simulation.memory, MoverViewRecord, 'index', this.table);
     this.simulation.memory.budget.promise(this.table, this.views.stride + PLACES);
-    this.addedMasses = getAddedMasses(this.simulation);
     this.filters = this.table.addCompanion();
     this.motors = this.table.addCompanion();
     this.walker = new MoverWalker(this);
@@ -89,6 +94,20 @@ export class Movers {
 
   isDynamic(mover: number): boolean {
     return this.table.int(mover, MoverRecord.kind) !== MoverKind.Controller;
+  }
+
+  massOf(mover: number): number {
+    return this.simulation.bodies.double(this.bodyOf(mover), BodyRecord.mass);
+  }
+
+  /** m/s² with which the world's gravity presses it onto its ground. */
+  gravityOf(mover: number): number {
+    return Math.max(0, -this.simulation.world.position(0, WorldRecord.gravity, gravity).dot(this.getUp(mover, up)));
+  }
+
+  /** Whether the last call to `move` still stands in a step of `dt`. */
+  isMoving(mover: number, dt: number): boolean {
+    return this.table.double(mover, MoverRecord.moveTime) > TIME_TOLERANCE * dt;
   }
 
   isEnabled(mover: number): boolean {

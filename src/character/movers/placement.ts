@@ -133,10 +133,12 @@ export function getRotation(movers: Movers, mover: number, out: Quat): Quat {
 
 /** Turns the body after a change to the frame or the yaw. The feet stay. */
 export function turnBody(movers: Movers, mover: number): void {
-  const body = movers.bodyOf(mover);
-  getFeet(movers, mover, pose.position);
-  movers.simulation.bodies.setRotation(body, BodyRecord.rotation, getRotation(movers, mover, pose.rotation));
-  placeFeet(movers, mover, pose.position);
+  placeBody(movers, mover, getFeet(movers, mover, pose.position), getRotation(movers, mover, pose.rotation));
+}
+
+export function placeBody(movers: Movers, mover: number, feet: Vec3, rotation: Quat): void {
+  movers.simulation.bodies.setRotation(movers.bodyOf(mover), BodyRecord.rotation, rotation);
+  placeFeet(movers, mover, feet);
   lead.set(0, 0, 0);
   refit(movers, mover);
 }

@@ -6,6 +6,7 @@ import { getPointVelocity } from '../../dynamics/bodies/poses';
 import { Vec3 } from '../../math/vec3';
 import { Mobility } from '../walk/contact';
 import { CEILING } from '../walk/walker';
+import { addImpulse } from './blows';
 import { MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getGroundVelocity, getResponse } from './riding';
@@ -45,6 +46,7 @@ export function pushBlockers(movers: Movers, mover: number, velocity: Vec3, dt: 
     const impulse = Math.min(share, lag / response);
     budget -= impulse;
     applyImpulse(simulation, body, direction.scale(direction, impulse));
+    addImpulse(movers, mover, vector.scale(direction, -1 / movers.massOf(mover)));
     point.sub(point, simulation.bodies.position(body, BodyRecord.center, vector));
     applyAngularImpulse(simulation, body, vector.cross(point, direction));
   }

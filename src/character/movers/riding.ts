@@ -11,7 +11,7 @@ import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { atan2 } from '../../math/trigonometry';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
-import { getFoundation } from './debris';
+import { getFoundation } from './foundation';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, turnBody } from './placement';

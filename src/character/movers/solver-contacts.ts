@@ -2,7 +2,7 @@
  * A character's contacts, as the solver is to see them.
  *
  * The walk has already dealt with the ground and with the mover's filters, and the solver knows nothing of either. So
- * before each solve those contacts are taken out, and the body is braced against the walls that only the walk sees.
+ * before each solve those contacts are taken out. stance.ts puts rows in their place.
  */
 
 import { MAX_POINTS } from '../../collision/narrowphase/manifold';
@@ -11,24 +11,13 @@ import { getPointVelocity } from '../../dynamics/bodies/poses';
 import { getPush } from '../../dynamics/bodies/support';
 import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { skipManifold } from '../../dynamics/contacts/contacts';
-import { AddedMassRecord } from '../../dynamics/solver/added-mass';
-import { Vec3, ZERO } from '../../math/vec3';
+import { Vec3 } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
-import { Mobility } from '../walk/contact';
 import { UPRIGHT } from '../walk/tolerances';
-import type { Walker } from '../walk/walker';
-import { writeBodyVelocity } from './blows';
-import { MoverRecord } from './mover-record';
+import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
-import { getGroundVelocity } from './riding';
-import { loadWalker, toLocal, toWorld } from './walking';
-
-/** The cosine beyond which a blow presses a character against a surface, rather than along it. */
-const PRESSES = -0.5;
-
-/** A surface braces a character along each world axis that has more than this part of its normal. */
-const BRACED_SHARE = 0.3;
+import { isWorn } from './worn';
 
 /** m/s. A dynamic mover that nears its ground faster than this means to, having found the way clear. */
 const PLANNED_APPROACH = 0.01;
@@ -40,7 +29,6 @@ const up = new Vec3();
 const normal = new Vec3();
 const vector = new Vec3();
 const velocity = new Vec3();
-const addedMass = new Vec3();
 
 /** Undoes the last step's `vetContacts`, which a reused contact would otherwise keep. */
 export function reopenContacts({ simulation }: Movers, body: number): void {
@@ -53,12 +41,11 @@ export function reopenContacts({ simulation }: Movers, body: number): void {
   }
 }
 
-/** Before the solver: takes out the contacts that it must not see, and readies the body for the rest. */
+/** Before the solver: takes out the contacts that it must not see, and notes whether any are left with dynamic bodies. */
 export function vetContacts(movers: Movers, mover: number): void {
   const { simulation, table } = movers;
   const { contactEdges, contacts, manifolds } = simulation;
   const body = movers.bodyOf(mover);
-  let walker: Walker | null = null;
   for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
     const contact = edgeOf(end);
     if (simulation.firstManifold(contact) === NONE) continue;
@@ -72,19 +59,9 @@ export function vetContacts(movers: Movers, mover: number): void {
       if (manifolds.hasBits(each, ManifoldRecord.flags, ManifoldFlag.Skipped)) continue;
       getPush(simulation, each, end, normal);
       if (!isAccepted || isUnderfoot(movers, mover, other)) skipManifold(simulation, each, ManifoldFlag.Disabled);
-      else if (simulation.isDynamic(contactEdges.across(end))) {
-        if (walker === null) {
-          walker = loadWalker(movers, mover);
-          walker.cover(ZERO);
-        }
-        brace(movers, walker, body);
-      }
+      else if (simulation.isDynamic(contactEdges.across(end))) movers.setFlag(mover, MoverFlag.Touched, true);
     }
   }
-  if (walker === null || movers.isDynamic(mover)) return;
-  // Its own walking stays out of the solver, or it would strike with all its momentum rather than with `pushForce`.
-  getGroundVelocity(movers, mover, velocity).add(velocity, table.position(mover, MoverRecord.push, vector));
-  writeBodyVelocity(movers, mover, velocity);
 }
 
 /** Whether the manifold with this `normal` is ground that the walk has already dealt with. */
@@ -93,36 +70,14 @@ function isUnderfoot(movers: Movers, mover: number, other: number): boolean {
   const rise = normal.dot(movers.getUp(mover, up));
   if (rise <= UPRIGHT) return false;
   const body = simulation.bodyOf(other);
-  if (simulation.isDynamic(body))
-    return other === movers.groundOf(mover) || rise >= table.double(mover, MoverRecord.walkable);
+  const isWalkable = rise >= table.double(mover, MoverRecord.walkable);
+  if (simulation.isDynamic(body)) return other === movers.groundOf(mover) || isWalkable || isWorn(movers, mover, body);
+  // Friction at the feet would not know of a load that a contact bore.
+  if (isWalkable && movers.hasFlag(mover, MoverFlag.Joined) && movers.hasFlag(mover, MoverFlag.Grounded)) return true;
   getPointVelocity(simulation, body, table.position(mover, MoverRecord.position, vector), velocity);
   return (
     velocity.sub(velocity, table.position(mover, MoverRecord.knownVelocity, vector)).dot(normal) > PLANNED_APPROACH
   );
-}
-
-/**
- * The solver does not know of the floor under a character, or the wall a skin behind it. Where a blow along `normal` presses
- * it against one, it gets an infinite added mass that way, so that the blow stops on it and does not sink in.
- */
-function brace({ addedMasses }: Movers, walker: Walker, body: number): void {
-  toLocal(walker, normal);
-  for (let i = 0; i < walker.count; i++) {
-    const obstacle = walker.obstacles[i];
-    if (!walker.measureNear(obstacle, walker.feet) || obstacle.gap > walker.hull.skin / 2) continue;
-    const isFloor = walker.isGrounded && obstacle.normal.y >= walker.walkable;
-    if (!isFloor && obstacle.mobility > Mobility.Kinematic) continue;
-    if (isFloor) vector.set(0, 1, 0);
-    else vector.copy(obstacle.normal);
-    if (vector.dot(normal) > PRESSES) continue;
-    toWorld(walker, vector);
-    const slot = addedMasses.open(body);
-    addedMasses.table.vector(slot, AddedMassRecord.mass, addedMass);
-    if (Math.abs(vector.x) > BRACED_SHARE) addedMass.x = Infinity;
-    if (Math.abs(vector.y) > BRACED_SHARE) addedMass.y = Infinity;
-    if (Math.abs(vector.z) > BRACED_SHARE) addedMass.z = Infinity;
-    addedMasses.table.setVector(slot, AddedMassRecord.mass, addedMass);
-  }
 }
 
 /** After the solver: the velocity that a dynamic mover got from scenery, which stops it but deals no blows. */
@@ -143,16 +98,6 @@ export function getSceneryReaction(movers: Movers, body: number, out: Vec3): Vec
       out.set(out.x + Math.round(vector.x), out.y + Math.round(vector.y), out.z + Math.round(vector.z));
     }
   }
-  return out.scale(out, SPEED_QUANTUM).multiply(out, getFreeAxes(movers, body));
-}
-
-/** 1 along each axis on which the body is neither locked nor braced, and 0 along the others. */
-function getFreeAxes({ simulation, addedMasses }: Movers, body: number): Vec3 {
-  addedMasses.table.vector(addedMasses.find(body), AddedMassRecord.mass, addedMass);
-  const { x, y, z } = simulation.bodies.vector(body, BodyRecord.inverseMass, vector);
-  return vector.set(
-    +(x > 0 && addedMass.x < Infinity),
-    +(y > 0 && addedMass.y < Infinity),
-    +(z > 0 && addedMass.z < Infinity),
-  );
+  const { x, y, z } = bodies.vector(body, BodyRecord.inverseMass, vector);
+  return out.scale(out, SPEED_QUANTUM).multiply(out, vector.set(+(x > 0), +(y > 0), +(z > 0)));
 }

@@ -13,6 +13,7 @@ import { drift } from '../walk/fly';
 import { settle, touchDown } from '../walk/move';
 import { recover } from '../walk/recover';
 import { brakePush, clipVelocity, collectPush, writeBodyVelocity } from './blows';
+import { markStart, restoreBody } from './joined';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, isDisplaced, placeFeet } from './placement';
@@ -21,9 +22,6 @@ import { addShove } from './ramming';
 import { getBeltVelocity, getGroundVelocity, getPlatform, ride } from './riding';
 import { absorbSolver, sweepSurprise } from './steering';
 import { loadWalker, moveWalker, storeFooting, storePosition, toLocal, toWorld } from './walking';
-
-/** A move stands for its `dt` less this share of a step, so that rounding never makes it stand for one more. */
-export const TIME_TOLERANCE = 1e-6;
 
 const vector = new Vec3();
 const other = new Vec3();
@@ -64,20 +62,33 @@ export function getVelocity(movers: Movers, mover: number, out: Vec3): Vec3 {
   return out.add(out, table.position(mover, MoverRecord.push, other));
 }
 
+/**
+ * Before the solver, a controller's body is given the velocity of its ground and its push. Its own walking stays out of
+ * that, or it would strike with all its momentum rather than with `pushForce`.
+ */
+export function hideWalk(movers: Movers, mover: number): void {
+  getGroundVelocity(movers, mover, vector).add(vector, movers.table.position(mover, MoverRecord.push, other));
+  writeBodyVelocity(movers, mover, vector);
+}
+
 /** Takes the solver's results, and moves the mover with its platform. Returns whether it was moved. */
 export function carry(movers: Movers, mover: number, dt: number): boolean {
   const { table, simulation } = movers;
   const body = movers.bodyOf(mover);
   const isDynamic = movers.isDynamic(mover);
   const time = table.double(mover, MoverRecord.moveTime);
-  if (time <= TIME_TOLERANCE * dt && !isDynamic) table.setPosition(mover, MoverRecord.velocity, ZERO);
+  if (!movers.isMoving(mover, dt) && !isDynamic) table.setPosition(mover, MoverRecord.velocity, ZERO);
   table.setDouble(mover, MoverRecord.moveTime, Math.max(0, time - dt));
-  if (isDynamic) {
-    sweepSurprise(movers, mover, dt);
-    absorbSolver(movers, mover);
-  } else collectPush(movers, mover);
+  if (isDynamic) sweepSurprise(movers, mover, dt);
+  if (movers.hasFlag(mover, MoverFlag.Joined)) restoreBody(movers, mover, dt);
+  else if (isDynamic) absorbSolver(movers, mover);
+  else {
+    // The solver knows nothing of the scenery around a controller, so only the velocity that it gave counts.
+    collectPush(movers, mover);
+    if (isDisplaced(movers, mover)) placeFeet(movers, mover, table.position(mover, MoverRecord.position, vector));
+  }
   const platform = getPlatform(movers, mover);
-  if (platform === NONE) return isDynamic ? simulation.isAwake(body) : isDisplaced(movers, mover);
+  if (platform === NONE) return isDynamic && simulation.isAwake(body);
 
   if (isDynamic) {
     // The velocity that it was given has covered all but what the platform did unexpectedly.
@@ -103,6 +114,7 @@ export function finishStep(movers: Movers, mover: number, isCarried: boolean, dt
 
   shift.set(0, 0, 0);
   if (!isDynamic) brakePush(movers, mover, dt, shift).add(shift, getBeltVelocity(movers, mover, vector));
+  if (!isDynamic && movers.hasFlag(mover, MoverFlag.Joined)) table.vector(mover, MoverRecord.drift, shift);
 
   let isCrushed = false;
   if (isCarried || shift.lengthSquared() > 0 || !isUndisturbed(movers, mover)) {
@@ -128,6 +140,7 @@ export function finishStep(movers: Movers, mover: number, isCarried: boolean, dt
   }
   if (!isDynamic) writeBodyVelocity(movers, mover, getVelocity(movers, mover, vector));
   movers.setFlag(mover, MoverFlag.Moved | MoverFlag.Landed, false);
+  if (movers.hasFlag(mover, MoverFlag.Joined)) markStart(movers, mover);
   return isCrushed;
 }
 

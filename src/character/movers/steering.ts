@@ -7,12 +7,13 @@ import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { WorldRecord } from '../../dynamics/world-record';
 import { clamp } from '../../math/scalar';
-import { Vec3 } from '../../math/vec3';
+import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Mobility } from '../walk/contact';
 import { drift } from '../walk/fly';
 import type { Walker } from '../walk/walker';
-import { brakePush, clipVelocity, collectPush, writeBodyVelocity } from './blows';
+import { addImpulse, brakePush, clipVelocity, collectPush, writeBodyVelocity } from './blows';
+import { easeHold } from './joined';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { clearanceOf, getFeet, placeFeet } from './placement';
@@ -70,9 +71,10 @@ export function planStep(movers: Movers, mover: number, wanted: Vec3 | null, giv
   movers.getUp(mover, up);
   placeFeet(movers, mover, getFeet(movers, mover, vector));
   collectPush(movers, mover);
-  brakePush(movers, mover, dt, push);
-  velocity.add(push, given).add(velocity, getBeltVelocity(movers, mover, vector).projectOnPlane(vector, up));
-  velocity.add(velocity, steer(movers, mover, wanted ?? push.set(0, 0, 0), dt));
+  velocity.copy(steer(movers, mover, wanted ?? ZERO, dt));
+  if (movers.hasFlag(mover, MoverFlag.Joined)) easeHold(movers, mover, velocity);
+  velocity.add(velocity, brakePush(movers, mover, dt, push)).add(velocity, given);
+  velocity.add(velocity, getBeltVelocity(movers, mover, vector).projectOnPlane(vector, up));
   table.position(mover, MoverRecord.push, push);
   if ((wanted === null && !wasGrounded) || push.dot(up) > 0) {
     simulation.world.position(0, WorldRecord.gravity, vector);
@@ -151,6 +153,7 @@ export function absorbSolver(movers: Movers, mover: number): void {
   simulation.bodies.vector(body, BodyRecord.linearVelocity, velocity);
   change.sub(velocity, table.position(mover, MoverRecord.knownVelocity, change));
   table.setPosition(mover, MoverRecord.knownVelocity, velocity);
+  addImpulse(movers, mover, change);
 
   if (
     change.lengthSquared() === 0 ||

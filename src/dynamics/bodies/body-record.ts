@@ -81,8 +81,6 @@ export const BodyRecord = defineRecord('body', {
   angularFreedom: vector,
   /** In the body's axes. */
   inverseInertia: symmetricMatrix,
-  /** 1 unless the body is steered. */
-  followsSolver: float,
   /** Turns the principal axes of inertia into the body's. */
   principalAxes: quaternion,
   /** The square root of each principal moment's share of their sum; all zero if the body feels no gyroscopic torque. */

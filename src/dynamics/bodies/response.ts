@@ -5,7 +5,7 @@ import { Quat } from '../../math/quat';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
 import type { Simulation } from '../simulation';
-import { BodyFlag, BodyRecord, FIRST_ROTATION_LOCK } from './body-record';
+import { BodyRecord, FIRST_ROTATION_LOCK } from './body-record';
 
 /**
  * No principal moment is solved as less than this share of their sum, which a rod reaches at about 1,000 times its width.
@@ -37,7 +37,6 @@ export function updateResponse(simulation: Simulation, body: number, inertia: Sy
   const locks = isDynamic ? bodies.int(body, BodyRecord.locks) : 0;
   const inverseMass = isDynamic ? 1 / bodies.double(body, BodyRecord.mass) : 0;
   bodies.setFloat(body, BodyRecord.isDynamic, isDynamic ? 1 : 0);
-  bodies.setFloat(body, BodyRecord.followsSolver, simulation.hasFlag(body, BodyFlag.Steered) ? 0 : 1);
   bodies.setVector(body, BodyRecord.inverseMass, vector.scale(freedomOf(locks, vector), inverseMass));
   bodies.setVector(body, BodyRecord.angularFreedom, freedomOf(locks >> FIRST_ROTATION_LOCK, vector));
   bodies.setMatrix(body, BodyRecord.inverseInertia, part.set(0, 0, 0));

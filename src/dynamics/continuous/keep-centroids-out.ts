@@ -16,7 +16,7 @@ import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
-import { BodyFlag, BodyRecord, Detection, HistoryRecord } from '../bodies/body-record';
+import { BodyRecord, Detection, HistoryRecord } from '../bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../bodies/collider-record';
 import { getColliderPose, getPoseFromCenter } from '../bodies/poses';
 import { freedomOf } from '../bodies/response';
@@ -126,9 +126,7 @@ const massOf = (simulation: Simulation, body: number): number =>
   simulation.isDynamic(body) ? simulation.bodies.double(body, BodyRecord.mass) : Infinity;
 
 const isGuarded = (simulation: Simulation, body: number): boolean =>
-  simulation.isDynamic(body) &&
-  !simulation.hasFlag(body, BodyFlag.Steered) &&
-  simulation.bodies.int(body, BodyRecord.detection) !== Detection.Discrete;
+  simulation.isDynamic(body) && simulation.bodies.int(body, BodyRecord.detection) !== Detection.Discrete;
 
 /** Of two dynamic bodies, the smaller gives way. */
 function mayHaveCrossed(simulation: Simulation, body: number, side: number, shift: Vec3): boolean {

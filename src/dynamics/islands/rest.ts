@@ -19,6 +19,6 @@ export function timeRest({ body, motion, step }: BodyViews, distance: Wide, angl
   const isSlow = all(atMost(speed, mul(max(step.sleepThreshold, body.jitterSpeed), body.isDynamic)), less(0, reach));
   body.sleepTime = select(isSlow, min(add(body.sleepTime, step.dt), TIME_TO_SLEEP), 0);
   const turn = select(less(LEAST_TURN, angle), motion.turn, 0);
-  body.recentMove = add(body.recentMove, [...mul(motion.shift, body.followsSolver), ...turn]);
+  body.recentMove = add(body.recentMove, [...motion.shift, ...turn]);
   body.watchedPath = add(body.watchedPath, path);
 }

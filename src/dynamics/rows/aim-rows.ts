@@ -102,7 +102,8 @@ export function followRow({ f32, i32 }: Table, row: number, { motions, step }: S
       travel += f32[jacobian + 3 + i] * body[motion + MotionRecord.turn + i];
     }
   }
-  const wanted = f32[at + RowRecord.speed] * step.f32[StepRecord.substep];
+  const speed = f32[at + RowRecord.speed] - f32[at + RowRecord.impulse] * f32[at + RowRecord.inverseCarried];
+  const wanted = speed * step.f32[StepRecord.substep];
   f32[at + RowRecord.error] += travel - f32[at + RowRecord.travel] - wanted;
   f32[at + RowRecord.travel] = travel;
 }

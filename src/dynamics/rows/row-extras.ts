@@ -56,6 +56,11 @@ export function getCarriedSpeed(rows: Rows, row: number): number {
   return f32[at + RowRecord.speed] - f32[at + RowRecord.impulse] * f32[at + RowRecord.inverseCarried];
 }
 
+/** The error with which that step left a row. */
+export function getError(rows: Rows, row: number): number {
+  return rows.table.f32[row * RowRecord.size + RowRecord.error];
+}
+
 /** How many rows a block has. */
 export function countFrom(rows: Rows, first: number): number {
   return rows.table.int(first, RowRecord.blockSize);

@@ -230,12 +230,12 @@ export const integratePositions = bodyKernel('integratePositions', ({ motion, re
 /** Writes the new poses and velocities back, with how far each body went and how long it has been slow. */
 export const storeBodies = recordKernel('storeBodies', (views) => {
   const { body, history, motion, response, bundle } = views;
-  const { center, followsSolver } = body;
+  const { center } = body;
   const { linear, angular } = motion;
   const rotation = bundle.startRotation;
-  const shift = mul(motion.shift, followsSolver);
+  const { shift } = motion;
   const distance = length(shift);
-  const angle = mul(length(motion.turn), followsSolver);
+  const angle = length(motion.turn);
 
   history.center = center;
   history.rotation = rotation;

@@ -219,7 +219,10 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements Row
       hold.targetVelocity.scale(move, 1 / dt);
       mover.getVelocity(hold.carrierVelocity);
       // Its ground carries it only after the solver, so that part of the move is not yet in the target.
-      if (simulation.hasFlag(carrier, BodyFlag.Steered))
+      if (
+        simulation.hasFlag(carrier, BodyFlag.Steered) &&
+        simulation.bodies.float(carrier, BodyRecord.jointCount) === 0
+      )
         hold.gap.sub(hold.gap, move).addScaled(hold.gap, mover.getGroundVelocity(vector), dt);
     } else {
       getPointVelocity(simulation, carrier, target, hold.targetVelocity);

@@ -1,0 +1,131 @@
+/**
+ * A character that has joints.
+ *
+ * A turn, and a controller's move, happen at once. To a joint that would be a teleport, and what it holds would be left
+ * behind. So the solver is shown the motion: the body is put back where the last step left it, and given the velocity and
+ * the spin that take it to where it now is. Whatever the joints then take from that velocity is knock-back, which the
+ * feet resist through the rows of stance.ts.
+ */
+
+import { BodyRecord } from '../../dynamics/bodies/body-record';
+import { wakeBody } from '../../dynamics/islands/wake';
+import { Quat } from '../../math/quat';
+import { clamp } from '../../math/scalar';
+import { Vec3, ZERO } from '../../math/vec3';
+import { NONE } from '../../memory/record';
+import { collectPush, writeBodyVelocity } from './blows';
+import { MoverFlag, MoverRecord } from './mover-record';
+import type { Movers } from './movers';
+import { getFeet, placeBody } from './placement';
+import { getBeltVelocity, getPlatform, predictCarry } from './riding';
+
+/** Radians. A smaller turn is the rounding of a stored rotation. */
+const LEAST_TURN = 1e-6;
+
+const start = new Vec3();
+const goal = new Vec3();
+const center = new Vec3();
+const velocity = new Vec3();
+const push = new Vec3();
+const spin = new Vec3();
+const up = new Vec3();
+const vector = new Vec3();
+const from = new Quat();
+const to = new Quat();
+const turn = new Quat();
+
+/** Notes the pose from which the solver is to see the body set out, if it has joints. */
+export function markStart(movers: Movers, mover: number): void {
+  const { table } = movers;
+  const { bodies } = movers.simulation;
+  const body = movers.bodyOf(mover);
+  const isJoined = bodies.float(body, BodyRecord.jointCount) > 0;
+  movers.setFlag(mover, MoverFlag.Joined, isJoined);
+  if (!isJoined) return;
+  table.setPosition(mover, MoverRecord.startPosition, getFeet(movers, mover, start));
+  table.setRotation(mover, MoverRecord.startRotation, bodies.rotation(body, BodyRecord.rotation, from));
+}
+
+/**
+ * A rope that holds a character back shows as a push against its walk. That part of the push lasts only as long as the
+ * walk does, or a character that stopped pulling would be thrown backward. Call it with each step's walking velocity.
+ */
+export function easeHold(movers: Movers, mover: number, walking: Vec3): void {
+  const { table } = movers;
+  table.position(mover, MoverRecord.push, push);
+  const speed = vector.projectOnPlane(push, movers.getUp(mover, up)).length();
+  vector.normalize(vector);
+  const held = clamp(-table.vector(mover, MoverRecord.walking, spin).dot(vector), 0, speed);
+  table.setPosition(mover, MoverRecord.push, push.addScaled(push, vector, clamp(-walking.dot(vector), 0, held) - held));
+  table.setVector(mover, MoverRecord.walking, walking);
+}
+
+/** Once every character has made or planned its move. */
+export function rewindBody(movers: Movers, mover: number, dt: number): void {
+  const { table, simulation } = movers;
+  const { bodies } = simulation;
+  const body = movers.bodyOf(mover);
+  table.rotation(mover, MoverRecord.startRotation, from);
+  bodies.rotation(body, BodyRecord.rotation, to);
+  turn.multiply(to, turn.conjugate(from)).getRotationVector(spin);
+  if (spin.length() > LEAST_TURN) wakeBody(simulation, body);
+  else spin.set(0, 0, 0);
+  // Until `restoreBody`, the field holds the rotation to come back to.
+  table.setRotation(mover, MoverRecord.startRotation, to);
+  table.position(mover, MoverRecord.position, goal);
+  if (movers.isDynamic(mover)) start.copy(goal);
+  else table.position(mover, MoverRecord.startPosition, start);
+
+  // A platform turns its rider only after the solver.
+  const platform = getPlatform(movers, mover);
+  spin.scale(spin, 1 / dt);
+  if (platform !== NONE && !movers.context.bodyOwners[platform]) {
+    movers.getUp(mover, up);
+    spin.addScaled(spin, up, bodies.vector(platform, BodyRecord.angularVelocity, vector).dot(up));
+    wakeBody(simulation, body);
+  }
+  if (simulation.isAwake(body)) bodies.setVector(body, BodyRecord.angularVelocity, spin);
+
+  if (!movers.isDynamic(mover)) showMove(movers, mover, velocity.sub(goal, start).scale(velocity, 1 / dt), dt);
+  // The record stays at the goal, so the body counts as displaced.
+  table.position(mover, MoverRecord.knownCenter, center);
+  placeBody(movers, mover, start, from);
+  if (movers.isDynamic(mover)) return;
+  table.setPosition(mover, MoverRecord.position, goal);
+  table.setPosition(mover, MoverRecord.knownCenter, center);
+}
+
+/** Gives a controller's body the velocity of its move, and of the carry and the push that are still to come. */
+function showMove(movers: Movers, mover: number, walking: Vec3, dt: number): void {
+  const { table } = movers;
+  easeHold(movers, mover, walking);
+  table.position(mover, MoverRecord.push, push);
+  if (movers.hasFlag(mover, MoverFlag.Grounded) && push.dot(up) <= 0) {
+    // A push follows the slope.
+    const normal = table.position(mover, MoverRecord.groundNormal, vector);
+    if (normal.dot(up) > 0) push.addScaled(push, up, -push.dot(normal) / normal.dot(up));
+  }
+  push.add(push, walking).add(push, getBeltVelocity(movers, mover, vector));
+  table.setPosition(mover, MoverRecord.expectedCarry, predictCarry(movers, mover, dt, vector));
+  writeBodyVelocity(movers, mover, push.addScaled(push, vector, 1 / dt));
+}
+
+/** After the solver: takes what it did to the velocity as a push, and ends the turn exactly. */
+export function restoreBody(movers: Movers, mover: number, dt: number): void {
+  const { table } = movers;
+  const body = movers.bodyOf(mover);
+  table.position(mover, MoverRecord.push, push).projectOnPlane(push, movers.getUp(mover, up));
+  collectPush(movers, mover);
+  const regained = push.length() - table.position(mover, MoverRecord.push, vector).dot(push.normalize(push));
+  table.setFloat(mover, MoverRecord.regained, Math.max(0, regained) / dt);
+
+  movers.simulation.bodies.setVector(body, BodyRecord.angularVelocity, ZERO);
+  getFeet(movers, mover, goal);
+  if (!movers.isDynamic(mover)) {
+    // The solver knows nothing of the scenery around a controller, so `finishStep` walks the way that it was taken.
+    vector.sub(goal, table.position(mover, MoverRecord.expectedCarry, vector));
+    table.position(mover, MoverRecord.position, goal);
+    table.setVector(mover, MoverRecord.drift, vector.sub(vector, goal).scale(vector, 1 / dt));
+  }
+  placeBody(movers, mover, goal, table.rotation(mover, MoverRecord.startRotation, to));
+}

@@ -1,0 +1,68 @@
+/**
+ * What a character wears: a pack, a lantern, a chain. Its walk passes through such bodies and leaves them to the solver.
+ * Otherwise it would be blocked by what moves with it, or stand on what hangs from it and lift itself.
+ */
+
+import { BodyRecord } from '../../dynamics/bodies/body-record';
+import { ConstraintRecord } from '../../dynamics/constraint-record';
+import type { Simulation } from '../../dynamics/simulation';
+import { IntList } from '../../math/int-list';
+import { Vec3 } from '../../math/vec3';
+import { edgeOf } from '../../memory/edges';
+import { NONE } from '../../memory/record';
+import { MoverRecord } from './mover-record';
+import type { Movers } from './movers';
+
+/** The search for a character's joints stops at this many bodies. What lies beyond counts as anchored. */
+const MAX_ASSEMBLY = 64;
+
+const assembly = new IntList();
+const center = new Vec3();
+const vector = new Vec3();
+
+function isInAssembly(body: number): boolean {
+  for (let i = 0; i < assembly.count; i++) if (assembly.items[i] === body) return true;
+  return false;
+}
+
+/** Lists the dynamic bodies that joints lead to from `root`, which comes first. Returns whether they are free of scenery. */
+function findAssembly(simulation: Simulation, root: number, followsRopes: boolean): boolean {
+  const { constraints, constraintEdges: edges } = simulation;
+  let isFree = true;
+  assembly.clear().push(root);
+  for (let i = 0; i < assembly.count; i++) {
+    for (let end = edges.first(assembly.items[i]); end !== NONE; end = edges.next(end)) {
+      if (!constraints.int(edgeOf(end), ConstraintRecord.isActive)) continue;
+      if (!followsRopes && constraints.int(edgeOf(end), ConstraintRecord.isSlack)) continue;
+      const other = edges.across(end);
+      // A character's own tether anchors nothing else that it wears.
+      if (!simulation.isDynamic(other)) isFree &&= i === 0;
+      else if (!isInAssembly(other)) assembly.push(other);
+    }
+    if (assembly.count > MAX_ASSEMBLY) return false;
+  }
+  return isFree;
+}
+
+/**
+ * A worn body is joined to the character, directly or through others. Either it is lighter and smaller than the
+ * character and hangs from nothing else, or it is held without ropes, above the feet and within a body's length of them.
+ * So a raft that it is tied to, or a crate that it tows, is still ground and still an obstacle.
+ */
+export function isWorn(movers: Movers, mover: number, body: number): boolean {
+  const { simulation, table } = movers;
+  const { bodies } = simulation;
+  const own = movers.bodyOf(mover);
+  if (bodies.float(own, BodyRecord.jointCount) === 0 || bodies.float(body, BodyRecord.jointCount) === 0) return false;
+  if (!simulation.isDynamic(body) || movers.context.bodyOwners[body]) return false;
+  const height = table.double(mover, MoverRecord.height);
+  const reach = bodies.float(body, BodyRecord.reach);
+  const isSmall = reach <= height / 2 && bodies.double(body, BodyRecord.mass) < bodies.double(own, BodyRecord.mass);
+  if (isSmall && findAssembly(simulation, own, true) && isInAssembly(body)) return true;
+
+  bodies.position(body, BodyRecord.center, center).sub(center, table.position(mover, MoverRecord.position, vector));
+  if (center.dot(movers.getUp(mover, vector)) <= 0) return false;
+  if (center.addScaled(center, vector, -height / 2).length() > height) return false;
+  findAssembly(simulation, own, false);
+  return isInAssembly(body);
+}
