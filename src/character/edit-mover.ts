@@ -141,6 +141,7 @@ export function hasRoom(movers: Movers, mover: number, height: number): boolean 
     hull.coreTop = now;
     obstacle.measure(hull, walker.feet);
     const { gap, isBehind } = obstacle;
+    if (obstacle.isModifiable && !isBehind && !walker.isSolid(obstacle)) continue;
     hull.coreTop = then;
     obstacle.reset();
     obstacle.measure(hull, walker.feet);

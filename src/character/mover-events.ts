@@ -75,6 +75,7 @@ export function reportMove(movers: Movers, mover: Entity<MoverEvents>, direction
 
 /** Lists the surfaces within a skin of the hull in the inquirer's `touched`, nearest first. */
 export function findContacts(movers: Movers, mover: number): Walker {
+  movers.checkAskable(mover);
   const walker = loadWalker(movers, mover, movers.inquirer);
   if (!movers.isEnabled(mover)) return walker;
   walker.cover(ZERO);

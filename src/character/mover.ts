@@ -12,6 +12,7 @@ import { Vec3 } from '../math/vec3';
 import type { Body } from '../world/bodies/body';
 import { Collider } from '../world/bodies/collider';
 import { readBodyOrCollider } from '../world/bodies/read-body';
+import { checkUninterrupted } from '../world/callbacks';
 import { readEntity } from '../world/entity';
 import { ExistingRecord } from '../world/existing-record';
 import { ignoreOnRequest } from '../world/filters';
@@ -97,6 +98,7 @@ export abstract class CharacterMover extends MoverReadings {
     const { context } = world;
     const changes = options instanceof ExistingRecord ? null : readMoverChanges(options, kind);
     context.checkEditable();
+    checkUninterrupted('No character can be made');
     // For the body, its collider and the mover.
     context.simulation.reserveIds(3);
     context.simulation.reserve(1, 1);
@@ -188,9 +190,9 @@ export abstract class CharacterMover extends MoverReadings {
   move(delta: VectorLike, dt?: number): CollisionFlags {
     const { movers, context } = this;
     const { table } = movers;
+    const slot = this.editSlot();
     readVector(delta, 'delta', vector);
     if (dt !== undefined && !(readNumber(dt, 'dt') >= 0)) refuse('dt', dt, '0 or more');
-    const slot = this.editSlot();
     if (!movers.isEnabled(slot)) return 0;
     const seconds = Math.max(MIN_STEP, dt ?? context.simulation.world.double(0, WorldRecord.fixedStep));
     table.setDouble(slot, MoverRecord.moveTime, seconds);
@@ -210,8 +212,8 @@ export abstract class CharacterMover extends MoverReadings {
   teleport(position: VectorLike, options: TeleportOptions = {}): void {
     const { movers } = this;
     const { yaw, keepVelocity } = readOptions(options, 'teleport', TELEPORT_READERS);
-    readPosition(position, 'position', vector);
     const slot = this.editSlot();
+    readPosition(position, 'position', vector);
     if (yaw !== undefined) {
       movers.table.setDouble(slot, MoverRecord.yaw, yaw);
       turnMover(movers, slot);
@@ -224,8 +226,7 @@ export abstract class CharacterMover extends MoverReadings {
 
   /** Stands it along a new direction, pivoting about the centre of its lower cap. */
   setUp(up: VectorLike): void {
-    readDirection(up, 'up', vector);
-    tiltMover(this.movers, this.editSlot(), vector);
+    tiltMover(this.movers, this.editSlot(), readDirection(up, 'up', vector));
   }
 
   /** Crouches or stands up, with the feet still. Returns false, and changes nothing, where there is no room. */
@@ -254,6 +255,7 @@ export abstract class CharacterMover extends MoverReadings {
   /** Whether a collider would block it: the layers, ignored pairs, `layerMask` and `filter` must all agree. */
   canCollideWith(collider: Collider): boolean {
     const { slot } = readEntity(this.context, collider, 'collider', Collider, 'a collider');
+    this.movers.checkAskable(this.liveSlot());
     const can = isInPlay(this.context.simulation, slot) && this.movers.accepts(this.liveSlot(), slot);
     this.context.rethrow();
     return can;
@@ -267,6 +269,13 @@ export abstract class CharacterMover extends MoverReadings {
   /** Takes on what `getState` gave. It fires no events. A motor has a state of its own. */
   setState(state: ArrayLike<number>): void {
     setMoverState(this.movers, this.editSlot(), state);
+  }
+
+  /** @internal */
+  override editSlot(): number {
+    const slot = super.editSlot();
+    checkUninterrupted('No character of any world can be moved or changed');
+    return slot;
   }
 
   /** @internal */

@@ -3,6 +3,7 @@ import { enableLifting } from '../dynamics/lifting/perches';
 import { PhysicsError } from '../input/error';
 import { readOptions } from '../input/options';
 import type { KernelSet } from '../kernel/kernel-set';
+import { checkUninterrupted } from '../world/callbacks';
 import { World } from '../world/world';
 import { readKernels } from '../world/world-options';
 import { readCaches } from './caches/caches';
@@ -33,6 +34,7 @@ function parse(bytes: Uint8Array): unknown {
  * `getById`, and give back their listeners and functions. A file that is damaged, or too new, throws a `PhysicsError`.
  */
 export function loadWorld(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): World {
+  checkUninterrupted('No world can be loaded');
   const { kernels } = readOptions(options, 'loadWorld', { kernels: readKernels });
   const sections = unpackSections(bytes);
   const parsed = parse(getSection(sections, Section.Description));

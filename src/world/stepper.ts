@@ -5,6 +5,7 @@ import { PHASES, type Phase, type StepHost, simulate } from '../dynamics/step';
 import { callSystems } from '../dynamics/system';
 import { WorldRecord } from '../dynamics/world-record';
 import { PhysicsError } from '../input/error';
+import { checkUninterrupted } from './callbacks';
 import { Stage, type WorldContext } from './context';
 import { ContactModifier } from './events/contact-modifier';
 import { EventDelivery } from './events/delivery';
@@ -90,7 +91,7 @@ export class Stepper implements StepHost {
 
   private checkReady(call: string): void {
     this.context.checkIdle(call);
-    if (ContactModifier.isRunning) throw new PhysicsError('locked', 'No world can be stepped inside modifyContacts.');
+    checkUninterrupted('No world can be stepped');
     callSystems(this.context.simulation.systems, 'checkReady');
   }
 

@@ -292,6 +292,13 @@ export class CharacterMotor<Mover extends CharacterMover = CharacterMover> exten
   }
 
   /** @internal */
+  override editSlot(): number {
+    const slot = super.editSlot();
+    this.mover.editSlot();
+    return slot;
+  }
+
+  /** @internal */
   get noun(): string {
     return 'motor';
   }

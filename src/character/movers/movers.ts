@@ -4,11 +4,13 @@ import { passesFilters } from '../../dynamics/contacts/filter';
 import { PLACES } from '../../dynamics/promise-room';
 import type { Simulation } from '../../dynamics/simulation';
 import { WorldRecord } from '../../dynamics/world-record';
+import { PhysicsError } from '../../input/error';
 import { Quat } from '../../math/quat';
 import { Vec3, Y_AXIS } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
 import type { Collider } from '../../world/bodies/collider';
+import { interruption } from '../../world/callbacks';
 import type { WorldContext } from '../../world/context';
 import type { CharacterMotor } from '../motor/motor';
 import { Trails } from '../trails/trails';
@@ -16,6 +18,7 @@ import { Mobility } from '../walk/contact';
 import type { Classifier } from '../walk/surroundings';
 import { Walker } from '../walk/walker';
 import { type MoverFlag, MoverKind, MoverRecord, MoverViewRecord } from './mover-record';
+import { WalkContacts } from './walk-contacts';
 import { isWorn } from './worn';
 
 /** Return false to let the character pass through a collider. It may not edit the world. */
@@ -23,6 +26,9 @@ export type MoverFilter = (collider: Collider) => boolean;
 
 /** A free body is loose if it has at most this share of the character's mass, and reaches at most this many radii. */
 const LOOSE = { massShare: 0.15, radii: 2 };
+
+/** One character's filter may ask about another that has a filter. In a crowd, any deeper would take factorial time. */
+const MAX_NESTED_FILTERS = 2;
 
 /** Decides what a walker meets, on behalf of the mover that is loaded into it. */
 class Senses implements Classifier {
@@ -39,11 +45,14 @@ class Senses implements Classifier {
 
 export class MoverWalker extends Walker {
   readonly senses: Senses;
+  readonly contacts: WalkContacts;
 
   constructor(movers: Movers) {
     const senses = new Senses(movers);
-    super(movers.simulation, senses);
+    const contacts = new WalkContacts(movers, senses);
+    super(movers.simulation, senses, contacts);
     this.senses = senses;
+    this.contacts = contacts;
   }
 }
 
@@ -66,8 +75,10 @@ export class Movers {
   readonly filters: (MoverFilter | undefined)[];
   readonly motors: (CharacterMotor | undefined)[];
   readonly walker: MoverWalker;
-  /** For questions, which a filter may ask in the middle of a move. */
-  readonly inquirer: MoverWalker;
+  /** For questions, which a callback may ask in the middle of a move or of another question. */
+  private readonly inquirers: MoverWalker[] = [];
+  /** The movers whose filters are running, outermost first. */
+  private readonly filtering: number[] = [];
   readonly trails = new Trails(this);
   /** Whether any body but a controller's is awake in this step. */
   hasBusyScenery = false;
@@ -80,7 +91,24 @@ export class Movers {
     this.filters = this.table.addCompanion();
     this.motors = this.table.addCompanion();
     this.walker = new MoverWalker(this);
-    this.inquirer = new MoverWalker(this);
+  }
+
+  /** A walker that nothing in progress is using. */
+  get inquirer(): MoverWalker {
+    const depth = this.filtering.length + +this.context.world.stepper.modifier.isShowing;
+    this.inquirers[depth] ??= new MoverWalker(this);
+    return this.inquirers[depth];
+  }
+
+  /** Throws if asking what a mover touches would have filters call each other without end. */
+  checkAskable(mover: number): void {
+    const { filtering } = this;
+    if (!this.filters[mover] || (filtering.length < MAX_NESTED_FILTERS && !filtering.includes(mover))) return;
+    const fault = `Character ${this.table.int(mover, MoverRecord.id)} cannot be asked what it touches here`;
+    const cause = filtering.includes(mover)
+      ? 'that calls its filter, which is running'
+      : 'two filters are running already';
+    throw new PhysicsError('locked', `${fault}: ${cause}. Ask before the move, and have the filter use that answer.`);
   }
 
   bodyOf(mover: number): number {
@@ -145,13 +173,18 @@ export class Movers {
     const filter = this.filters[mover];
     if (!isAccepted || !filter) return isAccepted;
     const { lockedBy } = context;
+    const { callback } = interruption;
     context.lockedBy = 'filter';
+    interruption.callback = "a character's filter";
+    this.filtering.push(mover);
     try {
       return Boolean(filter(context.colliders.at(collider)));
     } catch (error) {
       context.holdError(error);
       return true;
     } finally {
+      this.filtering.pop();
+      interruption.callback = callback;
       context.lockedBy = lockedBy;
     }
   }

@@ -17,6 +17,7 @@ import { NONE } from '../../memory/record';
 import { UPRIGHT } from '../walk/tolerances';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
+import { isPassingThrough } from './walking';
 import { isWorn } from './worn';
 
 /** m/s. A dynamic mover that nears its ground faster than this means to, having found the way clear. */
@@ -54,7 +55,9 @@ export function vetContacts(movers: Movers, mover: number): void {
     // Nothing can stop a kinematic crusher, and the solver would squeeze the character through the floor in trying.
     const isCrushing =
       other === table.int(mover, MoverRecord.crusher) && !simulation.isDynamic(contactEdges.across(end));
-    const isAccepted = !isCrushing && movers.accepts(mover, other);
+    const isPassing =
+      contacts.hasBits(contact, ContactRecord.flags, ContactFlag.Modifiable) && isPassingThrough(movers, mover, other);
+    const isAccepted = !isCrushing && !isPassing && movers.accepts(mover, other);
     for (let each = simulation.firstManifold(contact); each !== NONE; each = simulation.nextManifold(each)) {
       if (manifolds.hasBits(each, ManifoldRecord.flags, ManifoldFlag.Skipped)) continue;
       getPush(simulation, each, end, normal);

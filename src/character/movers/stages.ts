@@ -37,7 +37,7 @@ export function moveController(movers: Movers, mover: number, delta: Vec3): bool
   const { table } = movers;
   liftRiders(movers.simulation);
   const walker = loadWalker(movers, mover);
-  moveWalker(movers, mover, delta);
+  moveWalker(movers, mover, delta, table.double(mover, MoverRecord.moveTime));
   collectPush(movers, mover);
   storePosition(movers, mover);
   table.setInt(mover, MoverRecord.collisionFlags, walker.flags);
@@ -123,7 +123,7 @@ export function finishStep(movers: Movers, mover: number, isCarried: boolean, dt
     if (shift.lengthSquared() > 0) {
       const isRising = movers.hasFlag(mover, MoverFlag.Rising);
       walker.isYielding = true;
-      moveWalker(movers, mover, shift.scale(shift, dt));
+      moveWalker(movers, mover, shift.scale(shift, dt), dt);
       movers.setFlag(mover, MoverFlag.Rising, isRising);
       table.setPosition(mover, MoverRecord.push, clipVelocity(walker, table.position(mover, MoverRecord.push, vector)));
       walker.isYielding = false;

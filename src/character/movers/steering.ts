@@ -84,7 +84,7 @@ export function planStep(movers: Movers, mover: number, wanted: Vec3 | null, giv
   table.setPosition(mover, MoverRecord.velocity, vector.sub(velocity, push));
 
   const walker = loadWalker(movers, mover);
-  moveWalker(movers, mover, velocity.scale(velocity, dt));
+  moveWalker(movers, mover, velocity.scale(velocity, dt), dt);
   table.setInt(mover, MoverRecord.collisionFlags, walker.flags);
   const isCrushed = storeFooting(movers, mover);
   movers.setFlag(mover, MoverFlag.Landed, walker.isGrounded && !walker.setOutGrounded);

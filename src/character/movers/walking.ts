@@ -18,6 +18,7 @@ const LEAST_WALKABLE = 0.05;
 const LEVEL_SHARE = 0.005;
 
 const vector = new Vec3();
+const push = new Vec3();
 const local = new Vec3();
 
 /** Readies a walker for a mover, with the frame's origin at its feet. */
@@ -27,6 +28,8 @@ export function loadWalker(movers: Movers, mover: number, walker: MoverWalker = 
   const radius = table.double(mover, MoverRecord.radius);
   walker.begin();
   walker.senses.mover = mover;
+  table.position(mover, MoverRecord.velocity, walker.contacts.velocity);
+  walker.contacts.velocity.add(walker.contacts.velocity, table.position(mover, MoverRecord.push, push));
   hull.skin = table.double(mover, MoverRecord.skinWidth);
   hull.radius = radius + hull.skin;
   hull.coreTop = Math.max(hull.radius, table.double(mover, MoverRecord.height) - radius);
@@ -54,9 +57,10 @@ export const toLocal = ({ frame }: Walker, value: Vec3): Vec3 => value.unrotate(
 
 export const toWorld = ({ frame }: Walker, value: Vec3): Vec3 => value.rotate(frame.rotation, value);
 
-/** Moves the loaded walker by a displacement in the world. */
-export function moveWalker(movers: Movers, mover: number, delta: Vec3): void {
+/** Moves the loaded walker by a displacement in the world, which takes `dt` seconds. */
+export function moveWalker(movers: Movers, mover: number, delta: Vec3, dt: number): void {
   const { walker, views } = movers;
+  walker.contacts.velocity.scale(delta, 1 / dt);
   toLocal(walker, local.copy(delta));
   if (local.y > 0 && local.y * local.y < LEVEL_SHARE * LEVEL_SHARE * local.lengthSquared()) local.y = 0;
   walker.route.isKept = movers.trails.areNeeded;
@@ -106,6 +110,22 @@ export function setGround(movers: Movers, mover: number, collider: number): void
   table.setInt(mover, MoverRecord.groundId, simulation.colliders.int(collider, ColliderRecord.id));
   movers.setFlag(mover, MoverFlag.Grounded, collider !== NONE);
   if (collider !== NONE) movers.setFlag(mover, MoverFlag.Rising, false);
+}
+
+/**
+ * Whether a mover is part of the way through a collider that `modifyContacts` lets it pass. The solver may think otherwise
+ * of a floating one, whose body is clear of a one-way platform while its legs are not.
+ */
+export function isPassingThrough(movers: Movers, mover: number, collider: number): boolean {
+  const walker = loadWalker(movers, mover);
+  walker.cover(ZERO);
+  for (let i = 0; i < walker.count; i++) {
+    const obstacle = walker.obstacles[i];
+    if (obstacle.collider !== collider) continue;
+    obstacle.measure(walker.hull, walker.feet);
+    if (obstacle.gap < -walker.hull.skin && !obstacle.isBehind && !walker.isSolid(obstacle)) return true;
+  }
+  return false;
 }
 
 /** Frees a mover that has been put somewhere, and finds its ground. Returns whether it has a new crusher. */

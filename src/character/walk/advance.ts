@@ -29,7 +29,12 @@ function leap(walker: Walker, motion: Vec3): Obstacle | null {
   trial.add(feet, motion);
   for (let i = 0; i < walker.count; i++) {
     const obstacle = walker.obstacles[i];
-    if (!walker.measureNear(obstacle, trial) || -obstacle.gap <= greatest) continue;
+    if (obstacle.isModifiable) {
+      // The listeners must judge the first touch. The depth at the end of the leap is not one that it will ever have.
+      if (obstacle.isPassable || !walker.isInTheWay(obstacle, feet, motion)) continue;
+      obstacle.measure(hull, trial);
+    } else if (!walker.measureNear(obstacle, trial)) continue;
+    if (-obstacle.gap <= greatest) continue;
     // An overlap that is there at the start may stay, but not deepen.
     const { gap } = obstacle;
     obstacle.measure(hull, feet);

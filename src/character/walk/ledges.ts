@@ -56,22 +56,22 @@ function aimAt({ normal }: Contact): boolean {
 }
 
 /** Casts down from the probe for `ray.maxDistance`, and lowers the probe to what it hits. */
-function probeDown(around: Surroundings, { point }: Contact): boolean {
+function probeDown({ feet }: Walker, around: Surroundings, { point, collider }: Contact): boolean {
   const { ray } = around;
   ray.origin.addScaled(point, ahead, probe.x).y = probe.y;
   ray.direction.set(0, -1, 0);
-  if (!around.castRay()) return false;
+  if (!around.castRay(feet, collider)) return false;
   probe.y -= ray.maxDistance;
   return true;
 }
 
 /** Casts from the hull's side of the contact to the probe, at its height, and stops the probe at what it hits. */
-function probeAhead(around: Surroundings, { point }: Contact): boolean {
+function probeAhead({ feet }: Walker, around: Surroundings, { point, collider }: Contact): boolean {
   const { ray } = around;
   ray.origin.addScaled(point, ahead, -FIRST_PROBE).y = probe.y;
   ray.direction.copy(ahead);
   ray.maxDistance = probe.x + FIRST_PROBE;
-  if (!around.castRay()) return false;
+  if (!around.castRay(feet, collider)) return false;
   probe.x = ray.maxDistance - FIRST_PROBE;
   return true;
 }
@@ -94,23 +94,23 @@ function findTread(walker: Walker, contact: Contact): boolean {
   probe.x = FIRST_PROBE;
   probe.y = point.y + reach;
   // Most of what is met is a wall, which goes on up.
-  if (probeAhead(walker, contact)) return false;
+  if (probeAhead(walker, walker, contact)) return false;
   walker.lookAround(contact);
   probe.x = hull.radius;
-  probeAhead(outskirts, contact);
+  probeAhead(walker, outskirts, contact);
   ledge.landing = probe.x;
   for (let distance = FIRST_PROBE; distance < ledge.landing; distance += PROBE_SPACING * hull.radius) {
     probe.x = distance;
     probe.y = point.y + reach;
     outskirts.ray.maxDistance = 2 * reach;
-    if (!probeDown(outskirts, contact) || rayNormal.y < walkable) continue;
+    if (!probeDown(walker, outskirts, contact) || rayNormal.y < walkable) continue;
     const atEdge = probe.y + (FIRST_PROBE * rayNormal.dot(ahead)) / rayNormal.y;
     ledge.isOnEdge = distance === FIRST_PROBE && Math.abs(atEdge - point.y) <= HEIGHT_TOLERANCE;
     ledge.top = ledge.isOnEdge ? point.y : Math.max(atEdge, point.y);
     place.copy(rayNormal);
     // Ground that lies behind something is no tread.
     probe.y = Math.max(probe.y, point.y) + HEIGHT_TOLERANCE;
-    if (probeAhead(outskirts, contact)) continue;
+    if (probeAhead(walker, outskirts, contact)) continue;
     surface.copy(place);
     return true;
   }
@@ -134,7 +134,7 @@ function findRise(walker: Walker, contact: Contact, spansGaps: boolean): void {
     probe.x = -distance;
     probe.y = ledge.top + leeway * walker.steepestRise + HEIGHT_TOLERANCE;
     outskirts.ray.maxDistance = reach + 2 * leeway * walker.steepestRise + HEIGHT_TOLERANCE;
-    const isHit = probeDown(outskirts, contact);
+    const isHit = probeDown(walker, outskirts, contact);
     if (!isHit && !spansGaps && distance > FIRST_PROBE) break;
     if (!isHit || rayNormal.y < walker.walkable) continue;
     ledge.rise = ledge.top - probe.y + (leeway * rayNormal.dot(ahead)) / rayNormal.y;

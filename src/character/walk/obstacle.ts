@@ -64,6 +64,10 @@ export class Obstacle extends Contact {
   /** Left out for the rest of this move. */
   isPassable = false;
 
+  /** Whether the `modifyContacts` listeners decide if it stops the hull, and what they said of the last measurement. */
+  isModifiable = false;
+  isAllowed: boolean | null = null;
+
   /** Readies a new obstacle. */
   reset(): void {
     this.measuredAt.x = Infinity;
@@ -75,6 +79,7 @@ export class Obstacle extends Contact {
     if (at.x === feet.x && at.y === feet.y && at.z === feet.z) return;
     at.copy(feet);
     this.isBehind = false;
+    this.isAllowed = null;
     if (shape === null) this.measureTriangle(hull, feet);
     else if (shape.kind === ShapeKind.Plane) this.measureHalfSpace(hull, feet);
     else this.measureSolid(shape as ConvexShape, hull, feet);

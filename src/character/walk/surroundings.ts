@@ -38,6 +38,13 @@ export interface Classifier {
   classify(collider: number): Mobility | null;
 }
 
+/** Speaks for the `modifyContacts` listeners. */
+export interface ContactJudge {
+  isModifiable(collider: number): boolean;
+  /** Whether a contact with such a collider holds. It calls users' code. */
+  allows(contact: Contact, around: Surroundings): boolean;
+}
+
 export class Surroundings {
   /** What has been gathered. Empty it after a change to the frame or to the world. */
   readonly region = new Bounds();
@@ -48,11 +55,13 @@ export class Surroundings {
   /** For `castRay`, which shortens it to the hit. */
   readonly ray = new Ray();
   readonly rayNormal = new Vec3();
+  private readonly rayBounds = new Bounds();
   private readonly colliders = new IntList();
 
   constructor(
     private readonly simulation: Simulation,
     private readonly classifier: Classifier,
+    private readonly judge: ContactJudge,
     /** The walking frame, in the world. */
     readonly frame = new Pose(),
     readonly hull = new Hull(),
@@ -89,6 +98,7 @@ export class Surroundings {
     const obstacle = this.obstacles[this.count++];
     obstacle.collider = collider;
     obstacle.mobility = mobility;
+    obstacle.isModifiable = this.judge.isModifiable(collider);
     obstacle.reset();
     return obstacle;
   }
@@ -114,7 +124,20 @@ export class Surroundings {
     const reach = hull.radius + hull.skin + 2 * TOUCH_GAP;
     if (obstacle.isPassable || x * x + y * y + z * z > reach * reach) return false;
     obstacle.measure(hull, feet);
-    return !obstacle.isBehind;
+    return this.isSolid(obstacle);
+  }
+
+  /** Whether an obstacle stops the hull where it was last measured. */
+  isSolid(obstacle: Obstacle): boolean {
+    if (obstacle.isBehind || !obstacle.isModifiable) return !obstacle.isBehind;
+    obstacle.isAllowed ??= this.judge.allows(obstacle, this);
+    return obstacle.isAllowed;
+  }
+
+  /** Whether one obstacle would stop the hull on its way by `motion`. */
+  isInTheWay(obstacle: Obstacle, feet: Vec3, motion: Vec3): boolean {
+    this.fraction = 1;
+    return this.castAt(obstacle, feet, motion);
   }
 
   /** Finds the first obstacle that stops the hull on its way by `motion`, and sets `fraction`. */
@@ -162,7 +185,7 @@ export class Surroundings {
       const closing = -(normal.x * motion.x + normal.y * motion.y + normal.z * motion.z);
       if (closing <= 0 || room - closing * (this.fraction - time) >= -GRAZE_DEPTH) return false;
       if (room <= -GRAZE_DEPTH / 2 || round === MAX_CAST_ROUNDS) {
-        if (obstacle.isBehind) return false;
+        if (!this.isSolid(obstacle)) return false;
         this.fraction = Math.max(0, time + Math.min(room, 0) / closing);
         return true;
       }
@@ -174,18 +197,25 @@ export class Surroundings {
     }
   }
 
-  /** Casts `ray`. From inside a solid it hits at once, with a normal that points down. */
-  castRay(): boolean {
-    const { ray } = this;
+  /**
+   * Casts `ray`. From inside a solid it hits at once, with a normal that points down. Of the modifiable colliders, it meets
+   * `touched` and those that the hull could not pass through from `feet`.
+   */
+  castRay(feet: Vec3, touched: number): boolean {
+    const { ray, rayBounds } = this;
     const { origin, direction } = ray;
     let isHit = false;
     at.addScaled(origin, direction, ray.maxDistance);
-    bounds.min.min(origin, at);
-    bounds.max.max(origin, at);
-    bounds.inflate(GRAZE_DEPTH);
+    rayBounds.min.min(origin, at);
+    rayBounds.max.max(origin, at);
+    rayBounds.inflate(GRAZE_DEPTH);
     for (let i = 0; i < this.count; i++) {
       const obstacle = this.obstacles[i];
-      if (obstacle.mobility === Mobility.Steered || !obstacle.bounds.overlaps(bounds)) continue;
+      if (obstacle.mobility === Mobility.Steered || !obstacle.bounds.overlaps(rayBounds)) continue;
+      if (obstacle.isModifiable && obstacle.collider !== touched) {
+        obstacle.measure(this.hull, feet);
+        if (!this.isSolid(obstacle)) continue;
+      }
       if (obstacle.stopRay(ray, this.rayNormal)) isHit = true;
     }
     return isHit;

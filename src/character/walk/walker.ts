@@ -5,7 +5,7 @@ import { NONE } from '../../memory/record';
 import { Contact, ContactList } from './contact';
 import { Planes } from './planes';
 import { Route } from './route';
-import { type Classifier, Surroundings } from './surroundings';
+import { type Classifier, type ContactJudge, Surroundings } from './surroundings';
 import { HEIGHT_TOLERANCE } from './tolerances';
 
 /** Which parts of a character touched something in a move. They are bits: test one with `&`. */
@@ -83,9 +83,9 @@ export class Walker extends Surroundings {
   crusher = NONE;
   readonly crushNormal = new Vec3();
 
-  constructor(simulation: Simulation, classifier: Classifier) {
-    super(simulation, classifier);
-    this.outskirts = new Surroundings(simulation, classifier, this.frame, this.hull);
+  constructor(simulation: Simulation, classifier: Classifier, judge: ContactJudge) {
+    super(simulation, classifier, judge);
+    this.outskirts = new Surroundings(simulation, classifier, judge, this.frame, this.hull);
     this.walkable = this.steepestRise = this.stepOffset = this.snapDistance = 0.5;
     this.depth = this.stride = this.base = this.jerk = 0.5;
   }

@@ -17,7 +17,8 @@ enum Combine {
 const velocityA = new Vec3();
 const velocityB = new Vec3();
 
-function combine({ colliders }: Simulation, a: number, b: number, field: number, modeField: number): number {
+/** Combines one property of two colliders' materials, by the modes in `modeField`. */
+export function combine({ colliders }: Simulation, a: number, b: number, field: number, modeField: number): number {
   const valueA = colliders.double(a, field);
   const valueB = colliders.double(b, field);
   switch (Math.max(colliders.int(a, modeField), colliders.int(b, modeField))) {

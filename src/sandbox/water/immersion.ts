@@ -10,6 +10,7 @@ import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
+import { interruption } from '../../world/callbacks';
 import type { WorldContext } from '../../world/context';
 import { FieldRecord } from '../field/field-record';
 import { holdsPoint } from '../field/region';
@@ -62,7 +63,8 @@ export class Immersion {
     if (!surface) return 0;
     const { context } = this;
     const { lockedBy } = context;
-    context.lockedBy = 'surface';
+    const { callback } = interruption;
+    context.lockedBy = interruption.callback = 'surface';
     try {
       return readNumber(surface(x, z, time), "The height that a Water's surface returns");
     } catch (error) {
@@ -70,6 +72,7 @@ export class Immersion {
       return 0;
     } finally {
       context.lockedBy = lockedBy;
+      interruption.callback = callback;
     }
   }
 

@@ -138,7 +138,7 @@ export class CollisionReport extends PairReport implements Collision {
     return out.sub(out, getPointVelocity(simulation, this.body.slot, point, vector));
   }
 
-  addPoint({ point, normal, separation }: ContactPoints): PointReport {
+  addPoint({ point, normal, separation }: Pick<ContactPoints, 'point' | 'normal' | 'separation'>): PointReport {
     this.#points[this.contactCount] ??= new PointReport();
     const report = this.#points[this.contactCount++];
     writeVector(point, report.point);

@@ -2,12 +2,15 @@ import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-rec
 import { ContactPoints } from '../../dynamics/contacts/contact-points';
 import { ContactRecord, ManifoldFlag, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { skipManifold } from '../../dynamics/contacts/contacts';
+import type { Simulation } from '../../dynamics/simulation';
 import { PhysicsError } from '../../input/error';
 import { readBoolean, readNonNegative, readShare } from '../../input/scalars';
 import { readVector, type Vector, type VectorLike, writeVector } from '../../input/vectors';
 import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
+import type { Collider } from '../bodies/collider';
+import { interruption } from '../callbacks';
 import type { WorldContext } from '../context';
 import { Emitter } from '../emitter';
 import { CollisionReport } from './collision-report';
@@ -15,7 +18,8 @@ import type { Collision } from './event-types';
 
 /**
  * One patch of contact that is about to be solved. `collider` is the one that has `modifiableContacts`; if both have,
- * the listener is called for each. A change lasts for this step only.
+ * the listener is called for each. A change lasts for this step only. A character's walk shows its contacts too, each
+ * with one point, and heeds only `enabled`.
  */
 export interface ModifiableContact extends Omit<Collision, 'impulse' | 'impulseMagnitude'> {
   /** A unit vector that points away from the other collider. */
@@ -40,42 +44,41 @@ const points = new ContactPoints();
 const vector = new Vec3();
 const center = new Vec3();
 
-class ContactEditor extends CollisionReport implements ModifiableContact {
+/** What the listeners are handed. Fill it in after `begin`, `show` it, and read what they have left. */
+export class ContactEditor extends CollisionReport implements ModifiableContact {
   readonly normal: Vector = [0, 0, 0];
   separation = 0;
-  #manifold = NONE;
-  #isOwnB = true;
+  #isOpen = false;
+  #isFlipped = false;
   #isEnabled = true;
-  readonly #context: WorldContext;
-
-  constructor(context: WorldContext) {
-    super();
-    this.#context = context;
-  }
+  #staticFriction = 0.5;
+  #dynamicFriction = 0.5;
+  #bounciness = 0.5;
+  /** The velocity at which the surfaces would carry the first collider over the other. */
+  readonly #surfaceVelocity = new Vec3();
 
   get enabled(): boolean {
     return this.#isEnabled;
   }
 
   set enabled(value: boolean) {
-    this.checkOpen();
-    this.#isEnabled = readBoolean(value, 'enabled');
+    this.#isEnabled = readBoolean(this.ifOpen(value), 'enabled');
   }
 
   get staticFriction(): number {
-    return this.read(ManifoldRecord.staticFriction);
+    return this.ifOpen(this.#staticFriction);
   }
 
   set staticFriction(value: number) {
-    this.write(ManifoldRecord.staticFriction, readNonNegative(value, 'staticFriction'));
+    this.#staticFriction = readNonNegative(this.ifOpen(value), 'staticFriction');
   }
 
   get dynamicFriction(): number {
-    return this.read(ManifoldRecord.dynamicFriction);
+    return this.ifOpen(this.#dynamicFriction);
   }
 
   set dynamicFriction(value: number) {
-    this.write(ManifoldRecord.dynamicFriction, readNonNegative(value, 'dynamicFriction'));
+    this.#dynamicFriction = readNonNegative(this.ifOpen(value), 'dynamicFriction');
   }
 
   get friction(): number {
@@ -87,77 +90,96 @@ class ContactEditor extends CollisionReport implements ModifiableContact {
   }
 
   get bounciness(): number {
-    return this.read(ManifoldRecord.bounciness);
+    return this.ifOpen(this.#bounciness);
   }
 
   set bounciness(value: number) {
-    this.write(ManifoldRecord.bounciness, readShare(value, 'bounciness'));
+    this.#bounciness = readShare(this.ifOpen(value), 'bounciness');
   }
 
   setSurfaceVelocity(velocity: VectorLike): void {
-    readVector(velocity, 'velocity', vector).scale(vector, this.#isOwnB ? -1 : 1);
-    this.#context.simulation.manifolds.setVector(this.checkOpen(), ManifoldRecord.surfaceVelocity, vector);
+    this.#surfaceVelocity.scale(readVector(this.ifOpen(velocity), 'velocity', vector), this.#isFlipped ? 1 : -1);
+  }
+
+  begin(own: Collider, other: Collider): void {
+    this.setColliders(own, other).clear();
+    this.#isOpen = this.#isEnabled = true;
+  }
+
+  setMotion(normal: Vec3, relativeVelocity: Vec3): void {
+    writeVector(normal, this.normal);
+    writeVector(relativeVelocity, this.relativeVelocity);
+    this.impactSpeed = Math.max(0, relativeVelocity.dot(normal));
+  }
+
+  setMaterial(staticFriction: number, dynamicFriction: number, bounciness: number): void {
+    this.#staticFriction = staticFriction;
+    this.#dynamicFriction = dynamicFriction;
+    this.#bounciness = bounciness;
   }
 
   /** The points of a hit are stored as seen from before the step. */
-  open(manifold: number, isHit: boolean): void {
-    const { simulation, colliders } = this.#context;
+  load({ simulation, colliders }: WorldContext, manifold: number, isHit: boolean): void {
     const { manifolds, contacts } = simulation;
     const contact = manifolds.int(manifold, ManifoldRecord.contact);
     const a = colliders.at(contacts.int(contact, ContactRecord.colliders));
-    this.setColliders(colliders.at(contacts.int(contact, ContactRecord.colliders + 1)), a).clear();
-    this.#manifold = manifold;
-    this.#isOwnB = this.#isEnabled = true;
+    this.begin(colliders.at(contacts.int(contact, ContactRecord.colliders + 1)), a);
     this.separation = manifolds.float(manifold, ManifoldRecord.separation);
+    this.#staticFriction = manifolds.float(manifold, ManifoldRecord.staticFriction);
+    this.#dynamicFriction = manifolds.float(manifold, ManifoldRecord.dynamicFriction);
+    this.#bounciness = manifolds.float(manifold, ManifoldRecord.bounciness);
+    manifolds.vector(manifold, ManifoldRecord.surfaceVelocity, this.#surfaceVelocity);
 
     points.open(simulation, contact, isHit);
     for (let i = 0; i < manifolds.int(manifold, ManifoldRecord.pointCount); i++) {
       this.addPoint(points.read(simulation, manifold, i));
       center.lerp(i > 0 ? center : points.point, points.point, 1 / (i + 1));
     }
-    writeVector(points.normal, this.normal);
-    writeVector(this.measureVelocity(simulation, center, vector), this.relativeVelocity);
-    this.impactSpeed = Math.max(0, vector.dot(points.normal));
+    this.setMotion(points.normal, this.measureVelocity(simulation, center, vector));
+  }
+
+  store(simulation: Simulation, manifold: number): void {
+    const { manifolds } = simulation;
+    manifolds.setFloat(manifold, ManifoldRecord.staticFriction, this.#staticFriction);
+    manifolds.setFloat(manifold, ManifoldRecord.dynamicFriction, this.#dynamicFriction);
+    manifolds.setFloat(manifold, ManifoldRecord.bounciness, this.#bounciness);
+    manifolds.setVector(manifold, ManifoldRecord.surfaceVelocity, this.#surfaceVelocity);
+    if (!this.#isEnabled) skipManifold(simulation, manifold, ManifoldFlag.Disabled);
   }
 
   override flip(): void {
     super.flip();
-    this.#isOwnB = !this.#isOwnB;
+    this.#isFlipped = !this.#isFlipped;
     for (let i = 0; i < 3; i++) this.normal[i] = 0 - this.normal[i];
   }
 
   close(): void {
-    if (!this.#isEnabled) skipManifold(this.#context.simulation, this.#manifold, ManifoldFlag.Disabled);
-    this.#manifold = NONE;
+    this.#isOpen = false;
   }
 
-  private checkOpen(): number {
-    if (this.#manifold !== NONE) return this.#manifold;
+  private ifOpen<T>(value: T): T {
+    if (this.#isOpen) return value;
     throw new PhysicsError(
       'locked',
       'A contact can be used only inside the modifyContacts listener that was given it.',
     );
   }
-
-  private read(field: number): number {
-    return this.#context.simulation.manifolds.float(this.checkOpen(), field);
-  }
-
-  private write(field: number, value: number): void {
-    this.#context.simulation.manifolds.setFloat(this.checkOpen(), field, value);
-  }
 }
 
 /** Shows each modifiable manifold to the listeners, between the narrowphase and the solver, or when a sweep finds it. */
 export class ContactModifier extends Emitter<{ modifyContacts: ModifiableContact }> {
-  /** Whether any world's is. That world may be in the middle of a sweep, whose scratch all worlds share. */
-  static isRunning = false;
-  private readonly editor: ContactEditor;
+  /** Whether the listeners are running. */
+  isShowing = false;
+  private readonly editor = new ContactEditor();
   private readonly manifolds = new IntList();
 
   constructor(override readonly context: WorldContext) {
     super();
-    this.editor = new ContactEditor(context);
+  }
+
+  /** Whether there are listeners, and they are not running already. */
+  get canShow(): boolean {
+    return !this.isShowing && this.isHeard('modifyContacts');
   }
 
   get noun(): string {
@@ -186,26 +208,36 @@ export class ContactModifier extends Emitter<{ modifyContacts: ModifiableContact
     }
     manifolds.sort(simulation.isManifoldBefore);
 
-    for (let i = 0; i < manifolds.count; i++) this.show(manifolds.items[i], false);
+    for (let i = 0; i < manifolds.count; i++) this.modify(manifolds.items[i], false);
   }
 
   runOnHit(manifold: number): void {
-    if (this.isHeard('modifyContacts')) this.show(manifold, true);
+    if (this.isHeard('modifyContacts')) this.modify(manifold, true);
   }
 
-  private show(manifold: number, isHit: boolean): void {
+  private modify(manifold: number, isHit: boolean): void {
     const { context, editor } = this;
-    context.lockedBy = 'modifyContacts';
-    editor.open(manifold, isHit);
-    ContactModifier.isRunning = true;
+    editor.load(context, manifold, isHit);
+    this.show(editor);
+    editor.store(context.simulation, manifold);
+  }
+
+  /** Calls the listeners, from the side of each collider that is modifiable. */
+  show(editor: ContactEditor): void {
+    const { context } = this;
+    const { lockedBy } = context;
+    const { callback } = interruption;
+    context.lockedBy = interruption.callback = 'modifyContacts';
+    this.isShowing = true;
     for (let side = 0; side < 2; side++) {
       if (context.simulation.colliders.hasBits(editor.collider.slot, ColliderRecord.flags, ColliderFlag.Modifiable)) {
         this.emit('modifyContacts', editor);
       }
       editor.flip();
     }
-    ContactModifier.isRunning = false;
+    this.isShowing = false;
     editor.close();
-    context.lockedBy = null;
+    interruption.callback = callback;
+    context.lockedBy = lockedBy;
   }
 }
