@@ -1,10 +1,13 @@
 /** A picture of what the engine sees, as lines that any renderer can draw. It only reads the world. */
 
+import { isSurface } from '../collision/shapes/shape';
+import type { TriangleSurface } from '../collision/shapes/surface/triangle-surface';
 import { BodyRecord } from '../dynamics/bodies/body-record';
 import { getColliderPose, getLocalPose, getRenderPose } from '../dynamics/bodies/poses';
+import { isTypedArray } from '../input/arrays';
 import { refuse } from '../input/error';
 import { orNull, readOptions } from '../input/options';
-import { readBoolean, readFunction } from '../input/scalars';
+import { readBoolean, readFunction, readLimit } from '../input/scalars';
 import { readPosition, type VectorLike } from '../input/vectors';
 import { JointRecord } from '../joints/joint-record';
 import { Bounds } from '../math/bounds';
@@ -20,6 +23,7 @@ import { World } from '../world/world';
 import { getOutline } from './outline';
 import { ANCHOR_REACH, type DebugLines, Pen } from './pen';
 import { drawRowJoint } from './row-joint-lines';
+import { drawSurfaces, type PlacedSurface } from './surfaces';
 
 /** What `getDebugLines` draws. */
 export interface DebugOptions {
@@ -37,6 +41,13 @@ export interface DebugOptions {
   sleep?: boolean;
   /** Taken off every position. Far from the world's origin, give a point near the camera. Default [0, 0, 0]. */
   origin?: VectorLike;
+  /**
+   * How many triangles of meshes and heightfields to draw, at most. If there are more, the large surfaces are thinned,
+   * except near `focus`. Default 100,000.
+   */
+  maxTriangles?: number;
+  /** The point in the world near which thinned surfaces are drawn in full. Default `origin`. */
+  focus?: VectorLike;
   /** Returns false to leave out a collider's wireframe and bounds. It may not edit the world. */
   filter?: ((collider: Collider) => boolean) | null;
 }
@@ -62,6 +73,11 @@ const AXIS_LENGTH = 0.4;
 
 const CONE_SIDES = 24;
 
+/** Their lines take about 8 MB, which can still be written and sent to the graphics card in every frame. */
+const MAX_TRIANGLES = 100_000;
+
+const readPoint = (value: unknown, name: string) => readPosition(value, name, new Vec3());
+
 const READERS = {
   shapes: readBoolean,
   contacts: readBoolean,
@@ -69,7 +85,9 @@ const READERS = {
   bounds: readBoolean,
   islands: readBoolean,
   sleep: readBoolean,
-  origin: (value: unknown, name: string) => readPosition(value, name, new Vec3()),
+  origin: readPoint,
+  maxTriangles: readLimit,
+  focus: readPoint,
   filter: orNull((value, name) => readFunction(value as (collider: Collider) => boolean, name)),
 };
 
@@ -86,24 +104,26 @@ const other = new Vec3();
  */
 export function getDebugLines(world: World, options: DebugOptions = {}, out?: DebugLines): DebugLines {
   if (!(world instanceof World)) refuse('world', world, 'a World');
-  const { origin = new Vec3(), filter, ...chosen } = readOptions(options, 'getDebugLines', READERS);
-  const { shapes = true, joints = true, contacts, bounds, islands, sleep } = chosen;
-  if (out !== undefined && !(out?.positions instanceof Float32Array && out.colors instanceof Float32Array)) {
+  const { origin = new Vec3(), focus = origin, filter, ...chosen } = readOptions(options, 'getDebugLines', READERS);
+  const { shapes = true, joints = true, contacts, bounds, islands, sleep, maxTriangles = MAX_TRIANGLES } = chosen;
+  if (out !== undefined && ![out?.positions, out?.colors].every((array) => isTypedArray(array, [Float32Array]))) {
     refuse('out', out, 'the result of an earlier call');
   }
   const colliders = listColliders(world, filter);
   const pen = new Pen(out ?? { count: 0, positions: new Float32Array(), colors: new Float32Array() }, origin);
 
   const islandColors = islands ? colorIslands(world) : null;
+  const surfaces: PlacedSurface[] = [];
   for (const collider of colliders) {
     const { body, isTrigger, isSolid } = collider;
     let color = shapes ? COLORS[isTrigger ? 'trigger' : isSolid ? body.type : 'hollow'] : undefined;
     if (body.type === 'dynamic' && !isTrigger && isSolid) {
       color = sleep && body.isSleeping ? COLORS.asleep : (islandColors?.get(islandOf(body)) ?? color);
     }
-    if (color !== undefined) drawShape(pen, collider, color);
+    if (color !== undefined) drawShape(pen, collider, color, surfaces);
     if (bounds && collider.shape.type !== 'plane') drawBounds(pen, collider);
   }
+  drawSurfaces(pen, surfaces, maxTriangles, focus);
   if (joints) for (const joint of world.joints) if (joint.enabled) drawJoint(pen, joint);
   if (contacts) drawContacts(pen, world);
   return pen.finish();
@@ -135,9 +155,12 @@ function colorIslands(world: World): Map<number, number> {
 const poseOf = ({ context, slot }: Body) =>
   getRenderPose(context.simulation, slot, context.alpha, context.ahead, bodyPose);
 
-function drawShape(pen: Pen, { body, shape, context, slot }: Collider, color: number): void {
+/** A mesh or a heightfield is added to `surfaces` instead, since those share a budget. */
+function drawShape(pen: Pen, { body, shape, context, slot }: Collider, color: number, surfaces: PlacedSurface[]): void {
+  pose.compose(poseOf(body), getLocalPose(context.simulation, slot, pose));
   pen.color = color;
-  pen.outline(getOutline(shape), pose.compose(poseOf(body), getLocalPose(context.simulation, slot, pose)));
+  if (isSurface(shape)) surfaces.push({ surface: shape as TriangleSurface, pose: new Pose().copy(pose), color });
+  else pen.outline(getOutline(shape), pose);
 }
 
 function drawBounds(pen: Pen, { shape, context, slot }: Collider): void {

@@ -1,10 +1,9 @@
-/** The wireframe of a shape: the true edges of what is flat, and a few rings and rules on what is round. */
+/** The wireframe of a solid: the true edges of what is flat, and a few rings and rules on what is round. */
 
 import type { CapsuleShape } from '../collision/shapes/capsule';
 import type { CylinderShape } from '../collision/shapes/cylinder';
 import type { Polytope } from '../collision/shapes/polytope';
 import { type ConvexShape, type Shape, ShapeKind } from '../collision/shapes/shape';
-import { findSurface } from '../collision/shapes/triangulate';
 import { cos, sin } from '../math/trigonometry';
 
 /** Lines in a whole circle. A multiple of four, so that rings meet rules at their corners. */
@@ -46,9 +45,6 @@ function trace(shape: Shape): number[] {
       const top = topRadius > 0 ? ring(radius, halfHeight) : [];
       return [...ring(radius, -halfHeight), ...top, ...rules(radius, topRadius, halfHeight)];
     }
-    case ShapeKind.Mesh:
-    case ShapeKind.Heightfield:
-      return traceTriangles(shape);
     case ShapeKind.Plane:
       return traceGrid();
     default:
@@ -86,7 +82,7 @@ function traceRounded(radius: number, halfSegment: number): number[] {
   return lines;
 }
 
-function addEdge(lines: number[], vertices: ArrayLike<number>, tail: number, head: number): void {
+export function addEdge(lines: number[], vertices: ArrayLike<number>, tail: number, head: number): void {
   lines.push(vertices[3 * tail], vertices[3 * tail + 1], vertices[3 * tail + 2]);
   lines.push(vertices[3 * head], vertices[3 * head + 1], vertices[3 * head + 2]);
 }
@@ -94,22 +90,6 @@ function addEdge(lines: number[], vertices: ArrayLike<number>, tail: number, hea
 function traceEdges({ vertices, edges, edgeCount }: Polytope): number[] {
   const lines: number[] = [];
   for (let edge = 0; edge < edgeCount; edge++) addEdge(lines, vertices, edges[4 * edge], edges[4 * edge + 1]);
-  return lines;
-}
-
-/** An edge that triangles share is traced once. */
-function traceTriangles(shape: Shape): number[] {
-  const { vertices, indices } = findSurface(shape);
-  const lines: number[] = [];
-  const traced = new Set<number>();
-  for (let corner = 0; corner < indices.length; corner++) {
-    const tail = indices[corner];
-    const head = indices[corner % 3 === 2 ? corner - 2 : corner + 1];
-    const key = Math.min(tail, head) * vertices.length + Math.max(tail, head);
-    if (traced.has(key)) continue;
-    traced.add(key);
-    addEdge(lines, vertices, tail, head);
-  }
   return lines;
 }
 

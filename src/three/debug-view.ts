@@ -1,5 +1,5 @@
 import { type DebugLines, type DebugOptions, getDebugLines, type World } from 'ballast-physics';
-import { BufferAttribute, BufferGeometry, DynamicDrawUsage, LineBasicMaterial, LineSegments } from 'three';
+import { BufferAttribute, BufferGeometry, DynamicDrawUsage, LineBasicMaterial, LineSegments, Vector3 } from 'three';
 
 /**
  * Draws a world's debug lines. Add it to the scene, and call `update` once a frame.
@@ -10,9 +10,11 @@ import { BufferAttribute, BufferGeometry, DynamicDrawUsage, LineBasicMaterial, L
 export class DebugView extends LineSegments<BufferGeometry, LineBasicMaterial> {
   /** The world to draw. It may be changed at any time. */
   world: World;
-  /** What to draw. It may be changed at any time. The view's own `position` serves as the `origin`. */
+  /** What to draw. It may be changed at any time. The view's own `position` serves as the `origin`, and `focus` defaults to the camera. */
   options: Omit<DebugOptions, 'origin'>;
   private lines?: DebugLines;
+  /** Where the camera was that last drew it. */
+  private eye?: Vector3;
 
   /** The lines show through everything. Set `material.depthTest` to hide those that lie behind things. */
   constructor(world: World, options: Omit<DebugOptions, 'origin'> = {}) {
@@ -30,13 +32,18 @@ export class DebugView extends LineSegments<BufferGeometry, LineBasicMaterial> {
         '$&\nvColor.rgb = pow(vColor.rgb, vec3(2.2));',
       );
     };
+    this.onBeforeRender = (_renderer, _scene, camera) => {
+      this.eye = (this.eye ?? new Vector3()).setFromMatrixPosition(camera.matrixWorld);
+      this.parent?.worldToLocal(this.eye);
+    };
     this.update();
   }
 
   /** Reads the world again. It costs nothing while the view is not `visible`. */
   update(): void {
     if (!this.visible) return;
-    this.lines = getDebugLines(this.world, { ...this.options, origin: this.position }, this.lines);
+    const { focus = this.eye } = this.options;
+    this.lines = getDebugLines(this.world, { ...this.options, focus, origin: this.position }, this.lines);
     const { positions, colors, count } = this.lines;
     if (this.geometry.attributes.position?.array.buffer !== positions.buffer) {
       // A graphics buffer cannot grow, and only disposing of its geometry frees it.

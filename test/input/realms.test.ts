@@ -3,6 +3,7 @@ import {
   CharacterController,
   CharacterMotor,
   convexHull,
+  getDebugLines,
   heightfield,
   loadWorld,
   saveWorld,
@@ -46,7 +47,12 @@ function useArrays(realm) {
   }
   const distances = new realm.Float32Array(1);
   world.raycastBatch(realm.Float64Array.of(-3, 5, 3, 0, -1, 0), { distances });
-  return [world.hash(), ...[...results, distances].map((numbers) => [...numbers])];
+  const lines = getDebugLines(
+    world,
+    {},
+    { count: 0, positions: new realm.Float32Array(6), colors: new realm.Float32Array(6) },
+  );
+  return [world.hash(), ...[...results, distances, lines.positions].map((numbers) => [...numbers])];
 }
 
 test("arrays from another realm do what this realm's do", () => {

@@ -1,6 +1,6 @@
-import { box, World } from 'ballast-physics';
+import { box, heightfield, World } from 'ballast-physics';
 import { DebugView } from 'ballast-physics/three';
-import { Scene, Vector3 } from 'three';
+import { PerspectiveCamera, Scene, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 
 const shape = box({ size: [1, 1, 1] });
@@ -47,4 +47,17 @@ test('a scene with a debug view can be cloned, and the two views are independent
   copy.update();
   view.update();
   expect([copy, view].map(({ geometry }) => geometry.drawRange.count)).toEqual([24, 48]);
+});
+
+test('the detail of a large surface follows the camera', () => {
+  const world = new World();
+  const terrain = heightfield({ heights: new Float32Array(65 * 65), columns: 65, rows: 65, cellSize: 1 });
+  world.createBody({ type: 'static', shape: terrain });
+  const view = new DebugView(world, { maxTriangles: 100 });
+  const camera = new PerspectiveCamera().translateX(25);
+  camera.updateMatrixWorld();
+  view.onBeforeRender(null, null, camera);
+  view.update();
+  const { attributes, drawRange } = view.geometry;
+  expect(Math.abs(attributes.position.getX(drawRange.count - 1) - 25)).toBeLessThan(4);
 });

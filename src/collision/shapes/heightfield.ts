@@ -158,7 +158,7 @@ export class HeightfieldShape extends TriangleSurface implements HeightfieldData
     return out;
   }
 
-  private getSample(column: number, row: number, out: Vec3): Vec3 {
+  getSample(column: number, row: number, out: Vec3): Vec3 {
     const { columns, rows, scale } = this;
     out.x = (column - (columns - 1) * 0.5) * scale.x;
     out.y = this.heights[row * columns + column] * scale.y;
