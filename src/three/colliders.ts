@@ -26,6 +26,22 @@ export type ObjectCollidersOptions = FitOptions & Omit<ColliderOptions, Placemen
 /** What {@link createBodyFromObject} takes: the options of a body and of its colliders, less the shape and the pose. */
 export type ObjectBodyOptions = FitOptions & Omit<BodyOptions, Placement>;
 
+/** The options of a body that are really its colliders'. The type makes sure that none is missing. */
+const COLLIDER_KEYS: Record<Exclude<keyof ColliderOptions, 'enabled' | 'userData'>, true> = {
+  shape: true,
+  position: true,
+  rotation: true,
+  material: true,
+  layer: true,
+  isTrigger: true,
+  isSolid: true,
+  isQueryable: true,
+  modifiableContacts: true,
+  includeLayers: true,
+  excludeLayers: true,
+  layerPriority: true,
+};
+
 /**
  * Describes a collider for every mesh and instance under `object`, for a body at the object's world position and
  * rotation. All scale is baked into the shapes. `fit` defaults to `'mesh'`, and each collider's `userData` to the mesh
@@ -82,19 +98,21 @@ function groupByFit(object: Object3D, fit: NonNullable<FitOptions['fit']>): Map<
  * a dynamic body and to `'mesh'` for the others, and `userData` to the object.
  */
 export function createBodyFromObject(world: World, object: Object3D, options: ObjectBodyOptions = {}): Body {
-  const { fit, merge, doubleSided, material, layer, isTrigger, isQueryable, modifiableContacts, ...rest } = options;
-  const { includeLayers, excludeLayers, layerPriority, ...bodyOptions } = rest;
-  const { shape, position, rotation, colliders } = options as BodyOptions;
+  const { fit, merge, doubleSided, colliders, ...rest } = options as FitOptions & BodyOptions;
   if (colliders !== undefined) refuse("'colliders' are made from the object. Add any others with body.addCollider.");
+  const pick = (isForColliders: boolean) =>
+    Object.fromEntries(Object.entries(rest).filter(([key]) => Object.hasOwn(COLLIDER_KEYS, key) === isForColliders));
   const isDynamic = (options.type ?? 'dynamic') === 'dynamic';
   const made = collidersFromObject(object, {
-    ...{ fit: fit ?? (isDynamic ? 'hull' : 'mesh'), merge, doubleSided, shape, position, rotation },
-    ...{ material, layer, isTrigger, isQueryable, modifiableContacts, includeLayers, excludeLayers, layerPriority },
+    ...pick(true),
+    fit: fit ?? (isDynamic ? 'hull' : 'mesh'),
+    merge,
+    doubleSided,
   });
   const frame = frameOf(object);
   const userData = options.userData ?? object;
   return world.createBody({
-    ...bodyOptions,
+    ...pick(false),
     position: frame.position,
     rotation: frame.rotation,
     colliders: made,

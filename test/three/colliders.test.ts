@@ -202,3 +202,8 @@ test('bad input names its cause, and creates nothing', () => {
   }
   expect([...world.bodies]).toEqual([]);
 });
+
+test('a model can be a hollow that touches nothing', () => {
+  const body = createBodyFromObject(new World(), new Mesh(new BoxGeometry()), { isSolid: false });
+  expect(body.colliders[0].isSolid).toBe(false);
+});
