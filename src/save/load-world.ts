@@ -10,6 +10,7 @@ import { readCaches } from './caches/caches';
 import { DAMAGED, decodeAscii, refuseSave, Section, type Sections, unpackSections } from './container';
 import { buildWorld } from './description';
 import { readItem } from './json';
+import { checkCapsule } from './parts/characters';
 import { settleWorld } from './settle';
 
 /** What {@link loadWorld} takes. */
@@ -37,16 +38,19 @@ export function loadWorld(bytes: Uint8Array | ArrayBuffer, options: LoadOptions 
   checkUninterrupted('No world can be loaded');
   const { kernels } = readOptions(options, 'loadWorld', { kernels: readKernels });
   const sections = unpackSections(bytes);
-  const parsed = parse(getSection(sections, Section.Description));
+  const [description, arrays] = [Section.Description, Section.Arrays].map((name) => getSection(sections, name));
+  const parsed = parse(description);
   enableLifting();
   const world = new World({ kernels });
   try {
     const document = readItem(parsed, 'The description');
-    const loader = buildWorld(world, document, getSection(sections, Section.Arrays));
+    const loader = buildWorld(world, document, arrays);
     // Building the surfaces was no edit of them.
     for (const { slot } of loader.context.colliders.all) forgetPerch(loader.simulation, slot);
     const caches = sections.get(Section.Caches);
-    if (!caches || !readCaches(loader, caches)) settleWorld(loader, document);
+    const outcome = caches && readCaches(loader, caches, [description, arrays]);
+    if (outcome === 'edited') for (const mover of world.movers) checkCapsule(mover);
+    if (outcome !== 'read') settleWorld(loader, document);
     return world;
   } catch (error) {
     world.dispose();

@@ -48,7 +48,7 @@ export function saveWorld(world: World, options: SaveOptions = {}): Uint8Array {
     const sections = new Map<string, Uint8Array>()
       .set(Section.Description, encodeAscii(json))
       .set(Section.Arrays, arrays);
-    return packSections(caches ? sections.set(Section.Caches, writeCaches(context)) : sections);
+    return packSections(caches ? sections.set(Section.Caches, writeCaches(context, [...sections.values()])) : sections);
   } finally {
     context.lockedBy = null;
   }

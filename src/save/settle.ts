@@ -18,7 +18,7 @@ import { listByIds, oweEvent, readPairs } from './pairs';
 
 const keyOf = (a: number, b: number) => `${Math.min(a, b)} ${Math.max(a, b)}`;
 
-/** A pair that touched gets no second enter, and one that has since parted gets its exit. */
+/** A pair that touched gets no second enter, and one that has since parted gets its exit, and does not sleep on. */
 function resumeTouches(loader: Loader, document: Item): void {
   const { simulation } = loader;
   const { contacts } = simulation;
@@ -30,8 +30,10 @@ function resumeTouches(loader: Loader, document: Item): void {
   }
   for (const [a, b] of readPairs(document, 'touchingPairs', (id, name) => loader.collider(id, name))) {
     const contact = near.get(keyOf(a.id, b.id));
-    if (contact === undefined) oweEvent(simulation, EventKind.CollisionExit, a, b);
-    else {
+    if (contact === undefined) {
+      oweEvent(simulation, EventKind.CollisionExit, a, b);
+      for (const { body } of [a, b]) loader.sleepingBodies.delete(body.slot);
+    } else {
       contacts.setBits(contact, ContactRecord.flags, ContactFlag.Touching, true);
       fileContact(simulation, contact);
     }

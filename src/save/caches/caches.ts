@@ -63,11 +63,13 @@ function listManifolds(simulation: Simulation, contact: number): number[] {
 const listActiveBodies = ({ simulation, bodies }: WorldContext) =>
   bodies.all.map(({ slot }) => slot).filter((body) => simulation.activeBodies.has(body));
 
-export function writeCaches(context: WorldContext): Uint8Array {
+/** `sources` are the other sections of the file. The caches are derived from what those hold, and are void without it. */
+export function writeCaches(context: WorldContext, sources: Uint8Array[]): Uint8Array {
   tables ??= listTables();
   const { simulation } = context;
   const writer = new WordWriter();
   writer.put(getStamp(tables));
+  for (const source of sources) writer.put(checksum(source) | 0);
 
   // Islands are numbered in the order of their oldest bodies.
   const numbers = new Map<number, number>();
@@ -204,12 +206,13 @@ function checkPosesAndJoints({ simulation, context }: Loader): void {
   }
 }
 
-/** Returns false, and changes nothing, if the caches are another release's. */
-export function readCaches(loader: Loader, bytes: Uint8Array): boolean {
+/** It changes nothing if the caches are another release's, or if `sources` have been edited since they were written. */
+export function readCaches(loader: Loader, bytes: Uint8Array, sources: Uint8Array[]): 'read' | 'foreign' | 'edited' {
   tables ??= listTables();
   const { context, simulation } = loader;
   const reader = new WordReader(bytes);
-  if (reader.take() !== getStamp(tables)) return false;
+  if (reader.take() !== getStamp(tables)) return 'foreign';
+  if (sources.some((source) => reader.take() !== (checksum(source) | 0))) return 'edited';
 
   readIslands(loader, reader, tables);
   for (const cached of tables.described) {
@@ -233,5 +236,5 @@ export function readCaches(loader: Loader, bytes: Uint8Array): boolean {
     });
   }
   checkCaches(reader.wordsLeft === 0, 'length');
-  return true;
+  return 'read';
 }

@@ -8,9 +8,11 @@ import { MotorSystem } from '../../character/motor/motor-system';
 import type { CharacterMover } from '../../character/mover';
 import { checkHeight, KIND_SETTINGS, MOVER_SETTINGS } from '../../character/mover-options';
 import { MoverFlag, MoverKind, MoverRecord } from '../../character/movers/mover-record';
+import { describeCapsule } from '../../character/movers/placement';
 import { resetView } from '../../character/movers/view';
 import { MoverSystem } from '../../character/system';
 import { CollisionFlags } from '../../character/walk/walker';
+import type { CapsuleShape } from '../../collision/shapes/capsule';
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { updateMass } from '../../dynamics/bodies/mass';
 import { refuse } from '../../input/error';
@@ -20,6 +22,7 @@ import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { ExistingRecord } from '../../world/existing-record';
 import { choiceSetting } from '../../world/settings';
+import { refuseSave } from '../container';
 import type { Part } from '../part';
 import {
   allNumbers,
@@ -109,6 +112,21 @@ export const moverPart: Part<CharacterMover> = {
     return new CLASSES[kind](context.world, new ExistingRecord(slot) as object);
   },
 };
+
+/** Metres. Two accounts of one length that differ by more than this are not the same length, rounded. */
+const ROUNDING = 1e-5;
+
+/** A character's place and size are in the file twice, the second time as its body and capsule. An edit must change both. */
+export function checkCapsule(mover: CharacterMover): void {
+  const wanted = describeCapsule(mover.movers, mover.slot).shape as CapsuleShape;
+  const found = mover.context.colliders.at(mover.movers.table.int(mover.slot, MoverRecord.collider))
+    .shape as CapsuleShape;
+  const origin = mover.body.getPosition();
+  const gaps = mover.getPosition().map((feet, axis) => feet - origin[axis]);
+  gaps.push(found.radius - wanted.radius, found.halfSegment - wanted.halfSegment);
+  if (gaps.every((gap) => Math.abs(gap) <= ROUNDING)) return;
+  refuseSave(`the character with id ${mover.id} and its body differ in position or size. Edit both alike.`);
+}
 
 export const MOTOR_PROPERTIES = {
   mover: reference('character', MotorRecord.mover, MotorRecord.moverId, false),
