@@ -4,7 +4,7 @@ import { IntList } from '../math/int-list';
 import { LANES } from '../memory/record';
 import type { Simulation } from './simulation';
 
-const refitted = new IntList();
+const refitted = IntList.scratch();
 
 export function refitBounds(simulation: Simulation): void {
   const { awakeColliders, answers } = simulation;

@@ -94,7 +94,7 @@ export class Simulation {
   /** Where a kernel leaves one answer for each item of a set. */
   readonly answers: List;
   /** The manifolds made in this step, which have no colour yet. */
-  readonly newManifolds = new IntList();
+  readonly newManifolds = IntList.scratch();
   readonly isManifoldBefore: (a: number, b: number) => boolean;
   readonly isColliderOlder = (a: number, b: number): boolean =>
     this.colliders.int(a, ColliderRecord.id) < this.colliders.int(b, ColliderRecord.id);
@@ -112,10 +112,10 @@ export class Simulation {
     this.world.position(0, WorldRecord.gravity, out).normalize(out).negate(out);
   layerMaskOf: (body: number) => number = () => -1;
   /** The bodies that moved further than the contact offset in this step. */
-  readonly fastBodies = new IntList();
+  readonly fastBodies = IntList.scratch();
   /** The bodies that moved far enough in this step for a pair to need sweeping. */
-  readonly stirredBodies = new IntList();
-  readonly clearPaths = new ClearPaths();
+  readonly stirredBodies = IntList.scratch();
+  clearPaths = new ClearPaths();
   readonly surfaceMemo = new SurfaceMemo();
   readonly maxContacts: number = MAX_CONTACTS;
   /** The limit for which this step had to leave pairs out, if any. The step reports it once it has ended. */
@@ -180,6 +180,18 @@ export class Simulation {
 
   get stepCount(): number {
     return this.world.int(0, WorldRecord.stepCount);
+  }
+
+  /** Gives back the memory, and all else that has grown with the world. */
+  dispose(): void {
+    const { solver } = this;
+    this.memory.dispose();
+    for (const system of this.systems) system.dispose?.();
+    this.systems = [];
+    this.clearPaths = new ClearPaths();
+    this.surfaceMemo.sets = this.ignoredRecords = null;
+    solver.addedMasses = solver.rows = solver.impactJoints = solver.jointHolds = null;
+    solver.kinds.length = 0;
   }
 
   /** Throws unless `count` more ids can be handed out. */

@@ -9,7 +9,7 @@ import { EventKind } from './event-queue';
 import type { Simulation } from './simulation';
 import { FAST_SHARE } from './tolerances';
 
-const faulted = new IntList();
+const faulted = IntList.scratch();
 const vector = new Vec3();
 const rotation = new Quat();
 

@@ -41,6 +41,8 @@ export interface System {
   cedeIgnoredPair?(a: number, b: number): void;
   /** After the memory has been put back to a checkpoint. */
   afterRestore?(): void;
+  /** As the world is disposed of: lets go of what has grown with it, since a handle that is kept may lead here. */
+  dispose?(): void;
   /** Throws if one of the system's invariants is broken. For tests. */
   validate?(): void;
 }

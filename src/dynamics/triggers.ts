@@ -30,8 +30,8 @@ export interface BentPaths {
   haveMet(a: number, b: number): boolean;
 }
 
-const checked = new IntList();
-const candidates = new IntList();
+const checked = IntList.scratch();
+const candidates = IntList.scratch();
 const bounds = new Bounds();
 const swept = new Bounds();
 const pose = new Pose();

@@ -22,7 +22,7 @@ export class Joints {
   readonly tuner = new SpringTuner(this);
   /** Null until the first gear, pulley or path is made. */
   rowJoints: RowJoints | null = null;
-  private readonly solver: JointSolver;
+  private solver: JointSolver;
   readonly isBefore = (a: number, b: number) => this.table.int(a, JointRecord.id) < this.table.int(b, JointRecord.id);
 
   constructor(readonly simulation: Simulation) {
@@ -48,6 +48,12 @@ export class Joints {
     table.setDouble(joint, JointRecord.breakForce, Infinity);
     table.setDouble(joint, JointRecord.breakTorque, Infinity);
     return joint;
+  }
+
+  /** Lets the solver go, with its working space. Nothing may be called afterwards. */
+  dispose(): void {
+    this.solver = null as never;
+    this.rowJoints = null;
   }
 
   getRowJoints(): RowJoints {

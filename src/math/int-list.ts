@@ -1,7 +1,21 @@
+import { onScratchRelease } from './scratch';
+
+const FIRST_CAPACITY = 64;
+
 /** A reusable list of integers. Emptying and refilling it allocates nothing once it has grown. */
 export class IntList {
-  items = new Int32Array(64);
+  items = new Int32Array(FIRST_CAPACITY);
   count = 0;
+  private release: (() => void) | null = null;
+
+  /** A list whose items mean nothing between two steps or calls, so that it can give its room up. See scratch.ts. */
+  static scratch(): IntList {
+    const list = new IntList();
+    list.release = () => {
+      list.clear().items = new Int32Array(FIRST_CAPACITY);
+    };
+    return list;
+  }
 
   clear(): this {
     this.count = 0;
@@ -23,11 +37,12 @@ export class IntList {
     const larger = new Int32Array(2 * count);
     larger.set(this.items);
     this.items = larger;
+    if (this.release) onScratchRelease(this.release);
   }
 
   /** Replaces the items with the first `count` of `i32`. */
   copy({ i32, count }: { i32: Int32Array; count: number }): void {
-    if (count > this.items.length) this.items = new Int32Array(2 * count);
+    if (count > this.items.length) this.grow(count);
     const { items } = this;
     for (let i = 0; i < count; i++) items[i] = i32[i];
     this.count = count;

@@ -20,7 +20,7 @@ export interface ExplodeOptions extends ExplosionOptions {
 const READERS = { ...BLAST_READERS, layerMask: readLayerSet };
 
 const bounds = new Bounds();
-const found = new IntList();
+const found = IntList.scratch();
 const push = new Vec3();
 const point = new Vec3();
 

@@ -2,7 +2,7 @@ import { EventKind } from '../dynamics/event-queue';
 import type { Simulation } from '../dynamics/simulation';
 import type { System } from '../dynamics/system';
 import { PhysicsError } from '../input/error';
-import type { Table } from '../memory/table';
+import { Table } from '../memory/table';
 import type { Body } from './bodies/body';
 import type { Collider } from './bodies/collider';
 import type { BodyOwner, CharacterMover } from './character-mover';
@@ -96,6 +96,16 @@ export class WorldContext {
 
   findSystem<T extends System>(type: SystemClass<T>): T | undefined {
     return this.systems.get(type) as T | undefined;
+  }
+
+  dispose(): void {
+    const { simulation } = this;
+    this.isDisposed = true;
+    for (const region of simulation.memory.regions)
+      if (region instanceof Table) for (const each of region.companions) each.length = 0;
+    for (const registry of this.registries) registry.forget();
+    this.systems.clear();
+    simulation.dispose();
   }
 
   checkLive(): void {

@@ -11,12 +11,18 @@ interface Subscription {
   listener: ((event: unknown) => void) | null;
 }
 
+interface Subscriptions {
+  /** It is only added to or replaced, so listeners may subscribe and unsubscribe while it is being called. */
+  list: Subscription[];
+  liveCount: number;
+}
+
 /** Something that can be listened to. `Events` gives the argument that each event's listeners receive. */
 export abstract class Emitter<Events> {
   /** @internal */
   declare readonly context: WorldContext;
-  /** A list is replaced and never altered, so listeners may subscribe and unsubscribe while it is being called. */
-  private subscriptions: Map<PropertyKey, readonly Subscription[]> | null = null;
+  /** @internal */
+  protected subscriptions: Map<PropertyKey, Subscriptions> | null = null;
 
   static {
     markAsOwn(Emitter);
@@ -74,14 +80,16 @@ export abstract class Emitter<Events> {
     const subscription = { listener: readFunction(listener, 'listener') } as Subscription;
     this.subscriptions ??= new Map();
     const { subscriptions, context } = this;
-    subscriptions.set(name, [...(subscriptions.get(name) ?? []), subscription]);
+    const named = subscriptions.get(name) ?? { list: [], liveCount: 0 };
+    subscriptions.set(name, named);
+    named.list.push(subscription);
+    named.liveCount++;
     context.countListeners(name, 1);
     return () => {
       if (!subscription.listener) return;
       subscription.listener = null;
-      const rest = subscriptions.get(name)?.filter((each) => each !== subscription) ?? [];
-      if (rest.length > 0) subscriptions.set(name, rest);
-      else subscriptions.delete(name);
+      if (--named.liveCount === 0) subscriptions.delete(name);
+      else if (2 * named.liveCount < named.list.length) named.list = named.list.filter(({ listener }) => listener);
       context.countListeners(name, -1);
     };
   }
@@ -93,9 +101,9 @@ export abstract class Emitter<Events> {
 
   /** @internal Calls every listener. What they throw waits for `context.rethrow`. */
   emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
-    const subscriptions = this.subscriptions?.get(name);
+    const subscriptions = this.subscriptions?.get(name)?.list;
     if (!subscriptions) return;
-    for (let i = 0; i < subscriptions.length; i++) {
+    for (let i = 0, { length } = subscriptions; i < length; i++) {
       const { listener } = subscriptions[i];
       try {
         listener?.(event);

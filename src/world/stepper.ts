@@ -5,6 +5,7 @@ import { PHASES, type Phase, type StepHost, simulate } from '../dynamics/step';
 import { callSystems } from '../dynamics/system';
 import { WorldRecord } from '../dynamics/world-record';
 import { PhysicsError } from '../input/error';
+import { countScratchUsers, releaseScratch } from '../math/scratch';
 import { checkUninterrupted } from './callbacks';
 import { Stage, type WorldContext } from './context';
 import { ContactModifier } from './events/contact-modifier';
@@ -16,6 +17,10 @@ export const MIN_STEP = 1e-7;
 /** A step that falls short of fitting into a frame by less than this share of itself fits: the rest is rounding. */
 const FIT_TOLERANCE = 1e-6;
 
+/** Working space is given up once a world's bodies and contacts have fallen by this factor. The second number is added to both counts. */
+const SHRINKAGE = 4;
+const SMALL_WORLD = 250;
+
 export class Stepper implements StepHost {
   readonly modifier: ContactModifier;
   isProfiling = false;
@@ -25,6 +30,7 @@ export class Stepper implements StepHost {
   /** Seconds of past frames that no step has covered yet. */
   carried = 0;
   private lapStart = 0;
+  private largestSize = 0;
 
   constructor(private readonly context: WorldContext) {
     this.modifier = new ContactModifier(context);
@@ -95,6 +101,14 @@ export class Stepper implements StepHost {
     callSystems(this.context.simulation.systems, 'checkReady');
   }
 
+  private noteSize(): void {
+    const { bodies, contacts } = this.context.simulation;
+    const size = SMALL_WORLD + bodies.liveCount + contacts.liveCount;
+    const hasShrunk = SHRINKAGE * size < this.largestSize;
+    if (hasShrunk) releaseScratch();
+    if (hasShrunk || size > this.largestSize) this.largestSize = size;
+  }
+
   private reportLimit(): void {
     const { simulation } = this.context;
     const { passedLimit, memory, maxContacts } = simulation;
@@ -111,6 +125,7 @@ export class Stepper implements StepHost {
     const { world, simulation } = context;
     this.lap('events');
     if (this.isProfiling) this.times.fill(0);
+    countScratchUsers(1);
     try {
       context.stage = Stage.Listeners;
       world.emit('beforeStep', dt);
@@ -126,6 +141,8 @@ export class Stepper implements StepHost {
       this.lap('events');
     } finally {
       context.stage = Stage.Idle;
+      countScratchUsers(-1);
     }
+    this.noteSize();
   }
 }

@@ -5,9 +5,9 @@ import { readLayer } from '../input/layers';
 import { readBoolean, readNumber } from '../input/scalars';
 import { readVector, type Vector, type VectorLike, type VectorOut, writeVector } from '../input/vectors';
 import { wasmSource } from '../kernel/wasm-source';
+import { releaseScratch } from '../math/scratch';
 import { Vec3 } from '../math/vec3';
 import { hashState } from '../memory/hash';
-import { Table } from '../memory/table';
 import { Body } from './bodies/body';
 import { type BodyOptions, readBodyChanges } from './bodies/body-options';
 import type { Collider } from './bodies/collider';
@@ -43,6 +43,7 @@ import {
 
 const NOTHING: readonly never[] = Object.freeze([]);
 const vector = new Vec3();
+const collected = typeof FinalizationRegistry === 'function' ? new FinalizationRegistry(releaseScratch) : null;
 
 /** A space of bodies that move together through time. It needs no set-up and no freeing, and shares nothing with others. */
 export class World extends WorldQueries {
@@ -61,7 +62,7 @@ export class World extends WorldQueries {
   /** Metres. Surfaces within this distance have a contact ready. */
   declare contactOffset: number;
   /** @internal */
-  readonly stepper: Stepper;
+  stepper: Stepper;
 
   static {
     defineProperties(World.prototype, WORLD_SETTINGS, ({ context }) => context.simulation.world);
@@ -76,6 +77,7 @@ export class World extends WorldQueries {
     editWorld(simulation, settings);
     (this as { context: WorldContext }).context = new WorldContext(this, simulation);
     this.stepper = new Stepper(this.context);
+    collected?.register(this, null);
   }
 
   /** Seconds simulated so far. */
@@ -265,12 +267,11 @@ export class World extends WorldQueries {
     const { context } = this;
     if (context.isDisposed) return;
     context.checkIdle('dispose');
-    context.isDisposed = true;
-    const { memory } = context.simulation;
-    for (const region of memory.regions)
-      if (region instanceof Table) for (const each of region.companions) each.length = 0;
-    for (const registry of context.registries) registry.forget();
-    memory.dispose();
+    context.dispose();
+    // A handle that is kept leads here.
+    this.stepper = new Stepper(context);
+    this.query = this.subscriptions = null;
+    releaseScratch();
   }
 
   /** @internal */

@@ -23,7 +23,7 @@ export class TreeBuilder {
   /** The slots of the boxes, which building sorts into groups. */
   private readonly order: List;
   /** The child that each box stands for, by the box's slot. */
-  private readonly children = new IntList();
+  private readonly children = IntList.scratch();
 
   constructor(private readonly forest: Forest) {
     this.order = new List(forest.memory, Regions.order, 'scratch');

@@ -20,7 +20,7 @@ const FIRST_REACH = 1 / 1024;
 
 const separation = new Separation();
 const bounds = new Bounds();
-const found = new IntList();
+const found = IntList.scratch();
 const triangle = new Triangle();
 const nearest = new Vec3();
 /** From the point to the surface's bounds, along each axis. */

@@ -10,7 +10,7 @@ import { TOUCH_DEPTH } from './tolerances';
 
 const inTarget = new Pose();
 const bounds = new Bounds();
-const found = new IntList();
+const found = IntList.scratch();
 const triangle = new Triangle();
 const separation = new Separation();
 

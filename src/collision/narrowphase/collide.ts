@@ -75,6 +75,7 @@ function collideSurface(
   surface.gather(surface, pose, riderPose, out.memo, ground);
   ground.ownCount = ground.count;
   removeInternalEdges(ground).write(riderPose, out);
+  ground.clearances = null;
   out.gap = out.count > 0 ? 0 : Math.max(0, ground.gap);
   out.cache = out.count > 0 ? TOUCHING : 0;
 }

@@ -126,8 +126,8 @@ class GapSearch extends TreeSearch {
 }
 
 const search = new GapSearch();
-const nodes = new IntList();
-const children = new IntList();
+const nodes = IntList.scratch();
+const children = IntList.scratch();
 
 /** Lists in `out` the triangles that stand for all those within `range` of the rider, whose pose is in the surface's space. */
 export function findForemostTriangles(

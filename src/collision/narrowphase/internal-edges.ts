@@ -46,7 +46,7 @@ const patches = new PatchSet();
 const patch = new Patch();
 const planes = Array.from({ length: MAX_PLANES }, () => new SeparatingPlane());
 let planeCount = 0;
-const ghosts = new IntList();
+const ghosts = IntList.scratch();
 const contact = new Vec3();
 const vector = new Vec3();
 

@@ -26,7 +26,7 @@ const coreCenter = new Vec3();
 const coreHalf = new Vec3();
 let isCoreBox = false;
 const centroid = new Vec3();
-const found = new IntList();
+const found = IntList.scratch();
 const direction = new Vec3();
 const lowest = new Vec3();
 

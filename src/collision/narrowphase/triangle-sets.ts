@@ -39,7 +39,7 @@ const box = new Bounds();
 const searched = new Bounds();
 const center = new Vec3();
 const lead = new Vec3();
-const found = new IntList();
+const found = IntList.scratch();
 const triangle = new Triangle();
 
 export class TriangleSets {

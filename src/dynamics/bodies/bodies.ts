@@ -28,7 +28,7 @@ import { dropPendingInput } from './pending-input';
 import { writeBodyPose } from './poses';
 
 const velocity = new Vec3();
-const joined = new IntList();
+const joined = IntList.scratch();
 
 const listJoined = (_: Simulation, constraint: number) => joined.push(constraint);
 

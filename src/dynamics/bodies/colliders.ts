@@ -20,7 +20,7 @@ import { getWholeShape } from './poses';
 
 const pose = new Pose();
 const bounds = new Bounds();
-const neighbors = new IntList();
+const neighbors = IntList.scratch();
 
 export const isInPlay = ({ broadphase }: Simulation, collider: number): boolean =>
   collider < broadphase.proxies.count && broadphase.proxies.int(collider, ProxyRecord.tree) !== 0;

@@ -10,7 +10,7 @@ import { ContactFlag, ContactRecord, ManifoldRecord } from './contact-record';
 /** A kinematic body pushes more gently than a static one, so that a press sinks into a body and not the body into the floor. */
 const KINEMATIC_PUSH_OUT_SHARE = 0.25;
 
-const sorted = new IntList();
+const sorted = IntList.scratch();
 
 /** Gives this step's new manifolds their colours, and merges and wakes the islands that they connect. */
 export function admitManifolds(simulation: Simulation): void {

@@ -16,7 +16,7 @@ import { ContactFlag, ContactRecord, type ManifoldFlag, ManifoldRecord, OUTDATED
 import { limitPairs } from './crowds';
 import { canTouch } from './filter';
 
-const pairs = new IntList();
+const pairs = IntList.scratch();
 
 /** Makes a contact for each new pair that the broadphase finds and the filters allow. */
 export function findNewPairs(simulation: Simulation): void {

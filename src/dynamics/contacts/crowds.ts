@@ -10,6 +10,7 @@
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
+import { onScratchRelease } from '../../math/scratch';
 import { Vec3 } from '../../math/vec3';
 import { mix } from '../../memory/hash';
 import { NONE } from '../../memory/record';
@@ -46,7 +47,11 @@ const BALL_SIZE = 4;
 
 let tallies = new Int32Array(0);
 let balls = new Float64Array(0);
-const counted = new IntList();
+const releaseArrays = () => {
+  tallies = new Int32Array(0);
+  balls = new Float64Array(0);
+};
+const counted = IntList.scratch();
 const pose = new Pose();
 const centroidA = new Vec3();
 const centroidB = new Vec3();
@@ -85,6 +90,7 @@ function countOverlap(a: number, b: number): void {
 function tallyPairs(simulation: Simulation, { items, count }: IntList): void {
   const size = Tally.Size * simulation.colliders.capacity;
   if (tallies.length < size) {
+    onScratchRelease(releaseArrays);
     tallies = new Int32Array(size);
     balls = new Float64Array(BALL_SIZE * simulation.colliders.capacity);
   }

@@ -28,7 +28,7 @@ const LONGEST_WALK = 16;
 const BOX_ERROR = 1e-6;
 
 const bounds = new Bounds();
-const candidates = new IntList();
+const candidates = IntList.scratch();
 const bodyPose = new Pose();
 const inBody = new Vec3();
 const rotation = new Quat();
@@ -36,7 +36,7 @@ const offset = new Vec3();
 const direction = new Vec3();
 
 /** The colliders of the pairs that a contact modifier let through each other in the last step, as a one-way platform does. */
-const passing = new IntList();
+const passing = IntList.scratch();
 
 /** Notes what the modifiers last did, which the narrowphase clears as it goes. */
 export function listPassingPairs(simulation: Simulation): void {
@@ -69,8 +69,8 @@ export class NeighbourSearch {
   /** Set by the caller, within a step: other bodies that have moved stand where the step ends, and are no neighbours. */
   skipsMoved = false;
   /** The neighbours that were found, in any order, and those of them whose boxes reach beyond the point along the normal. */
-  readonly found = new IntList();
-  readonly ahead = new IntList();
+  readonly found = IntList.scratch();
+  readonly ahead = IntList.scratch();
 
   /** `rider` is a collider whose fat bounds hold the point, so that its contacts name all that is near; or `NONE`. */
   run(simulation: Simulation, collider: number, rider: number): void {

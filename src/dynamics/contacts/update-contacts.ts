@@ -43,7 +43,7 @@ const PROOF_RANGE = { share: 1.2, extra: 0.005 };
 /** Seconds and metres. They are kept in an object because V8 would box them at every call. The last three are for the pair in hand. */
 const step = { dt: 0.5, contactOffset: 0.5, travel: 0.5, isForeseen: false, isTooFast: false };
 const foresight = new Foresight();
-const stale = new IntList();
+const stale = IntList.scratch();
 const screened = new Float32Array(Screened.End);
 const patches = new ContactPatches();
 const kept: Manifold[] = [...patches.manifolds];
@@ -75,6 +75,7 @@ export function updateContacts(simulation: Simulation): void {
   step.contactOffset = simulation.contactOffset;
   for (let first = 0; first < stale.count; first += SCREENED_BLOCK) updateBlock(simulation, first);
   patches.memo = idleMemo;
+  patches.clearances = null;
 }
 
 function updateBlock(simulation: Simulation, first: number): void {

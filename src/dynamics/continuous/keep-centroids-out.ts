@@ -42,7 +42,7 @@ const vector = new Vec3();
 
 class CentroidGuard {
   /** The bodies to move, and by how much. They move only at the end, so that the order does not matter. */
-  private readonly bodies = new IntList();
+  private readonly bodies = IntList.scratch();
   private readonly shifts: Vec3[] = [new Vec3()];
   /** The first crossing that has been found in this round: how far along its ray, with what, and the move that undoes it. */
   private share = 0.5;

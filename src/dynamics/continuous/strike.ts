@@ -67,6 +67,12 @@ export class Strike {
     this.holds = new Holds(finder, this.rewound, this.rows);
   }
 
+  /** A joint's hold belongs to its world, which could not be collected while it was listed here. */
+  forgetHolds(): void {
+    this.active.fill(null as never);
+    this.holds.items.fill(null as never);
+  }
+
   /** Leaves the paths that it changed waiting to be swept. Returns false if they could not be kept apart. */
   resolve(simulation: Simulation, hit: Hit, host: StepHost): boolean {
     const { rewound, holds } = this;

@@ -12,6 +12,7 @@
 
 import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
+import { onScratchRelease } from '../../math/scratch';
 import { Vec3 } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { LANES, NONE } from '../../memory/record';
@@ -35,9 +36,13 @@ const MAX_HITS = 64;
 /** While less than this share of the awake bodies is stirred, it is quicker to walk their contacts than to screen all. */
 const FEW_SHARE = 0.2;
 
-const finder = new HitFinder();
-const strike = new Strike(finder);
-const doubtful = new IntList();
+let finder = new HitFinder();
+let strike = new Strike(finder);
+const releasePools = () => {
+  finder = new HitFinder();
+  strike = new Strike(finder);
+};
+const doubtful = IntList.scratch();
 const bounds = new Bounds();
 const normal = new Vec3();
 const vector = new Vec3();
@@ -47,6 +52,7 @@ export function sweepFastBodies(simulation: Simulation, host: StepHost): void {
   if (simulation.stirredBodies.count === 0) return;
   findNewPairs(simulation);
   host.lap('broadphase');
+  onScratchRelease(releasePools);
   finder.reset(simulation);
   strike.rewound.id = 0;
   simulation.solver.jointHolds?.reset();
@@ -54,6 +60,7 @@ export function sweepFastBodies(simulation: Simulation, host: StepHost): void {
   sweepContacts(simulation);
   finder.sweepWaiting(simulation);
   for (let hit = finder.hits.takeSoonest(); hit !== null; hit = finder.hits.takeSoonest()) play(simulation, hit, host);
+  strike.forgetHolds();
   finish(simulation);
 }
 

@@ -21,7 +21,7 @@ type RowLink = Pick<Link, 'a' | 'b' | 'others' | 'firstRow' | 'firstFriction' | 
 };
 
 /** By constraint: its first general row, or `NONE`. */
-const blocks = new IntList();
+const blocks = IntList.scratch();
 const linear = new Vec3();
 const angular = new Vec3();
 

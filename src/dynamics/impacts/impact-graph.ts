@@ -17,9 +17,9 @@ import type { Link } from './link';
 import { Patch } from './patch';
 import { Pool } from './pool';
 
-const slots = new IntList();
+const slots = IntList.scratch();
 /** By manifold, while a body's patches are sorted. */
-const laneOf = new IntList();
+const laneOf = IntList.scratch();
 const force = new Vec3();
 const total = new Vec3();
 

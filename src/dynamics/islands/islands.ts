@@ -15,8 +15,8 @@ import { ContactFlag, ContactRecord } from '../contacts/contact-record';
 import type { Simulation } from '../simulation';
 import { IslandRecord } from './island-record';
 
-const members = new IntList();
-const stack = new IntList();
+const members = IntList.scratch();
+const stack = IntList.scratch();
 
 export const islandOf = ({ bodies }: Simulation, body: number): number => bodies.int(body, BodyRecord.island);
 

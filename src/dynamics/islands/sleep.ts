@@ -18,8 +18,8 @@ import { setAwake } from './wake';
 /** Steps between attempts to split the resting part off an island whose other part still moves. */
 const SPLIT_PERIOD = 16;
 
-const drowsy = new IntList();
-const restless = new IntList();
+const drowsy = IntList.scratch();
+const restless = IntList.scratch();
 
 export function updateSleep(simulation: Simulation): void {
   const { bodies, islands, awakeBodies } = simulation;

@@ -13,6 +13,7 @@
  */
 
 import { IntList } from '../../math/int-list';
+import { onScratchRelease } from '../../math/scratch';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { BodyFlag, BodyRecord } from '../bodies/body-record';
@@ -77,10 +78,13 @@ const rates = new (class {
   whole = 0.5;
 })();
 const gravity = new Vec3();
-const slowBodies = new IntList();
+const slowBodies = IntList.scratch();
 let trends = new Float64Array(0);
 /** By island: the greatest jerk of its slow bodies. One body's jitter shakes the others, and is their noise too. */
 let jerks = new Float64Array(0);
+const releaseArrays = () => {
+  trends = jerks = new Float64Array(0);
+};
 
 export function forgetTrend(simulation: Simulation, body: number): void {
   const { bodies } = simulation;
@@ -93,8 +97,14 @@ export function forgetTrend(simulation: Simulation, body: number): void {
 export function watchTrends(simulation: Simulation): void {
   const { world, bodies, awakeBodies, islands } = simulation;
   if (!endSpan(simulation)) return;
-  if (trends.length < Trend.Size * awakeBodies.count) trends = new Float64Array(2 * Trend.Size * awakeBodies.count);
-  if (jerks.length < islands.count) jerks = new Float64Array(2 * islands.count);
+  if (trends.length < Trend.Size * awakeBodies.count) {
+    trends = new Float64Array(2 * Trend.Size * awakeBodies.count);
+    onScratchRelease(releaseArrays);
+  }
+  if (jerks.length < islands.count) {
+    jerks = new Float64Array(2 * islands.count);
+    onScratchRelease(releaseArrays);
+  }
   world.position(0, WorldRecord.gravity, gravity);
   slowBodies.clear();
   for (let i = 0; i < awakeBodies.count; i++) {

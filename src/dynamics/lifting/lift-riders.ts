@@ -29,7 +29,7 @@ const LEAST_BEARING = 0.1;
 const LEAST_RISE = 1e-6;
 
 const line = new PlumbLine();
-const load = new IntList();
+const load = IntList.scratch();
 const pose = new Pose();
 const vector = new Vec3();
 const noted = new Vec3();

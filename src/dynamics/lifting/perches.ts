@@ -26,7 +26,7 @@ import { PlumbLine } from './plumb-line';
 import { getCentroid, MAX_RISE, maxRiseUnder } from './riders';
 
 const line = new PlumbLine();
-const riders = new IntList();
+const riders = IntList.scratch();
 const bounds = new Bounds();
 const pose = new Pose();
 

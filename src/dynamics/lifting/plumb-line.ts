@@ -19,7 +19,7 @@ import type { Simulation } from '../simulation';
 /** Metres that the line runs each way. It is long, since a surface that came in at an end would upset the count. */
 const HALF_LENGTH = 1000;
 
-const found = new IntList();
+const found = IntList.scratch();
 const bounds = new Bounds();
 const pose = new Pose();
 const ray = new Ray();

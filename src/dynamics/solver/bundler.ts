@@ -8,9 +8,9 @@ import { COLOR_COUNT, OVERFLOW_COLOR } from './colors';
  * cannot change the result, since no two of its constraints share a body. The order of the overflow can, so it is sorted.
  */
 export class Bundler {
-  private readonly slots = new IntList();
-  private readonly buckets = new IntList();
-  private readonly overflow = new IntList();
+  private readonly slots = IntList.scratch();
+  private readonly buckets = IntList.scratch();
+  private readonly overflow = IntList.scratch();
   private readonly cursors: Int32Array;
 
   constructor(private readonly kindCount: number) {

@@ -7,6 +7,7 @@
  */
 
 import { IntList } from '../../math/int-list';
+import { onScratchRelease } from '../../math/scratch';
 import { LANES, NONE } from '../../memory/record';
 import { BodyRecord, BodyType } from '../bodies/body-record';
 import { ContactRecord, ManifoldRecord } from '../contacts/contact-record';
@@ -20,17 +21,23 @@ const LANE_COST = 16;
 const MAX_LOOK_BACK = 8;
 
 /** For each class, the next empty lane of its part-filled bundles, in rising order. */
-const vacancies = Array.from({ length: POINT_CLASS_COUNT }, () => new IntList());
+const vacancies = Array.from({ length: POINT_CLASS_COUNT }, () => IntList.scratch());
 /** By body: the lane that follows the last bundle to push it, plus `epoch`. So what earlier calls left counts as lane 0. */
 let freeFrom = new Float64Array(0);
 let epoch = 0;
+const releaseArrays = () => {
+  freeFrom = new Float64Array(0);
+};
 
 /** Repacks the contact lanes from `first` on, which hold `manifoldCount` manifolds, if that is worth its time. */
 export function fillLanes(simulation: Simulation, first: number, manifoldCount: number): void {
   const { contactLanes } = simulation.solver;
   const { i32: lanes, count } = contactLanes;
   if ((count - first - manifoldCount) * LANE_COST <= manifoldCount) return;
-  if (freeFrom.length < simulation.bodies.count) freeFrom = new Float64Array(2 * simulation.bodies.count);
+  if (freeFrom.length < simulation.bodies.count) {
+    freeFrom = new Float64Array(2 * simulation.bodies.count);
+    onScratchRelease(releaseArrays);
+  }
   const from = freeFrom;
   const start = epoch;
   const manifolds = simulation.manifolds.i32;

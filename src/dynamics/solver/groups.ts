@@ -16,11 +16,11 @@ export class Group {
   substeps = 0;
   /** As in `BodyRecord`, but never 0. */
   stiffness = 0;
-  readonly bodies = new IntList();
-  readonly manifolds = new IntList();
-  readonly constraints = new IntList();
+  readonly bodies = IntList.scratch();
+  readonly manifolds = IntList.scratch();
+  readonly constraints = IntList.scratch();
   /** The bodies of its rows. */
-  readonly visitors = new IntList();
+  readonly visitors = IntList.scratch();
   /** A bit for each of the solver's kinds that has constraints in it. */
   kinds = 0;
   /** Whether the Jacobians of any of those turn, so that each substep needs a pass to warm start it. */

@@ -11,6 +11,7 @@
 
 import { MAX_POINTS } from '../../collision/narrowphase/manifold';
 import { IntList } from '../../math/int-list';
+import { onScratchRelease } from '../../math/scratch';
 import { LANES, NONE } from '../../memory/record';
 import { ManifoldRecord } from '../contacts/contact-record';
 import { Cluster } from '../impacts/cluster';
@@ -29,12 +30,16 @@ const LEAST_WORK = 1000;
 /** How often a patch may be struck in a step. An elastic ball that just fits between two walls would never be done. */
 const MAX_STRIKES = 64;
 
-const graph = new ImpactGraph();
-const cluster = new Cluster(graph);
+let graph = new ImpactGraph();
+let cluster = new Cluster(graph);
+const releasePools = () => {
+  graph = new ImpactGraph();
+  cluster = new Cluster(graph);
+};
 /** Indices of patches: those to be looked at for the next round, and those that are struck in this one. */
-const listed = new IntList();
-const due = new IntList();
-const fast = new IntList();
+const listed = IntList.scratch();
+const due = IntList.scratch();
+const fast = IntList.scratch();
 let isManifoldBefore: ((a: number, b: number) => boolean) | null = null;
 
 function isSooner(a: number, b: number): boolean {
@@ -50,6 +55,7 @@ export function startImpacts(simulation: Simulation): void {
   findFastLanes(simulation);
   if (fast.count === 0) return;
 
+  onScratchRelease(releasePools);
   graph.reset(simulation);
   cluster.reset();
   listed.clear();

@@ -12,10 +12,10 @@ import { type Group, groups } from './groups';
 import { FIRST_MOTION, POINT_CLASS_COUNT, pointClassOf, TRASH_MOTION } from './solver-memory';
 
 const bundler = new Bundler(POINT_CLASS_COUNT);
-const gyroscopic = new IntList();
+const gyroscopic = IntList.scratch();
 
 /** The awake ones, as of the last layout. */
-export const kinematicBodies = new IntList();
+export const kinematicBodies = IntList.scratch();
 
 /** All the room that the solve will need is made here. */
 export function layOutGroups(simulation: Simulation): void {

@@ -25,7 +25,7 @@ import { ResponseRecord, StepRecord } from './solver-memory';
 /** Two contacts make a wedge if the cosine between their normals is below this. A wider one the passes solve well. */
 const WEDGE_COSINE = -0.2;
 
-const pushing = new IntList();
+const pushing = IntList.scratch();
 const points = new ContactPoints();
 const inverseInertia = new SymmetricMatrix();
 const normal = new Vec3();

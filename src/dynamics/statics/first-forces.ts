@@ -38,8 +38,8 @@ const BURDEN_SIZE = 4;
 /** For each point that is loaded: its manifold, its place there, and the force. */
 const SHARE_SIZE = 3;
 
-const found = new IntList();
-const listed = new IntList();
+const found = IntList.scratch();
+const listed = IntList.scratch();
 const footprint = new Footprint();
 const points = new ContactPoints();
 const up = new Vec3();

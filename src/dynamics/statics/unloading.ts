@@ -29,10 +29,10 @@ const MAX_RELIEF = 1 << 24;
 const MAX_ROUNDS = 256;
 
 /** The bodies that have lost a load in this step. */
-const relievedBodies = new IntList();
+const relievedBodies = IntList.scratch();
 
-const due = new IntList();
-const listed = new IntList();
+const due = IntList.scratch();
+const listed = IntList.scratch();
 const net = new Vec3();
 const force = new Vec3();
 const friction = new Vec3();

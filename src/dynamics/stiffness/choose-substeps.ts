@@ -32,8 +32,8 @@ import { isTimeToLook } from './watch';
 /** Levels fall only once in this many steps, so that they do not go back and forth. */
 const DEMOTION_PERIOD = 32;
 
-const foreseen = new IntList();
-const formerLevels = new IntList();
+const foreseen = IntList.scratch();
+const formerLevels = IntList.scratch();
 const push = new Vec3();
 
 export function chooseSubsteps(simulation: Simulation): void {

@@ -36,7 +36,7 @@ import { followLoad } from './load-paths';
 const STIFFENING_PERIOD = 8;
 
 /** Each entry is a body, and the substeps and the stiffness that one of its joints wants for it. */
-const wanted = new IntList();
+const wanted = IntList.scratch();
 const gravity = new Vec3();
 const toBody = new Vec3();
 const center = new Vec3();

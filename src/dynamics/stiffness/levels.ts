@@ -7,7 +7,7 @@ import { MAX_SUBSTEPS } from '../tolerances';
 import { WorldRecord } from '../world-record';
 
 /** The bodies whose level has risen, and whose neighbours have yet to hear of it. */
-export const raisedBodies = new IntList();
+export const raisedBodies = IntList.scratch();
 
 /**
  * The least count on the ladder 1, 2, 3, 4, 6, 8, 12, 16… times the world's own that meets a need, or 0 if the world's own

@@ -25,10 +25,10 @@ const OPPOSING_COSINE = -0.2;
 /** A contact shares in a load if it bears at least this part of what the most loaded one does. */
 const BEARING_SHARE = 0.3;
 
-const ways = new IntList();
+const ways = IntList.scratch();
 /** Each entry is a body and the need that reaches it, in whole substeps. */
-const stack = new IntList();
-const pressed = new IntList();
+const stack = IntList.scratch();
+const pressed = IntList.scratch();
 const push = new Vec3();
 
 /**

@@ -2,6 +2,7 @@
 
 import { IntList } from '../../math/int-list';
 import { clamp } from '../../math/scalar';
+import { onScratchRelease } from '../../math/scratch';
 import { Vec3 } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
@@ -36,7 +37,7 @@ const gravity = new Vec3();
 const down = new Vec3();
 
 /** The bodies that have more than the world's substeps, or that ask for more. */
-export const promotedBodies = new IntList();
+export const promotedBodies = IntList.scratch();
 
 /** What is gathered over the bodies of an island. Depths are along gravity. None depends on the order of the bodies. */
 enum Tally {
@@ -54,14 +55,20 @@ enum Tally {
   Size,
 }
 
-const surveyed = new IntList();
+const surveyed = IntList.scratch();
 /** By island. Between surveys every count is 0. */
 let tallies = new Float64Array(0);
+const releaseArrays = () => {
+  tallies = new Float64Array(0);
+};
 
 /** Returns the mass of the heaviest awake body. */
 export function surveyIslands(simulation: Simulation): number {
   const { islands } = simulation;
-  if (tallies.length < Tally.Size * islands.count) tallies = new Float64Array(2 * Tally.Size * islands.count);
+  if (tallies.length < Tally.Size * islands.count) {
+    tallies = new Float64Array(2 * Tally.Size * islands.count);
+    onScratchRelease(releaseArrays);
+  }
   const lightest = tallyBodies(simulation);
   let heaviest = 0;
   for (let i = 0; i < surveyed.count; i++) {

@@ -27,7 +27,6 @@ const { Distance, Normal, Binormal, Roll, Yaw, Pitch } = Measure;
 const MEASURES = [Distance, Distance, Distance, Normal, Binormal, Roll, Yaw, Pitch, Distance, Distance];
 
 const rider = new Rider();
-const travel = new Travel();
 const nearest = new RailPoint();
 const vector = new Vec3();
 const moment = new Vec3();
@@ -36,6 +35,8 @@ export class Paths implements RowJointKind {
   readonly table: Table;
   /** By joint. */
   readonly tracks: Track[];
+
+  private readonly travel = new Travel();
 
   constructor(private readonly joints: Joints) {
     this.table = new Table(joints.simulation.memory, PathRecord, 'state', joints.table);
@@ -69,7 +70,7 @@ export class Paths implements RowJointKind {
     if (distance !== undefined) rail.findDistance(point, distance);
     else {
       rail.measure(rail.findNearest(point, rider.findAnchor()));
-      rail.chooseLap(point, clamp(point.distance, travel.min, travel.max));
+      rail.chooseLap(point, clamp(point.distance, this.travel.min, this.travel.max));
     }
     this.measure(path);
     this.keepPlace(path);
@@ -123,13 +124,13 @@ export class Paths implements RowJointKind {
     this.load(path).follow(rows, first);
     this.measure(path);
     this.keepPlace(path);
-    travel.distance = rider.values[Distance];
-    travel.speed = rider.speeds[Distance];
+    this.travel.distance = rider.values[Distance];
+    this.travel.speed = rider.speeds[Distance];
     for (let kind = 0, row = first; kind < PATH_ROW_COUNT; kind++) {
       if (!this.has(path, kind)) continue;
       const measure = MEASURES[kind];
       rider.addTo(rows, row, measure);
-      if (measure === Distance) travel.aim(rows, row++, kind);
+      if (measure === Distance) this.travel.aim(rows, row++, kind);
       else rows.setError(row++, rider.values[measure]);
     }
   }
@@ -149,9 +150,9 @@ export class Paths implements RowJointKind {
   readRows(rows: Rows, first: number, path: number, force: Vec3, torque: Vec3): void {
     this.load(path);
     this.measure(path);
-    travel.distance = rider.values[Distance];
+    this.travel.distance = rider.values[Distance];
     this.keepAnchor(path);
-    if (travel.isDriving()) this.joints.flag(path, JointRecord.isBusy);
+    if (this.travel.isDriving()) this.joints.flag(path, JointRecord.isBusy);
     // The forces are means, so their directions are those of the middle of the step.
     rider.coast(-this.joints.simulation.solver.step.float(0, StepRecord.dt) / 2);
     this.measure(path);
@@ -166,7 +167,7 @@ export class Paths implements RowJointKind {
 
   /** For the path that is loaded. */
   private has(path: number, row: PathRow): boolean {
-    if (MEASURES[row] === Distance) return travel.has(row);
+    if (MEASURES[row] === Distance) return this.travel.has(row);
     return row < PathRow.Roll || this.table.hasBits(path, PathRecord.flags, PathFlag.Aligns);
   }
 
@@ -176,7 +177,7 @@ export class Paths implements RowJointKind {
     rider.body.load(joints.simulation, joints.bodyB(path));
     joints.table.position(path, JointRecord.anchorB, rider.localAnchor);
     rider.heading.relative(readRestRotation(joints, path, rider.heading), this.tracks[path].start);
-    travel.load(joints, table, path, this.tracks[path].rail);
+    this.travel.load(joints, table, path, this.tracks[path].rail);
     rider.point.parameter = table.double(path, PathRecord.parameter);
     return rider;
   }

@@ -24,7 +24,7 @@ import { Pulleys } from './pulleys';
 import { PATH_ROW_COUNT } from './records';
 import type { RowJointKind } from './row-joint';
 
-const awake = new IntList();
+const awake = IntList.scratch();
 const force = new Vec3();
 const torque = new Vec3();
 

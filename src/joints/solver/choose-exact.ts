@@ -11,6 +11,7 @@ import { ConstraintRecord, Solving } from '../../dynamics/constraint-record';
 import { MAX_DEGREE, Ordering } from '../../dynamics/mechanisms/ordering';
 import type { Simulation } from '../../dynamics/simulation';
 import { IntList } from '../../math/int-list';
+import { onScratchRelease } from '../../math/scratch';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
@@ -37,14 +38,17 @@ const FADING_PERIOD = 8;
 const KEPT_SHARE = 1 - (0.69 * FADING_PERIOD) / MEMORY.steps;
 
 /** The bodies and the joints of one assembly after another, and where each assembly's end. */
-const members = new IntList();
-const joints = new IntList();
-const ends = new IntList();
+const members = IntList.scratch();
+const joints = IntList.scratch();
+const ends = IntList.scratch();
 /** By island. */
-const assemblyCounts = new IntList();
-const ordering = new Ordering();
-const ids = new IntList();
-const pairs = new IntList();
+const assemblyCounts = IntList.scratch();
+let ordering = new Ordering();
+const releaseOrdering = () => {
+  ordering = new Ordering();
+};
+const ids = IntList.scratch();
+const pairs = IntList.scratch();
 
 export function chooseExactJoints(simulation: Simulation, table: Table, axes: Table): void {
   const { bodies, constraints } = simulation;
@@ -130,5 +134,6 @@ function isTooDense(simulation: Simulation, at: number): boolean {
       pairs.push(bodies.int(constraintEdges.across(2 * joint + side), BodyRecord.mark) - 1 - firstBody);
     }
   }
+  onScratchRelease(releaseOrdering);
   return ordering.run(ids, pairs) >= 0;
 }

@@ -10,6 +10,7 @@ import type { Link } from '../../dynamics/impacts/link';
 import type { ImpactRows } from '../../dynamics/impacts/rows';
 import type { Simulation } from '../../dynamics/simulation';
 import { SLOP } from '../../dynamics/tolerances';
+import { onScratchRelease } from '../../math/scratch';
 import { Vec3 } from '../../math/vec3';
 import type { List } from '../../memory/list';
 import { LANES } from '../../memory/record';
@@ -20,6 +21,9 @@ import { AxisBundle, JointBundle } from './joint-memory';
 
 /** By joint. */
 let laneOf = new Int32Array(0);
+const releaseArrays = () => {
+  laneOf = new Int32Array(0);
+};
 /** How much of each of the joint's own rows there is in the row to be added. */
 const direction = new Float64Array(ROW_COUNT);
 const turn = new Vec3();
@@ -37,7 +41,10 @@ export class JointImpacts implements ImpactJoints {
 
   open(): void {
     const { lanes, joints } = this;
-    if (laneOf.length < joints.count) laneOf = new Int32Array(2 * joints.count);
+    if (laneOf.length < joints.count) {
+      laneOf = new Int32Array(2 * joints.count);
+      onScratchRelease(releaseArrays);
+    }
     for (let lane = 0; lane < lanes.count; lane++) laneOf[lanes.i32[lane]] = lane;
   }
 

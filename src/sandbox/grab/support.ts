@@ -12,7 +12,7 @@ import { NONE } from '../../memory/record';
 
 const up = new Vec3();
 const normal = new Vec3();
-const reached = new IntList();
+const reached = IntList.scratch();
 
 function reach(simulation: Simulation, body: number): void {
   if (!simulation.isDynamic(body)) return;

@@ -8,7 +8,7 @@ import type { WorldContext } from '../context';
 import type { Registry } from '../registry';
 import type { Joint, JointBreak } from './joint';
 
-const slots = new IntList();
+const slots = IntList.scratch();
 const load = new Vec3();
 
 /** Ties a world's joints to their handles, their bodies' lives and the step. */
@@ -60,6 +60,10 @@ export class JointSystem implements System {
       joint.connectedBody?.emit('jointBreak', event);
       this.context.world.emit('jointBreak', event);
     }
+  }
+
+  dispose(): void {
+    this.joints.dispose();
   }
 
   retypeBody(body: number): void {

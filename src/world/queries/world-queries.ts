@@ -12,7 +12,8 @@ import { Query, type QueryOptions, readConvexShape } from './query';
  * nothing, and a miss leaves a hit as it was. Of hits at the same distance, the older collider's comes first.
  */
 export abstract class WorldQueries extends Emitter<WorldEvents> {
-  private query: Query | null = null;
+  /** @internal */
+  protected query: Query | null = null;
 
   /** The nearest hit of a ray, or `null`. `direction` may have any length. `out` comes from `createHit`. */
   raycast(origin: VectorLike, direction: VectorLike, options?: QueryOptions, out?: Hit): Hit | null {

@@ -16,7 +16,7 @@ import { KIND, LINK, type MeshTree, NODE_SIZE } from './tree';
 const WIDTH = 4;
 const NODE_WORDS = WIDTH * BOX_WORDS;
 
-const queue = new IntList();
+const queue = IntList.scratch();
 
 export class BoxSearch {
   private readonly grid: BoxGrid;

@@ -23,13 +23,13 @@ const MIN_SEAM_LENGTH = 4;
 const EDGE_PARTS = 0x20000000;
 
 const bounds = new Bounds();
-const nearby = new IntList();
+const nearby = IntList.scratch();
 const frame = new EdgeFrame();
 const otherFrame = new EdgeFrame();
 const other = new Triangle();
 const point = new Vec3();
 /** Start, end and hidden sides for each stretch of the edge that lies on another triangle. */
-const stretches = new IntList();
+const stretches = IntList.scratch();
 /** What is left of the edge as it is cut, in fractions of its length. */
 const span = { start: 0.5, end: 0.5 };
 
