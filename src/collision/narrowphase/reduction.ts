@@ -55,8 +55,8 @@ function reduce(patch: Patch): number {
   if (count > weights.length) weights = new Float64Array(2 * count);
   for (let i = 0; i < count; i++) weights[i] = 1;
   const keptCount = choosePoints(patch, findFirst(patch, false), false);
+  if (keptCount > 2 && (!patch.isUneven || isPlanar(patch))) return keepBearingEdge(patch, keptCount);
   if (!patch.isUneven) return keptCount;
-  if (keptCount > 2 && isPlanar(patch)) return keepBearingEdge(patch, keptCount);
   const level = Math.max(0, points[patch.findDeepest()]);
   for (let i = 0; i < count; i++) {
     weights[i] = HALF_WEIGHT_HEIGHT / (HALF_WEIGHT_HEIGHT + Math.max(0, points[STRIDE * i + SEPARATION] - level));
@@ -65,8 +65,9 @@ function reduce(patch: Patch): number {
 }
 
 /**
- * A slanted face may stand on a short edge, whose second end adds little area. If no kept point that touches is as far
- * from the first, that end joins them, or takes the place of the last if it is in the air. Returns the new count.
+ * A slanted face may stand or rock on a short edge, whose second end adds little area. That end is the point which the least
+ * tilt about the first would bring down. It joins the kept ones, or takes the place of the last if that is in the air.
+ * Returns the new count.
  */
 function keepBearingEdge(patch: Patch, keptCount: number): number {
   const { points, count } = patch;
@@ -74,15 +75,15 @@ function keepBearingEdge(patch: Patch, keptCount: number): number {
   const touching = Math.max(0, points[first + SEPARATION]) + DEPTH_TIE;
   if (keptCount === MAX_POINTS && points[STRIDE * kept[MAX_POINTS - 1] + SEPARATION] <= touching) return keptCount;
   let end = -1;
-  let most = DEPTH_TIE * DEPTH_TIE;
+  let most = 1;
   // The kept points go first, and so win ties.
   for (let i = -keptCount; i < count; i++) {
     const at = STRIDE * (i < 0 ? kept[keptCount + i] : i);
-    if (points[at + SEPARATION] > touching) continue;
+    const height = DEPTH_TIE + Math.max(0, points[at + SEPARATION] - touching);
     const dx = points[at] - points[first];
     const dy = points[at + 1] - points[first + 1];
     const dz = points[at + 2] - points[first + 2];
-    const squared = dx * dx + dy * dy + dz * dz;
+    const squared = (dx * dx + dy * dy + dz * dz) / (height * height);
     if (squared <= most) continue;
     most = squared * SPREAD_BIAS;
     end = i;

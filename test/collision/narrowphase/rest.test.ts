@@ -15,7 +15,7 @@ it.each(Object.keys(SIZES))('every pair of shapes comes to rest and sleeps: %s',
   expect(PAIRS.map((pair, seed) => drop(pair, SIZES[size], seed)).filter(Boolean)).toEqual([]);
 });
 
-it.each([3015, 7029, 32017, 49045, 71020])('plates that rock in place come to rest: seed %i', (seed) => {
+it.each([3015, 7029, 32017, 42015, 49045, 71020])('plates that rock in place come to rest: seed %i', (seed) => {
   expect(drop(PAIRS[seed % 1000], SIZES['plates and rods'], seed)).toBeNull();
 });
 
