@@ -6,6 +6,7 @@
 
 import { box, capsule, cone, convexHull, cylinder, sphere, World } from 'ballast-physics';
 import { Random } from '../../examples/scenes/random';
+import { BodyRecord } from '../../src/dynamics/bodies/body-record';
 import { ManifoldRecord } from '../../src/dynamics/contacts/contact-record';
 
 const G = 9.81;
@@ -22,6 +23,15 @@ export function kineticEnergyOf(body) {
   const inertia = body.getInertia();
   const momentum = [0, 3, 6].map((row) => dot(inertia.slice(row, row + 3), spin));
   return (body.mass * dot(velocity, velocity) + dot(momentum, spin)) / 2;
+}
+
+/**
+ * Metres: how high a body's centre of mass was when it had the velocity that it reports. That is the mean over its last substep,
+ * and so is half a substep old. With the height of now, an elastic ball would seem to lose energy in flight and gain it at each bounce.
+ */
+export function heightOf(body, world) {
+  const substeps = Math.max(world.substeps, world.context.simulation.bodies.int(body.slot, BodyRecord.substeps));
+  return body.getCenterOfMass()[1] - (body.getLinearVelocity()[1] * world.fixedStep) / substeps / 2;
 }
 
 /** Makes the bodies of one scene. Each fits in a ball of diameter 1. */
@@ -195,7 +205,7 @@ export function playEnergyScene(seed: number, steps: number, trace?: (line: stri
   for (let step = 0; step <= steps; step++) {
     const each = bodies.map(kineticEnergyOf);
     const kinetic = each.reduce((sum, energy) => sum + energy, 0);
-    const energy = bodies.reduce((sum, body) => sum + gravity * body.mass * body.getCenterOfMass()[1], kinetic);
+    const energy = bodies.reduce((sum, body) => sum + gravity * body.mass * heightOf(body, world), kinetic);
     const gain = energy - lowest;
     const excess = bodies.every((body) => body.enabled)
       ? gain / (KINETIC_SHARE * mostKinetic + LIFT * weight)

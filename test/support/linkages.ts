@@ -6,7 +6,9 @@
 
 import { box, capsule, sphere, World } from 'ballast-physics';
 import { Random } from '../../examples/scenes/random';
-import { kineticEnergyOf } from './energy';
+import { JointRecord } from '../../src/joints/joint-record';
+import { Vec3 } from '../../src/math/vec3';
+import { heightOf, kineticEnergyOf } from './energy';
 import { G, speedOf } from './worlds';
 
 /** Metres that a joint may be open at rest. */
@@ -75,14 +77,14 @@ export function playLinkage(seed: number, trace?: (line: string) => void): strin
   let [first, lowest, mostKinetic, excess] = [undefined, Infinity, 0, 0];
   while (world.time < SECONDS && !bodies.every((body) => body.isSleeping)) {
     const kinetic = bodies.reduce((sum, body) => sum + kineticEnergyOf(body), 0);
-    const energy = bodies.reduce((sum, body) => sum + G * body.mass * body.getPosition()[1], kinetic);
+    const energy = bodies.reduce((sum, body) => sum + G * body.mass * heightOf(body, world), kinetic);
     first ??= energy;
     excess = Math.max(
       excess,
       (energy - first) / (GAP * weight),
       (energy - lowest) / (KINETIC_SHARE * mostKinetic + GAP * weight),
     );
-    lowest = Math.min(lowest, energy);
+    lowest = Math.min(lowest, energy + strainEnergyOf(world));
     mostKinetic = Math.max(mostKinetic, kinetic);
     trace?.(`${world.time.toFixed(2)} s: ${energy.toFixed(4)} J, ${kinetic.toFixed(4)} kinetic, gap ${widestGap()}`);
     world.step();
@@ -95,6 +97,14 @@ export function playLinkage(seed: number, trace?: (line: string) => void): strin
   ];
   world.dispose();
   return faults.filter(Boolean).map((fault) => `${name}: ${fault}`);
+}
+
+/** Joules. A joint is a very stiff spring, and a loop that is snatched straight stores in it what it then gives back. */
+function strainEnergyOf(world) {
+  return world.joints.reduce((sum, joint) => {
+    const force = joint.joints.table.vector(joint.slot, JointRecord.lockForces, new Vec3());
+    return sum + (force.length() * gapOf(joint)) / 2;
+  }, 0);
 }
 
 /** A slider's anchors may be apart along its axis, within its limits. */

@@ -48,6 +48,9 @@ const KEPT_STEADINESS = 0.85;
 /** A body's own inertia keeps it steady up to this strain: the square of the radians that it would swing through in a substep. */
 const EASY_STRAIN = 0.5;
 
+/** See `steadyingPush`. With less than about 3, a whipped chain gets a part of its energy back. */
+const SHEDDING = 6;
+
 type Node = ReturnType<typeof gathered<typeof NodeRecord.declaration.fields>>;
 
 const nodeKernel = (name: string, trace: (node: Node) => void) =>
@@ -115,7 +118,7 @@ export const weighNodes = nodeKernel('weighNodes', (node) => {
 /** Starts the right-hand side with what the added inertia has yet to give. */
 export const loadNodes = nodeKernel('loadNodes', (node) => {
   const { angular } = gathered(MotionRecord, node.motion[0]);
-  node.wrench = [...zeros(3), ...steadyingPush(node, angular, (lag) => transform(node.steadiness, lag))];
+  node.wrench = [...zeros(3), ...steadyingPush(node, angular, (lag) => transform(node.steadiness, lag), SHEDDING)];
 });
 
 /** Gives the bodies the solution. */

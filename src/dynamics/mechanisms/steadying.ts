@@ -9,7 +9,7 @@
  * damps a tremble and leaves a steady turn alone.
  */
 
-import { add, less, min, mul, select, sub } from '../../kernel/arithmetic';
+import { add, div, dot, inverseOrZero, less, max, min, mul, neg, select, sub } from '../../kernel/arithmetic';
 import type { Wide } from '../../kernel/tracer';
 import { uniform, type View } from '../../kernel/views';
 import { RoundRecord, type steadyFields } from './mechanism-memory';
@@ -27,16 +27,17 @@ export function dilute(steadied: Steadied, kept: Wide): void {
 
 /**
  * The impulse that the steadiness has yet to give in this pass, where `times` multiplies by it. The relax pass holds on
- * to the speed with which the bodies moved.
+ * to the speed with which the bodies moved. A flywheel that is ahead of its link by some share of its speed sheds `shedding` times
+ * that share, which it would otherwise give back.
  */
-export function steadyingPush(steadied: Steadied, speed: Wide[], times: (lag: Wide[]) => Wide[]): Wide[] {
+export function steadyingPush(steadied: Steadied, speed: Wide[], times: (lag: Wide[]) => Wide[], shedding = 0): Wide[] {
   const round = uniform(RoundRecord);
   const { flywheelSpeed, lastSpeed } = steadied;
   const isFirst = less(0, round.isFirst);
-  const flywheel = add(
-    flywheelSpeed,
-    mul(sub(lastSpeed, flywheelSpeed), mul(CATCH_UP, round.isFirst, round.looksAhead)),
-  );
+  const lag = mul(sub(lastSpeed, flywheelSpeed), round.isFirst, round.looksAhead);
+  const slowing = mul(max(neg(dot(lag, flywheelSpeed)), 0), inverseOrZero(dot(flywheelSpeed, flywheelSpeed)));
+  const caughtUp = add(flywheelSpeed, mul(lag, CATCH_UP));
+  const flywheel = shedding > 0 ? div(caughtUp, add(1, mul(slowing, shedding))) : caughtUp;
   const held = select(isFirst, select(less(0, round.looksAhead), flywheel, lastSpeed), steadied.heldSpeed);
   steadied.flywheelSpeed = flywheel;
   steadied.heldSpeed = held;
