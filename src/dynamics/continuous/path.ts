@@ -20,7 +20,7 @@ import type { Simulation } from '../simulation';
 import { StepRecord } from '../solver/solver-memory';
 import { isPressed } from '../statics/contact-forces';
 import { WorldRecord } from '../world-record';
-import { takeTwistFirst, turnBody } from './spin';
+import { slowSpin, takeTwistFirst, turnBody } from './spin';
 
 /** Radians. A body that spins steadily is swept through as many turns as it made, up to this. */
 const MAX_WINDING = 4 * Math.PI;
@@ -231,10 +231,11 @@ export class Path extends ImpactBody {
   /**
    * Moves the body to `place`, which is the rest of the step ahead for a `direction` of 1 and behind for -1. Gravity
    * changes its velocity meanwhile, and the speed is then made to agree with the height, so that no energy is gained.
-   * Both are taken against the wall, which does no work in its own frame.
+   * What the speed cannot pay for, the spin does. Speed and height are taken against the wall, which does no work in its own frame.
    * The solver's velocity lags half a substep behind its position, which a rewound body's does not.
    */
-  private fall({ bodies, world, solver }: Simulation, place: Vec3, direction: number): void {
+  private fall(simulation: Simulation, place: Vec3, direction: number): void {
+    const { bodies, world, solver } = simulation;
     const { slot } = this;
     vector.sub(place, bodies.position(slot, BodyRecord.center, vector));
     bodies.setPosition(slot, BodyRecord.center, place);
@@ -249,7 +250,9 @@ export class Path extends ImpactBody {
     vector.addScaled(vector, frame, -time);
     bodies.vector(slot, BodyRecord.linearVelocity, velocity).sub(velocity, frame);
     if (direction < 0) velocity.addScaled(velocity, gravity, lag);
-    const wanted = Math.max(0, velocity.lengthSquared() + 2 * gravity.dot(vector));
+    const balance = velocity.lengthSquared() + 2 * gravity.dot(vector);
+    if (balance < 0 && direction >= 0) slowSpin(simulation, slot, -balance);
+    const wanted = Math.max(0, balance);
     const squared = velocity.addScaled(velocity, gravity, time).lengthSquared();
     const gain = squared > 0 ? Math.min(Math.sqrt(wanted / squared), direction === 0 ? 1 : MAX_GAIN) : 1;
     velocity.scale(velocity, gain);

@@ -58,6 +58,14 @@ export function getTurningSpeed({ bodies }: Simulation, body: number, spin: Vec3
   return reach * vector.unrotate(before, spin).multiply(vector, roots).length();
 }
 
+/** Takes as much energy from a body's spin as it would have at the root of `squaredSpeed`, or all that there is. */
+export function slowSpin(simulation: Simulation, body: number, squaredSpeed: number): void {
+  const { bodies } = simulation;
+  const turning = getTurningSpeed(simulation, body, bodies.vector(body, BodyRecord.angularVelocity, axis));
+  const kept = Math.sqrt(Math.max(0, 1 - squaredSpeed / (turning * turning)));
+  bodies.setVector(body, BodyRecord.angularVelocity, axis.scale(axis, kept));
+}
+
 /** Whether the body is one round shape about an axis through its centre of mass, with no joint. If so, sets `axis`. */
 function findAxis(simulation: Simulation, body: number): boolean {
   if (!simulation.isDynamic(body) || simulation.hasFlag(body, BodyFlag.Compound)) return false;

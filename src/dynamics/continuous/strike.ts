@@ -45,6 +45,9 @@ const MAX_HOLDS = 128;
 /** Steps of Newton's method in which the paths' ends close the joints. */
 const MAX_CORRECTIONS = 8;
 
+/** The method has failed once its error is this many times what it began with. */
+const DIVERGED = 2;
+
 const linear = new Vec3();
 const angular = new Vec3();
 
@@ -132,6 +135,7 @@ export class Strike {
     const { rows, holds } = this;
     this.isMoving = true;
     rows.tolerance = tolerance;
+    let firstError = 0;
     for (let correction = 0; correction < MAX_CORRECTIONS; correction++) {
       this.startRows(simulation, host);
       let error = 0;
@@ -141,6 +145,8 @@ export class Strike {
         error = Math.max(error, rows.error);
       }
       if (error <= tolerance) break;
+      firstError ||= error;
+      if (error > DIVERGED * firstError) return false;
       rows.speed = Math.max(error, 4 * tolerance);
       if (!this.converge(simulation, host)) return false;
       for (let i = 0; i < this.bodyCount; i++) {

@@ -6,12 +6,15 @@
  * A link that holds is only taken in once the impact is seen to disturb it, so the work stays where the impact goes.
  */
 
+import { Vec3 } from '../../math/vec3';
+import { BodyRecord } from '../bodies/body-record';
 import type { Simulation } from '../simulation';
+import { ResponseRecord } from '../solver/solver-memory';
 import { FAULT_SPEED } from '../tolerances';
 import type { ImpactBody } from './impact-body';
 import type { ImpactGraph } from './impact-graph';
 import type { Link } from './link';
-import { Patch } from './patch';
+import { Patch, settings } from './patch';
 import { ImpactRows } from './rows';
 import { isStacked } from './stacks';
 import { ELASTIC_ERROR, GOOD_SWEEP, JAMMED_SHARE, MAX_SWEEPS, MAX_THROW } from './tolerances';
@@ -30,6 +33,12 @@ const MAX_LINKS = 128;
 
 /** The same for patches that are not part of a stack. In a heap, an impact spreads to ever more bodies, and matters ever less. */
 const MAX_HEAP_LINKS = 6;
+
+/** Radians. A shift is straight where a joint's anchor goes round an arc, so one that turns a body further would open its joints. */
+const MAX_JOINTED_SHIFT = 0.25;
+
+const linear = new Vec3();
+const angular = new Vec3();
 
 export class Cluster {
   readonly rows = new ImpactRows();
@@ -91,7 +100,9 @@ export class Cluster {
     for (let i = 0; i < this.bodyCount; i++) isJammed ||= rows.isThrown(bodies[i], MAX_THROW);
     if (isJammed) return false;
 
-    rows.limitWork(links, this.linkCount, bodies, this.bodyCount);
+    const foreseenTime = rows.time;
+    this.limitShifts();
+    rows.limitWork(links, this.linkCount, bodies, this.bodyCount, this.getUnseenWork(simulation, foreseenTime));
     for (let i = 0; i < this.linkCount; i++) links[i].keepImpulses(simulation, rows);
     for (let i = 0; i < this.bodyCount; i++) {
       rows.applyTo(simulation, bodies[i]);
@@ -99,6 +110,39 @@ export class Cluster {
       bodies[i].struckRound = bodies[i].busyRound = round;
     }
     return true;
+  }
+
+  /** Brings the impact nearer to the start of the step, if a jointed body would otherwise be turned too far by its shift. */
+  private limitShifts(): void {
+    const { rows, bodies } = this;
+    for (let i = 0; i < this.bodyCount; i++) {
+      rows.getChange(bodies[i], linear, angular);
+      const turn = angular.length() * Math.abs(rows.time);
+      if (bodies[i].isJointed && turn > MAX_JOINTED_SHIFT) rows.time *= MAX_JOINTED_SHIFT / turn;
+    }
+  }
+
+  /**
+   * Joules. The struck rows guess from the last step's forces how their bodies will have sped up by `foreseenTime`. What the
+   * impulses really cost is the work of gravity and forces along the shifts, whatever bears the bodies. This is the difference.
+   */
+  private getUnseenWork({ bodies, solver }: Simulation, foreseenTime: number): number {
+    const { rows } = this;
+    let real = 0;
+    for (let i = 0; i < this.bodyCount; i++) {
+      const { slot, motion } = this.bodies[i];
+      rows.getChange(this.bodies[i], linear, angular);
+      solver.responses.vector(motion, ResponseRecord.acceleration, angular);
+      real += bodies.double(slot, BodyRecord.mass) * linear.dot(angular);
+    }
+    let guessed = 0;
+    for (let i = 0; i < this.linkCount; i++) {
+      const link = this.links[i];
+      if (!(link instanceof Patch && link.isStruck)) continue;
+      rows.sumImpulses(link.firstRow, link.endRow, linear, angular);
+      guessed += linear.dot(angular.sub(link.b.acceleration, link.a.acceleration));
+    }
+    return real * (rows.time + settings.lag) - guessed * (foreseenTime + settings.lag);
   }
 
   private addRows(simulation: Simulation, link: Link): void {

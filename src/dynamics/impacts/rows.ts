@@ -253,11 +253,11 @@ export class ImpactRows {
     this.work += link.firstFriction - link.firstRow;
   }
 
-  /** Scales all the impulses down, if that is needed for their work to be at most 0. */
-  limitWork(links: Link[], count: number, bodies: ImpactBody[], bodyCount: number): void {
+  /** Scales all the impulses down, if that is needed for their work to be at most 0. `unseen` is work that the rows' speeds leave out. */
+  limitWork(links: Link[], count: number, bodies: ImpactBody[], bodyCount: number, unseen = 0): void {
     const { data, changes } = this;
     // At a scale of s, the work is s²·given − s·taken.
-    let taken = 0;
+    let taken = -unseen;
     let given = 0;
     for (let i = 0; i < count; i++) {
       const link = links[i];

@@ -134,14 +134,19 @@ function foresee(
     const push = mul(manifold.normal, side);
     const arm = difference(body.center, other.center);
     const velocity = sub(add(other.linearVelocity, cross(other.angularVelocity, arm)), body.linearVelocity);
-    const speed = max(dot(velocity, push), 0);
+    const closing = max(dot(velocity, push), 0);
+    // An impact is not over when the bodies stop closing, but when its force has gone. That counts as the speed that it gives in a step.
+    const { loads, normalForces } = manifold;
+    const passingShare = sub(1, mul(loads[Load.Lasting], inverseOrZero(loads[Load.Last])));
+    const kick = div(mul(add(...normalForces), passingShare, uniform(StepRecord).dt), max(otherMass, mass));
+    const speed = max(closing, kick);
     const pull = add(
       mul(uniform(StepRecord).gravity, single(other.gravityScale)),
       div(add(other.force, other.rowForce), max(otherMass, mass)),
     );
     const weight = mul(beyond(heaviness, EASY_RATIO), max(dot(pull, push), 0));
     const allowance = mul(manifold.allowance, HEAVY_SHARE);
-    const forDrive = toBear(select(less(0, speed), div(drive, mass), 0), min(allowance, HEAVY_GIVE), CONTACT_OMEGA);
+    const forDrive = toBear(select(less(0, closing), div(drive, mass), 0), min(allowance, HEAVY_GIVE), CONTACT_OMEGA);
     const forWeight = select(
       isJoined,
       toBear(mul(weight, SPAN_LEVERAGE), wide(JOINT_GIVE), JOINT_OMEGA),
