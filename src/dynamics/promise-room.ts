@@ -29,6 +29,9 @@ export function promiseRoom(simulation: Simulation): void {
   ];
   for (const region of forBody) budget.promise(simulation.bodies, region.stride, region);
   for (const region of [proxies, leaves, nodes, boxes]) budget.promise(simulation.colliders, region.stride, region);
+  const { table, contacts } = simulation.members;
+  budget.promise(simulation.colliders, table.stride, table);
+  budget.promise(simulation.contacts, contacts.stride, contacts);
   budget.promise(simulation.bodies, PLACES + events);
   budget.promise(simulation.colliders, PLACES);
   budget.promise(simulation.contacts, PAIR_PLACES + events);

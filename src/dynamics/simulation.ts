@@ -16,6 +16,7 @@ import { SlotSet } from '../memory/slot-set';
 import { Table } from '../memory/table';
 import { BodyFlag, BodyRecord, BodyType, HistoryRecord } from './bodies/body-record';
 import { ColliderRecord } from './bodies/collider-record';
+import { Members } from './bodies/members';
 import { PendingRecord } from './bodies/pending-record';
 import { ConstraintRecord } from './constraint-record';
 import { ClearPaths } from './contacts/clear-paths';
@@ -64,6 +65,7 @@ export class Simulation {
   readonly colliderHandles: (object | undefined)[];
 
   readonly contactEdges: Edges;
+  readonly members: Members;
   readonly constraintEdges: Edges;
   readonly overlapEdges: Edges;
 
@@ -89,6 +91,9 @@ export class Simulation {
   readonly ignoredPairs: PairSet;
   /** Made when a pair is first forgotten, and dropped by a restore. */
   ignoredRecords: IgnoredRecords | null = null;
+  /** At least those that are flagged as `Unfitted`, or null if any may be. */
+  unfittedBodies: number[] | null = null;
+  restoreCount = 0;
   readonly events: EventQueue;
   readonly solver: SolverMemory;
   /** Where a kernel leaves one answer for each item of a set. */
@@ -146,6 +151,7 @@ export class Simulation {
     this.bodyHandles = bodies.addCompanion();
     this.colliderHandles = colliders.addCompanion();
     this.contactEdges = new Edges(contacts, ContactRecord, bodies, BodyRecord.firstContact);
+    this.members = new Members(memory, colliders, contacts);
     this.constraintEdges = new Edges(this.constraints, ConstraintRecord, bodies, BodyRecord.firstConstraint);
     this.overlapEdges = new Edges(this.overlaps, OverlapRecord, colliders, ColliderRecord.firstOverlap);
 
@@ -180,6 +186,12 @@ export class Simulation {
 
   get stepCount(): number {
     return this.world.int(0, WorldRecord.stepCount);
+  }
+
+  /** After the memory has been put back to a checkpoint: drops what is known of it outside. */
+  forgetCaches(): void {
+    this.ignoredRecords = this.unfittedBodies = null;
+    this.restoreCount++;
   }
 
   /** Gives back the memory, and all else that has grown with the world. */

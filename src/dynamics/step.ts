@@ -4,6 +4,7 @@
  */
 
 import { applyPendingInput, finishPendingInput } from './bodies/pending-input';
+import { finishReshaping } from './bodies/reshape';
 import { admitManifolds } from './contacts/admit-manifolds';
 import { findNewPairs } from './contacts/contacts';
 import { updateTouches } from './contacts/touches';
@@ -56,10 +57,12 @@ function prepareSystems(simulation: Simulation, dt: number): void {
 
 /** Takes the simulation `dt` seconds on. Events are left in the queue. */
 export function simulate(simulation: Simulation, dt: number, host: StepHost): void {
+  finishReshaping(simulation);
   liftRiders(simulation);
   applyPendingInput(simulation, dt);
   prepareSystems(simulation, dt);
-  // The systems' listeners may have edited a surface too.
+  // The systems' listeners may have edited a body or a surface too.
+  finishReshaping(simulation);
   liftRiders(simulation);
   const { systems, world } = simulation;
   loadSettings(simulation, dt);

@@ -60,7 +60,7 @@ export class Checkpoint {
     if (!this.isWhole)
       throw new PhysicsError('invalid-argument', 'checkpoint was lost when memory ran out as it was reused.');
     if (this.snapshot.restore(simulation.memory)) for (const registry of registries) registry.forget();
-    simulation.ignoredRecords = null;
+    simulation.forgetCaches();
     for (let i = 0; i < systems.length; i++) systems[i].afterRestore?.();
   }
 }

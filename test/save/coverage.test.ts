@@ -68,7 +68,7 @@ const LINKS = {
 };
 
 /** The indexes that loading rebuilds, and the queues whose events the description holds. */
-const REBUILT_TABLES = ['event', 'release', 'tree', 'tree leaf', 'tree node'];
+const REBUILT_TABLES = ['event', 'member', 'member contact', 'release', 'tree', 'tree leaf', 'tree node'];
 
 const world = createBusyWorld(30);
 const { described, ...rest } = listTables();

@@ -132,10 +132,14 @@ export function disturbBody(simulation: Simulation, body: number): void {
 
 /** After a change to the body's mass settings or its solid colliders. */
 export function reweighBody(simulation: Simulation, body: number): void {
-  const { bodies } = simulation;
   updateMass(simulation, body);
   disturbBody(simulation, body);
-  // A new lock takes effect at once, and a centre of mass that has shifted gains no speed along an old one.
+  applyLocks(simulation, body);
+}
+
+/** A new lock takes effect at once, and a centre of mass that has shifted gains no speed along an old one. */
+export function applyLocks(simulation: Simulation, body: number): void {
+  const { bodies } = simulation;
   setLinearVelocity(simulation, body, bodies.vector(body, BodyRecord.linearVelocity, velocity));
   setAngularVelocity(simulation, body, bodies.vector(body, BodyRecord.angularVelocity, velocity));
 }

@@ -49,6 +49,8 @@ export enum BodyFlag {
   Steered = 1 << 6,
   /** It has more than one collider. */
   Compound = 1 << 7,
+  /** Its colliders have yet to be fitted to its centre of mass. See reshape.ts. */
+  Unfitted = 1 << 8,
 }
 
 /** Bits 0 to 2 of `locks` hold the position along X, Y and Z, and the three from this one hold the rotation. */

@@ -38,7 +38,10 @@ export function createCollider(simulation: Simulation, body: number, shape: Shap
   simulation.shapes[collider] = shape;
   const last = bodies.int(body, BodyRecord.lastCollider);
   if (last === NONE) bodies.setInt(body, BodyRecord.firstCollider, collider);
-  else colliders.setInt(last, ColliderRecord.next, collider);
+  else {
+    colliders.setInt(last, ColliderRecord.next, collider);
+    simulation.members.follow(collider, last);
+  }
   bodies.setInt(body, BodyRecord.lastCollider, collider);
   bodies.setBits(body, BodyRecord.flags, BodyFlag.Compound, last !== NONE);
   return collider;
@@ -54,12 +57,11 @@ export function destroyCollider(simulation: Simulation, collider: number): void 
 
   const body = simulation.bodyOf(collider);
   const next = simulation.nextCollider(collider);
-  let previous = NONE;
-  for (let each = simulation.firstCollider(body); each !== collider; each = simulation.nextCollider(each))
-    previous = each;
+  const previous = simulation.members.remove(collider);
   if (previous === NONE) bodies.setInt(body, BodyRecord.firstCollider, next);
   else colliders.setInt(previous, ColliderRecord.next, next);
   if (next === NONE) bodies.setInt(body, BodyRecord.lastCollider, previous);
+  else simulation.members.follow(next, previous);
   const isCompound = simulation.firstCollider(body) !== bodies.int(body, BodyRecord.lastCollider);
   bodies.setBits(body, BodyRecord.flags, BodyFlag.Compound, isCompound);
   colliders.free(collider);
@@ -163,11 +165,12 @@ function forEachContactOf(
   collider: number,
   visit: (simulation: Simulation, contact: number) => void,
 ): void {
-  const { contactEdges, contacts } = simulation;
-  for (let end = contactEdges.first(simulation.bodyOf(collider)); end !== NONE; ) {
+  const { members, contacts } = simulation;
+  const edges = members.has(collider) ? members.edges : simulation.contactEdges;
+  for (let end = edges.first(members.has(collider) ? collider : simulation.bodyOf(collider)); end !== NONE; ) {
     const contact = edgeOf(end);
     const isOwn = contacts.int(contact, ContactRecord.colliders + (end & 1)) === collider;
-    end = contactEdges.next(end);
+    end = edges.next(end);
     if (isOwn) visit(simulation, contact);
   }
 }

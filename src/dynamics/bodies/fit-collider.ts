@@ -33,7 +33,10 @@ const half = new Vec3();
 export function fitCollider(simulation: Simulation, collider: number): void {
   const { colliders, bodies } = simulation;
   const { position, rotation } = getPoseFromCenter(simulation, collider, pose);
-  const isAtCenter = position.lengthSquared() === 0 && rotation.isIdentity();
+  const body = simulation.bodyOf(collider);
+  // Only the first is fitted again at once whenever the centre of mass moves.
+  const isAtCenter =
+    collider === simulation.firstCollider(body) && position.lengthSquared() === 0 && rotation.isIdentity();
   colliders.setBits(collider, ColliderRecord.flags, ColliderFlag.AtCenter, isAtCenter);
   // Queries must find all of a floating character, so its bounds reach down to its feet.
   const shape = simulation.wholeShapeOf(collider, pose);
@@ -57,7 +60,6 @@ export function fitCollider(simulation: Simulation, collider: number): void {
   const coreReach = isConvex(shape)
     ? placePoint(pose, shape.centroid, center).length() + shape.coreRadius
     : center.length() + size;
-  const body = simulation.bodyOf(collider);
   colliders.setFloat(collider, ColliderRecord.coreReach, coreReach);
   bodies.setFloat(body, BodyRecord.coreReach, Math.max(coreReach, bodies.float(body, BodyRecord.coreReach)));
   bodies.setFloat(body, BodyRecord.reach, Math.max(coreReach + rounding, bodies.float(body, BodyRecord.reach)));

@@ -11,7 +11,7 @@ import { BodyFlag, BodyRecord, HistoryRecord } from './body-record';
 import { fitCollider } from './fit-collider';
 import { getLocalPose, placePoint } from './poses';
 import { updateResponse } from './response';
-import { getParts, NO_PARTS, type Part, solidShape } from './union/union';
+import { forgetUnion, getUnion, solidShape, type Union } from './union/union';
 
 /** Kilograms. The range in which the solver's single precision holds. */
 export const MIN_MASS = 1e-9;
@@ -31,8 +31,7 @@ const inertia = new SymmetricMatrix();
 const part = new SymmetricMatrix();
 
 /** Returns the volume of the union of the body's solid colliders, and writes its centroid in the body's space. */
-function measureVolume(simulation: Simulation, body: number, parts: readonly Part[], centroid: Vec3): number {
-  let volume = 0;
+function measureVolume(simulation: Simulation, body: number, union: Union | null, centroid: Vec3): number {
   centroid.set(0, 0, 0);
   const only = onlyShape(simulation, body);
   if (only) {
@@ -40,13 +39,8 @@ function measureVolume(simulation: Simulation, body: number, parts: readonly Par
     centroid.lerp(centroid, offset, 1);
     return only.volume;
   }
-  for (const { shape, remainder, pose } of parts) {
-    const solid = remainder ?? shape;
-    if (solid.volume === 0) continue;
-    volume += solid.volume;
-    centroid.lerp(centroid, placePoint(pose, solid.centroid, offset), solid.volume / volume);
-  }
-  return volume;
+  union?.sums.getCentroid(centroid);
+  return union?.sums.volume ?? 0;
 }
 
 /** The shape of a body that has just one collider, if that is solid. */
@@ -60,7 +54,7 @@ export function getInertia(
   simulation: Simulation,
   body: number,
   out: SymmetricMatrix,
-  parts = getParts(simulation, body),
+  union = getUnion(simulation, body),
 ): SymmetricMatrix {
   const { bodies } = simulation;
   const own = bodies.position(body, BodyRecord.ownInertia, vector);
@@ -70,41 +64,43 @@ export function getInertia(
   if (only) {
     const { rotation } = getLocalPose(simulation, simulation.firstCollider(body), pose);
     const unit = rotation.isIdentity() ? only.unitInertia : part.rotate(rotation, only.unitInertia);
-    // The mass is rounded as it is below.
     return out.scale(unit, (mass * only.volume) / only.volume);
   }
-
-  const centroid = vector;
-  const volume = measureVolume(simulation, body, parts, centroid);
-  if (volume === 0) return out.set(BARE_INERTIA, BARE_INERTIA, BARE_INERTIA).scale(out, mass);
-
-  out.set(0, 0, 0);
-  for (const { shape, remainder, pose } of parts) {
-    const solid = remainder ?? shape;
-    if (solid.volume === 0) continue;
-    pose.toWorld(solid.centroid, offset).sub(offset, centroid);
-    part.rotate(pose.rotation, solid.unitInertia).addPointMass(1, offset);
-    out.add(out, part.scale(part, (mass * solid.volume) / volume));
-  }
-  return out;
+  if (union?.sums.volume) return union.sums.getUnitInertia(out).scale(out, mass);
+  return out.set(BARE_INERTIA, BARE_INERTIA, BARE_INERTIA).scale(out, mass);
 }
+
+/** Scenery may have thousands of colliders that overlap, and no use for their volume. */
+export const needsVolume = (simulation: Simulation, body: number): boolean =>
+  simulation.isDynamic(body) || simulation.bodies.double(body, BodyRecord.density) > 0;
 
 /** Brings everything that depends on the body's type, mass, locks or colliders up to date. Its origin stays put. */
 export function updateMass(simulation: Simulation, body: number): void {
+  const union = needsVolume(simulation, body) ? getUnion(simulation, body) : null;
+  if (!union) forgetUnion(simulation, body);
+  weighBody(simulation, body, union);
+  fitColliders(simulation, body);
+}
+
+/** The mass, the centre of mass and the inertia. */
+export function weighBody(simulation: Simulation, body: number, union: Union | null): void {
   const { bodies } = simulation;
   const density = bodies.double(body, BodyRecord.density);
-  // Scenery may have thousands of colliders that overlap, and no use for their volume.
-  const parts = simulation.isDynamic(body) || density > 0 ? getParts(simulation, body) : NO_PARTS;
-  const volume = measureVolume(simulation, body, parts, center);
+  const volume = measureVolume(simulation, body, union, center);
   if (density > 0)
     bodies.setDouble(body, BodyRecord.mass, volume > 0 ? clamp(density * volume, MIN_MASS, MAX_MASS) : 1);
 
   // Scenery turns about its origin, where a door's hinge or a turntable's axis is put.
   if (!simulation.isDynamic(body)) center.set(0, 0, 0);
   if (!simulation.hasFlag(body, BodyFlag.HasOwnCenter)) moveCenterOfMass(simulation, body, center);
-  if (simulation.isDynamic(body)) getInertia(simulation, body, inertia, parts);
+  if (simulation.isDynamic(body)) getInertia(simulation, body, inertia, union);
   updateResponse(simulation, body, inertia);
+}
 
+/** What the body's colliders keep that is measured from its centre of mass, and its reach. */
+export function fitColliders(simulation: Simulation, body: number): void {
+  const { bodies } = simulation;
+  bodies.setBits(body, BodyRecord.flags, BodyFlag.Unfitted, false);
   bodies.setFloat(body, BodyRecord.reach, LEAST_REACH);
   bodies.setFloat(body, BodyRecord.coreReach, 0);
   for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {

@@ -83,6 +83,7 @@ function createContact(simulation: Simulation, a: number, b: number): number {
   contacts.setInt(contact, ContactRecord.colliderIds, colliders.int(a, ColliderRecord.id));
   contacts.setInt(contact, ContactRecord.colliderIds + 1, colliders.int(b, ColliderRecord.id));
   connectBodies(simulation, contact, simulation.bodyOf(a), simulation.bodyOf(b));
+  simulation.members.addContact(contact, a, b);
   simulation.broadphase.pairs.add(a, b);
   configureContact(simulation, contact);
   simulation.awakeContacts.add(contact);
@@ -145,6 +146,7 @@ export function destroyContact(simulation: Simulation, contact: number): void {
   simulation.nearContacts.delete(contact);
   simulation.modifiableContacts.delete(contact);
   simulation.contactEdges.disconnect(contact);
+  simulation.members.removeContact(contact);
   const { colliders } = ContactRecord;
   simulation.broadphase.pairs.delete(contacts.int(contact, colliders), contacts.int(contact, colliders + 1));
   contacts.free(contact);

@@ -152,6 +152,7 @@ function connectContact(loader: Loader, contact: number, own: number[]): void {
   contacts.setInt(contact, ContactRecord.colliders + 1, b.slot);
   contacts.setInt(contact, ContactRecord.firstManifold, own[0] ?? NONE);
   connectBodies(simulation, contact, a.body.slot, b.body.slot);
+  simulation.members.addContact(contact, a.slot, b.slot);
   broadphase.pairs.add(a.slot, b.slot);
   for (const [i, manifold] of own.entries()) {
     manifolds.setInt(manifold, ManifoldRecord.contact, contact);

@@ -149,7 +149,7 @@ export function listTables() {
     },
     {
       ...cacheOf(BodyRecord, [BODY_PROPERTIES, MOTION_PROPERTIES, ['id', 'ownInertia', 'locks', 'detection']], {
-        flags: differsOnlyIn(BodyFlag.IsIgnoring),
+        flags: differsOnlyIn(BodyFlag.IsIgnoring | BodyFlag.Unfitted),
         reach: isLength,
         coreReach: isLength,
         substeps: isLevel,

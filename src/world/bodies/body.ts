@@ -3,6 +3,7 @@ import { destroyBody } from '../../dynamics/bodies/bodies';
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { activateCollider } from '../../dynamics/bodies/colliders';
 import { getInertia } from '../../dynamics/bodies/mass';
+import { finishBody, reshapeBody } from '../../dynamics/bodies/reshape';
 import { sleepBody } from '../../dynamics/islands/sleep';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { PhysicsError, refuse } from '../../input/error';
@@ -33,7 +34,6 @@ import {
 import type { Collider } from './collider';
 import { type ColliderOptions, checkMovable, readNewCollider } from './collider-options';
 import { attachCollider, editBody } from './edit-body';
-import { reshapeBody } from './edit-collider';
 import {
   BLAST_READERS,
   type ExplosionOptions,
@@ -165,7 +165,7 @@ export class Body extends BodyMotion {
     if (simulation.isDynamic(slot)) checkMovable(own.shape);
     simulation.reserve(0, 1);
     const collider = attachCollider(this.context, slot, own);
-    reshapeBody(simulation, slot, collider.slot);
+    reshapeBody(simulation, slot, collider.slot, collider.id);
     activateCollider(simulation, collider.slot);
     return collider;
   }
@@ -186,7 +186,9 @@ export class Body extends BodyMotion {
 
   /** Stops it and puts it to sleep at once, with all that it touches or is joined to. */
   sleep(): void {
-    sleepBody(this.context.simulation, this.editSlot());
+    // Left to the next step, that would wake it again.
+    finishBody(this.context.simulation, this.editSlot());
+    sleepBody(this.context.simulation, this.slot);
   }
 
   /** Pushes it through its centre of mass, along the world's axes. Only a dynamic body takes any notice. */

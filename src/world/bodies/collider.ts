@@ -3,6 +3,7 @@ import type { Shape } from '../../collision/shapes/shape';
 import { ColliderRecord } from '../../dynamics/bodies/collider-record';
 import { destroyCollider } from '../../dynamics/bodies/colliders';
 import { getColliderPose, getLocalPose } from '../../dynamics/bodies/poses';
+import { reshapeBody } from '../../dynamics/bodies/reshape';
 import { OverlapFlag, OverlapRecord } from '../../dynamics/overlap-record';
 import { PhysicsError, refuse } from '../../input/error';
 import type { LayerSet } from '../../input/layers';
@@ -25,7 +26,7 @@ import { defineProperties } from '../settings';
 import { defineSignposts } from '../signposts';
 import type { Body } from './body';
 import { COLLIDER_SETTINGS, type ColliderOptions, checkMovable, readColliderChanges } from './collider-options';
-import { editCollider, reshapeBody } from './edit-collider';
+import { editCollider } from './edit-collider';
 import { getMaterial, type Material, type MaterialOptions, readMaterial } from './material';
 
 const pose = new Pose();
@@ -153,6 +154,6 @@ export class Collider extends Entity<ColliderEvents> {
   /** @internal */
   destroy(slot: number): void {
     destroyCollider(this.context.simulation, slot);
-    reshapeBody(this.context.simulation, this.body.slot, NONE);
+    reshapeBody(this.context.simulation, this.body.slot, NONE, this.id);
   }
 }

@@ -1,7 +1,5 @@
 /** Carries checked options out on a collider. Nothing here can be refused. */
 
-import { reweighBody } from '../../dynamics/bodies/bodies';
-import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { ColliderRecord } from '../../dynamics/bodies/collider-record';
 import {
   activateCollider,
@@ -12,13 +10,12 @@ import {
   relocateCollider,
   uprootCollider,
 } from '../../dynamics/bodies/colliders';
-import { fitCollider } from '../../dynamics/bodies/fit-collider';
 import { getLocalPose, setLocalPose } from '../../dynamics/bodies/poses';
+import { reshapeBody } from '../../dynamics/bodies/reshape';
 import { wakeBody } from '../../dynamics/islands/wake';
 import type { Simulation } from '../../dynamics/simulation';
 import { Pose } from '../../math/pose';
 import { makeBlank } from '../../memory/blank';
-import { NONE } from '../../memory/record';
 import { initializerOf, writeSettings } from '../settings';
 import { COLLIDER_SETTINGS, type ColliderChanges, type NewCollider } from './collider-options';
 import { resetMaterial, writeMaterial } from './material';
@@ -56,17 +53,10 @@ export function buildCollider(
   return collider;
 }
 
-/** After one of a body's colliders has come, changed or (with `NONE`) gone. */
-export function reshapeBody(simulation: Simulation, body: number, collider: number): void {
-  // Scenery may have thousands of colliders, and nothing about it depends on all of them.
-  if (simulation.isDynamic(body) || simulation.bodies.double(body, BodyRecord.density) > 0)
-    reweighBody(simulation, body);
-  else if (collider !== NONE) fitCollider(simulation, collider);
-}
-
 export function editCollider(simulation: Simulation, collider: number, changes: ColliderChanges): void {
   const { colliders } = simulation;
   const body = simulation.bodyOf(collider);
+  const id = colliders.int(collider, ColliderRecord.id);
   const differs = (key: 'enabled' | 'isTrigger' | 'isSolid') =>
     changes[key] !== undefined && changes[key] !== COLLIDER_SETTINGS[key].get(colliders, collider);
   const isNewShape = changes.shape !== undefined && changes.shape !== simulation.shapes[collider];
@@ -74,7 +64,7 @@ export function editCollider(simulation: Simulation, collider: number, changes: 
   if (isNewShape || differs('enabled') || differs('isTrigger') || differs('isSolid')) {
     deactivateCollider(simulation, collider);
     write(simulation, collider, changes);
-    reshapeBody(simulation, body, collider);
+    reshapeBody(simulation, body, collider, id);
     activateCollider(simulation, collider);
     return;
   }
@@ -82,7 +72,7 @@ export function editCollider(simulation: Simulation, collider: number, changes: 
   if (isMoved) uprootCollider(simulation, collider);
   write(simulation, collider, changes);
   if (isMoved) {
-    reshapeBody(simulation, body, collider);
+    reshapeBody(simulation, body, collider, id);
     relocateCollider(simulation, collider);
   }
   if ((changes.layer ?? changes.includeLayers ?? changes.excludeLayers ?? changes.layerPriority) !== undefined) {

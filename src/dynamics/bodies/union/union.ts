@@ -4,21 +4,26 @@
  * and keeps its shape's exact values.
  *
  * The parts follow from the colliders alone, bit for bit, however those came to be. So they are only a cache, outside
- * the world's memory: each use compares them with the colliders, and cuts again only around those that have changed.
+ * the world's memory. `getUnion` compares them all with the colliders, `reviseUnion` looks only at one that has been
+ * edited, and both cut again only around what has changed.
  */
 
+import { Tree } from '../../../collision/broadphase/proxy';
 import { findPassage, Passage } from '../../../collision/casts/ray-solid';
 import { convexShapesOverlap } from '../../../collision/distance/signed-distance';
 import { TOUCH_DEPTH } from '../../../collision/distance/tolerances';
 import { type ConvexShape, isConvex } from '../../../collision/shapes/shape';
 import { Bounds } from '../../../math/bounds';
+import { IntList } from '../../../math/int-list';
 import { Pose } from '../../../math/pose';
 import { Vec3 } from '../../../math/vec3';
 import { NONE } from '../../../memory/record';
 import type { Simulation } from '../../simulation';
+import { SLOP } from '../../tolerances';
 import { BodyFlag } from '../body-record';
 import { ColliderRecord, isHollow, isSolid } from '../collider-record';
-import { getLocalPose } from '../poses';
+import { getBodyPose, getLocalPose } from '../poses';
+import { MassSums } from './mass-sums';
 import { Remainder } from './remainder';
 
 /** One solid collider, as it was when it was last looked at. */
@@ -30,6 +35,8 @@ export class Part {
   remainder: Remainder | null = null;
   /** The parts that have yet to be cut out of it. */
   cutters: Part[] | null = null;
+  /** The parts that have taken something from it. */
+  cutBy: Part[] | null = null;
 
   constructor(
     readonly id: number,
@@ -38,6 +45,25 @@ export class Part {
     pose: Pose,
   ) {
     shape.getBounds(this.pose.copy(pose), this.bounds).inflate(-TOUCH_DEPTH / 2);
+  }
+}
+
+export class Union {
+  readonly byId = new Map<number, Part>();
+  readonly sums = new MassSums();
+  /** In the colliders' order, or null after `reviseUnion`. */
+  parts: readonly Part[] | null = NO_PARTS;
+  /** The world's `restoreCount` when it was last compared with all the colliders. */
+  restoreCount = 0;
+
+  add(part: Part): void {
+    this.byId.set(part.id, part);
+    this.sums.add(part.remainder ?? part.shape, part.pose, 1);
+  }
+
+  delete(part: Part): void {
+    this.byId.delete(part.id);
+    this.sums.add(part.remainder ?? part.shape, part.pose, -1);
   }
 }
 
@@ -50,6 +76,8 @@ const SCATTERING_PRIME = 1_618_033;
 export const NO_PARTS: readonly Part[] = [];
 
 const pose = new Pose();
+const bodyPose = new Pose();
+const nearby = IntList.scratch();
 const extent = new Bounds();
 const vector = new Vec3();
 const passage = new Passage();
@@ -64,34 +92,92 @@ export function solidShape(simulation: Simulation, collider: number): ConvexShap
 export interface UnionKind {
   /** The shape of a collider that is part of it, or null. */
   readonly shapeOf: (simulation: Simulation, collider: number) => ConvexShape | null;
-  /** By the body's handle, oldest first. */
-  readonly partsByBody: WeakMap<object, readonly Part[]>;
+  /** By the body's handle. */
+  readonly unions: WeakMap<object, Union>;
 }
 
 /** The union that has mass. */
-const SOLIDS: UnionKind = { shapeOf: solidShape, partsByBody: new WeakMap() };
+const SOLIDS: UnionKind = { shapeOf: solidShape, unions: new WeakMap() };
 
 /** What is left of a body's solid collider, by its place among them, or null if it is whole. */
 export const remainderAt = (parts: readonly Part[], index: number): Remainder | null =>
   index < parts.length ? parts[index].remainder : null;
 
 /** A part for each solid collider, in their order. A body with one collider needs none, and gets none. */
-export function getParts(simulation: Simulation, body: number, kind = SOLIDS): readonly Part[] {
-  if (!simulation.hasFlag(body, BodyFlag.Compound)) return NO_PARTS;
-  const { shapeOf, partsByBody } = kind;
+export const getParts = (simulation: Simulation, body: number, kind = SOLIDS): readonly Part[] =>
+  getUnion(simulation, body, kind)?.parts ?? NO_PARTS;
+
+/** Null for a body with one collider. */
+export function getUnion(simulation: Simulation, body: number, kind = SOLIDS): Union | null {
+  if (!simulation.hasFlag(body, BodyFlag.Compound)) return null;
   const handle = simulation.bodyHandles[body] as object;
-  const known = partsByBody.get(handle) ?? NO_PARTS;
+  const union = kind.unions.get(handle) ?? new Union();
+  union.restoreCount = simulation.restoreCount;
+  const known = union.parts;
   let count = 0;
   let each = simulation.firstCollider(body);
-  for (; each !== NONE; each = simulation.nextCollider(each)) {
-    if (!shapeOf(simulation, each)) continue;
+  for (; known && each !== NONE; each = simulation.nextCollider(each)) {
+    if (!kind.shapeOf(simulation, each)) continue;
     if (count === known.length || !isCurrent(simulation, each, known[count])) break;
     count++;
   }
-  if (each === NONE && count === known.length) return known;
-  const parts = updateParts(simulation, kind, known, count, each);
-  partsByBody.set(handle, parts);
+  if (each !== NONE || count !== known?.length) {
+    kind.unions.set(handle, union);
+    compareAll(simulation, body, kind, union);
+  }
+  return union;
+}
+
+/** Call it if the body's colliders may be edited with no call to `reviseUnion`. */
+export function forgetUnion(simulation: Simulation, body: number): void {
+  SOLIDS.unions.delete(simulation.bodyHandles[body] as object);
+}
+
+/** As `getUnion`, when only the collider with this id has changed. `collider` is its slot, or `NONE` if it has gone. */
+export function reviseUnion(simulation: Simulation, body: number, collider: number, id: number): Union | null {
+  const union = SOLIDS.unions.get(simulation.bodyHandles[body] as object);
+  if (union?.restoreCount !== simulation.restoreCount) return getUnion(simulation, body);
+  const gone: Part[] = [];
+  const fresh: Part[] = [];
+  // A character changes the shape of its first collider without weighing it.
+  for (const each of new Set([collider, simulation.firstCollider(body)])) {
+    const old = union.byId.get(each === NONE ? id : simulation.colliders.int(each, ColliderRecord.id));
+    const part = each === NONE ? null : findPart(simulation, each, SOLIDS, union);
+    if (old && old !== part) gone.push(old);
+    if (part && part !== old) fresh.push(part);
+  }
+  union.parts = null;
+  const isInPlay = simulation.hasFlag(body, BodyFlag.Enabled);
+  replaceParts(union, gone, fresh, (part) =>
+    isInPlay ? findNearby(simulation, body, union, part) : union.byId.values(),
+  );
+  return union;
+}
+
+/** The parts that the broadphase has near this one. */
+function findNearby(simulation: Simulation, body: number, { byId }: Union, part: Part): Part[] {
+  pose.compose(getBodyPose(simulation, body, bodyPose), part.pose);
+  simulation.broadphase.query(
+    part.shape.getBounds(pose, extent).inflate(SLOP),
+    Tree.Static | Tree.Moving,
+    nearby.clear(),
+  );
+  const parts = [];
+  for (let i = 0; i < nearby.count; i++) {
+    const other = byId.get(simulation.colliders.int(nearby.items[i], ColliderRecord.id));
+    if (other) parts.push(other);
+  }
   return parts;
+}
+
+/** The part that a collider has if that is current, or else a new one; or null if it is not of this kind. */
+function findPart(simulation: Simulation, collider: number, { shapeOf }: UnionKind, { byId }: Union): Part | null {
+  const shape = shapeOf(simulation, collider);
+  if (!shape) return null;
+  const id = simulation.colliders.int(collider, ColliderRecord.id);
+  const old = byId.get(id);
+  if (old && isCurrent(simulation, collider, old)) return old;
+  return new Part(id, shape, isHollow(simulation.colliders, collider), getLocalPose(simulation, collider, pose));
 }
 
 function isCurrent({ colliders, shapes }: Simulation, collider: number, part: Part): boolean {
@@ -113,52 +199,43 @@ function isCurrent({ colliders, shapes }: Simulation, collider: number, part: Pa
   );
 }
 
-/** The first `count` known parts are current, and stand for the colliders before `first`. */
-function updateParts(
-  simulation: Simulation,
-  { shapeOf }: UnionKind,
-  known: readonly Part[],
-  count: number,
-  first: number,
-): Part[] {
-  const parts = known.slice(0, count);
-  const old = parts.slice();
-  const fresh: Part[] = [];
-  const gone: Part[] = [];
-  let next = count;
-  for (let each = first; each !== NONE; each = simulation.nextCollider(each)) {
-    const shape = shapeOf(simulation, each);
-    if (!shape) continue;
-    const id = simulation.colliders.int(each, ColliderRecord.id);
-    while (next < known.length && known[next].id < id) gone.push(known[next++]);
-    const isKept = next < known.length && isCurrent(simulation, each, known[next]);
-    const part = isKept
-      ? known[next++]
-      : new Part(id, shape, isHollow(simulation.colliders, each), getLocalPose(simulation, each, pose));
-    (isKept ? old : fresh).push(part);
-    parts.push(part);
+function compareAll(simulation: Simulation, body: number, kind: UnionKind, union: Union): void {
+  const parts: Part[] = [];
+  const gone = new Set(union.byId.values());
+  for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
+    const part = findPart(simulation, each, kind, union);
+    if (part) parts.push(part);
   }
-  while (next < known.length) gone.push(known[next++]);
-
-  // What a part that has gone may have cut starts again from the whole.
-  const restored = new Set<Part>();
-  forEachPairAcross(gone, old, (lost, part) => {
-    if (part.remainder && outranks(lost, part)) restored.add(part);
-  });
-  for (const part of restored) {
-    part.remainder = null;
-    fresh.push(part);
-  }
-  forEachPair(fresh, planCut);
-  forEachPairAcross(fresh, restored.size > 0 ? old.filter((part) => !restored.has(part)) : old, planCut);
-  for (const part of parts) if (part.cutters) makeCuts(part, part.cutters);
-  return parts;
+  const fresh = parts.filter((part) => !gone.delete(part));
+  union.parts = parts;
+  replaceParts(union, [...gone], fresh, () => union.byId.values());
 }
 
-type Visit = (a: Part, b: Part) => void;
-
-function forEachPairAcross(some: Part[], others: Part[], visit: Visit): void {
-  for (const a of some) for (const b of others) if (a.bounds.overlaps(b.bounds)) visit(a, b);
+/** `candidatesFor` lists at least those of the union's parts that overlap the one given. */
+function replaceParts(union: Union, gone: Part[], fresh: Part[], candidatesFor: (part: Part) => Iterable<Part>): void {
+  for (const lost of gone) union.delete(lost);
+  // What a part that has gone had cut starts again from the whole.
+  for (const lost of gone) {
+    for (const part of candidatesFor(lost)) {
+      if (!part.cutBy?.includes(lost)) continue;
+      union.delete(part);
+      part.remainder = part.cutBy = null;
+      fresh.push(part);
+    }
+  }
+  forEachPair(fresh, planCut);
+  const touched = new Set<Part>();
+  for (const part of fresh) {
+    for (const old of candidatesFor(part)) {
+      if (part.bounds.overlaps(old.bounds)) planCut(part, old);
+      if (old.cutters) touched.add(old);
+    }
+  }
+  for (const part of touched) union.delete(part);
+  for (const part of [...fresh, ...touched]) {
+    if (part.cutters) makeCuts(part, part.cutters);
+    union.add(part);
+  }
 }
 
 /** Visits the pairs whose bounds overlap, by sweep and prune along the longest side. It sorts the list. */
@@ -213,6 +290,8 @@ function cut(part: Part, cutter: Part): void {
   if (!runs || (!isWhole && !overlaps(cutter.shape, part.shape, pose))) return;
   remainder.setRuns(runs);
   part.remainder = remainder;
+  part.cutBy ??= [];
+  part.cutBy.push(cutter);
 }
 
 /** Most shapes that overlap do so on the line between their centroids, which is far cheaper to try than the rest. */
