@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { Vec3 } from '../../src/math/vec3';
-import { Displacement, measureDisplacement, WaterPlane } from '../../src/sandbox/water/displacement';
-import { getExposedArea } from '../../src/sandbox/wind/exposed-area';
+import { HalfSpace } from '../../src/sandbox/fluid/half-space';
+import { Displacement, measureDisplacement } from '../../src/sandbox/water/displacement';
 import { poseAt, RandomGeometry } from '../support/geometry-oracle';
+import { getExposedArea } from '../support/shadow-area';
 import { shoot } from '../support/shape-samples';
 
 const TYPES = ['sphere', 'capsule', 'box', 'cylinder', 'cone', 'convexHull'];
@@ -30,7 +31,7 @@ describe.each(TYPES)('a %s', (type) => {
     for (let trial = 0; trial < 8; trial++) {
       const shape = random.convex(type, 0.7, 2);
       const pose = poseAt(random.vector(), trial < 4 ? random.squareRotation() : random.rotation());
-      const plane = new WaterPlane();
+      const plane = new HalfSpace();
       plane.offset = pose.position.y + random.between(-0.3, 0.3);
       const expected = new Displacement();
       forEachColumn(shape, pose, (x, z, bottom, top, area) => {
@@ -39,6 +40,8 @@ describe.each(TYPES)('a %s', (type) => {
         expected.moment.addScaled(expected.moment, new Vec3(x, bottom + wet / 2, z), wet * area);
         if (wet === 0 || top < plane.offset) return;
         expected.area += area;
+        expected.x += area * x;
+        expected.z += area * z;
         expected.xx += area * x * x;
         expected.zz += area * z * z;
         expected.xz += area * x * z;
@@ -47,7 +50,7 @@ describe.each(TYPES)('a %s', (type) => {
       measureDisplacement(shape, pose, plane, found);
       expect(Math.abs(found.volume - expected.volume)).toBeLessThan(0.002 * shape.volume);
       expect(found.moment.distance(expected.moment)).toBeLessThan(0.003 * shape.volume);
-      for (const key of type === 'sphere' ? ['area'] : ['area', 'xx', 'zz', 'xz']) {
+      for (const key of type === 'sphere' ? ['area'] : ['area', 'x', 'z', 'xx', 'zz', 'xz']) {
         expect(Math.abs(found[key] - expected[key])).toBeLessThan(
           0.02 * (expected.area + expected.xx + expected.zz) + 0.002,
         );
@@ -57,7 +60,7 @@ describe.each(TYPES)('a %s', (type) => {
 
   it('is split by any plane into two parts that add up to the whole', () => {
     const random = new RandomGeometry(12);
-    const [plane, below, above] = [new WaterPlane(), new Displacement(), new Displacement()];
+    const [plane, below, above] = [new HalfSpace(), new Displacement(), new Displacement()];
     for (let trial = 0; trial < 300; trial++) {
       const [shape, pose] = [random.convex(type, 0.02, 5), random.pose(0.3)];
       plane.normal.copy(random.direction());

@@ -1,7 +1,7 @@
 /** Where a field reaches, and which sleepers it must wake. What it does to a body is left to water and wind. */
 
 import type { CharacterMotor } from '../../character/motor/motor';
-import { Tree } from '../../collision/broadphase/proxy';
+import { ProxyRecord, Tree } from '../../collision/broadphase/proxy';
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { ColliderRecord } from '../../dynamics/bodies/collider-record';
 import { isInPlay } from '../../dynamics/bodies/colliders';
@@ -11,28 +11,40 @@ import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
-import { edgeOf } from '../../memory/edges';
 import { type Layout, NONE } from '../../memory/record';
 import type { WorldContext } from '../../world/context';
 import type { Entity } from '../../world/entity';
+import { Load } from '../fluid/load';
+import { Loads } from '../fluid/loads';
 import { SandboxSystem } from '../handles';
-import { Load, Loads } from '../loads';
 import { FieldRecord } from './field-record';
 
 /** A field that changes by itself looks at each sleeper once in this many steps. */
 const POLL_PERIOD = 8;
 
+const NO_FIELDS: readonly number[] = [];
+const isLess = (a: number, b: number) => a < b;
+
 const pose = new Pose();
 const bounds = new Bounds();
 const before = new Bounds();
 const vector = new Vec3();
-const found = new IntList();
 
 export abstract class FieldSystem<T extends Entity> extends SandboxSystem<T> {
-  /** The slots of the fields that act in this step, oldest first. */
-  protected readonly active = new IntList();
+  /** Whether any field acts in this step. */
+  protected isAnyActing = false;
   protected readonly loads: Loads;
   protected readonly load = new Load();
+  protected readonly isOlder = (a: number, b: number) =>
+    this.table.int(a, FieldRecord.id) < this.table.int(b, FieldRecord.id);
+  /** Those that act in this step, and that a search of the triggers would not find. */
+  private readonly unbounded = new IntList();
+  private hasRegions = false;
+  /** By collider: the fields that fill it, and some that no longer do. It is made again when it is null. */
+  private fieldsByRegion: Map<number, number[]> | null = null;
+  private readonly near = new IntList();
+  private readonly found = new IntList();
+  private readonly stirred = new IntList();
 
   constructor(context: WorldContext, layout: Layout) {
     super(context, layout);
@@ -43,7 +55,7 @@ export abstract class FieldSystem<T extends Entity> extends SandboxSystem<T> {
   protected abstract isChanging(field: number): boolean;
 
   /** Whether the fields' changing calls for a sleeping body to wake. */
-  protected abstract stirs(body: number, dt: number): boolean;
+  protected abstract stirs(body: number): boolean;
 
   /** Acts on an awake body. */
   protected abstract push(body: number, dt: number): void;
@@ -51,45 +63,59 @@ export abstract class FieldSystem<T extends Entity> extends SandboxSystem<T> {
   /** Whether a field without a region may matter to a body. */
   protected abstract mayReach(field: number, body: number): boolean;
 
-  beforeSimulation(dt: number): void {
-    const { active, simulation } = this;
+  beforeSimulation(_dt: number): void {
+    const { simulation, unbounded, stirred } = this;
+    const { activeBodies, awakeBodies, broadphase } = simulation;
     const { all } = this.registry;
-    let isChanging = false;
-    active.clear();
-    if (all.length > 0) this.loads.reserve();
+    let isAllChanging = false;
+    this.isAnyActing = this.hasRegions = false;
+    unbounded.clear();
+    stirred.clear();
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
       this.followRegion(slot);
       if (!this.isActing(slot)) continue;
-      active.push(slot);
-      isChanging ||= this.isChanging(slot);
+      this.isAnyActing = true;
+      if (!this.isBounded(slot)) {
+        unbounded.push(slot);
+        isAllChanging ||= this.isChanging(slot);
+        continue;
+      }
+      this.hasRegions = true;
+      if (!this.isChanging(slot) || awakeBodies.count === activeBodies.count) continue;
+      // A wave may stand above its region.
+      this.getProxyBounds(this.regionOf(slot), bounds).max.y = Infinity;
+      broadphase.query(bounds, Tree.Moving, stirred);
     }
-
-    const { activeBodies, awakeBodies, bodies, stepCount } = simulation;
-    if (!isChanging || awakeBodies.count === activeBodies.count) return;
-    for (let i = 0; i < activeBodies.count; i++) {
-      const body = activeBodies.i32[i];
-      if (simulation.isAwake(body) || !simulation.isDynamic(body)) continue;
-      // Ids tend to come in even strides, which would have every sleeper polled in the same few steps.
-      const turn = bodies.int(body, BodyRecord.id) % (2 * POLL_PERIOD - 1);
-      if ((turn + stepCount) % POLL_PERIOD === 0 && this.stirs(body, dt)) wakeBody(simulation, body);
-    }
+    if (awakeBodies.count === activeBodies.count) return;
+    if (isAllChanging) for (let i = 0; i < activeBodies.count; i++) this.poll(activeBodies.i32[i]);
+    else this.pollStirred();
   }
 
   beforeSolve(dt: number): void {
-    if (this.active.count === 0) return;
+    if (!this.isAnyActing) return;
     const { simulation } = this;
     const { awakeBodies } = simulation;
-    this.loads.reserve();
     for (let i = 0; i < awakeBodies.count; i++) {
       if (simulation.isDynamic(awakeBodies.i32[i])) this.push(awakeBodies.i32[i], dt);
     }
   }
 
   removeCollider(collider: number): void {
-    for (let field = 1; field < this.table.count; field++) {
-      if (this.regionOf(field) === collider) this.destroy(field);
-    }
+    for (const field of this.fieldsIn(collider)) if (this.regionOf(field) === collider) this.destroy(field);
+    this.fieldsByRegion?.delete(collider);
+  }
+
+  afterRestore(): void {
+    this.fieldsByRegion = null;
+  }
+
+  /** Call it when a field has been given a region. */
+  file(field: number): void {
+    const region = this.regionOf(field);
+    if (region === NONE) return;
+    const others = this.fieldsIn(region).filter((each) => each !== field && this.regionOf(each) === region);
+    this.fieldsByRegion?.set(region, [...others, field]);
   }
 
   destroy(field: number): void {
@@ -134,13 +160,37 @@ export abstract class FieldSystem<T extends Entity> extends SandboxSystem<T> {
         if (this.mayReach(field, activeBodies.i32[i])) this.wakeIfTaken(field, activeBodies.i32[i]);
       }
     } else if (this.table.int(field, FieldRecord.isRegionInPlay)) {
+      const { found } = this;
       simulation.broadphase.query(this.getBounds(field, before), Tree.Moving, found.clear());
       for (let i = 0; i < found.count; i++) this.wakeIfTaken(field, simulation.bodyOf(found.items[i]));
     }
   }
 
+  /** The fields that act in this step and may reach a collider, oldest first. The list lasts until the next call. */
+  protected findFields(collider: number): IntList {
+    const { simulation, near, found, unbounded } = this;
+    near.clear();
+    for (let i = 0; i < unbounded.count; i++)
+      if (this.takes(unbounded.items[i], collider)) near.push(unbounded.items[i]);
+    if (!this.hasRegions) return near;
+    // A wave may lift a collider above the region that the rest of its body is in.
+    const body = simulation.bodyOf(collider);
+    const { y } = simulation.bodies.position(body, BodyRecord.center, vector);
+    this.getProxyBounds(collider, bounds).min.y = y - simulation.bodies.float(body, BodyRecord.reach);
+    simulation.broadphase.query(bounds, Tree.Trigger, found.clear());
+    for (let i = 0; i < found.count; i++) {
+      const fields = this.fieldsIn(found.items[i]);
+      for (let k = 0; k < fields.length; k++) {
+        const field = fields[k];
+        if (this.regionOf(field) !== found.items[i] || !this.isEnabled(field) || !this.isBounded(field)) continue;
+        if (this.takes(field, collider)) near.push(field);
+      }
+    }
+    return near.sort(this.isOlder);
+  }
+
   /** Whether the field acts on this kind of collider, and its region's bounds come near the body. */
-  protected takes(field: number, collider: number): boolean {
+  private takes(field: number, collider: number): boolean {
     const { table, simulation } = this;
     const { bodies, colliders } = simulation;
     const body = simulation.bodyOf(collider);
@@ -167,28 +217,66 @@ export abstract class FieldSystem<T extends Entity> extends SandboxSystem<T> {
   }
 
   /** Gives `load` to a body, or to the motor of its character. */
-  protected applyLoad(body: number): void {
+  protected applyLoad(body: number, dt: number): void {
     const { load } = this;
     const owner = this.context.bodyOwners[body];
     if (owner) {
       // A motor runs while its body sleeps, and must not lose the field's force then.
       wakeBody(this.simulation, body);
       const mass = this.simulation.bodies.double(body, BodyRecord.mass);
-      const { x, y, z } = load.force;
-      vector.set(x / (mass + load.mass.x), y / (mass + load.mass.y), z / (mass + load.mass.z));
+      const { force, slope } = load;
+      vector.x = force[0] / (mass + slope[0] * dt);
+      vector.y = force[1] / (mass + slope[7] * dt);
+      vector.z = force[2] / (mass + slope[14] * dt);
       if (owner.takeForce(vector, 'acceleration') || this.simulation.hasFlag(body, BodyFlag.Steered)) return;
     }
     this.loads.apply(body, load);
   }
 
-  /** Whether nothing but a field can be holding the body: it has no contact points and no joints. */
-  protected isAdrift(body: number): boolean {
-    const { simulation } = this;
-    const { contactEdges } = simulation;
-    for (let end = contactEdges.first(body); end !== NONE; end = contactEdges.next(end)) {
-      if (simulation.firstManifold(edgeOf(end)) !== NONE) return false;
+  /** A region is a trigger when it is given, but the user may since have made it something else. */
+  private isBounded(field: number): boolean {
+    const region = this.regionOf(field);
+    return region !== NONE && this.simulation.triggers.has(region);
+  }
+
+  private fieldsIn(region: number): readonly number[] {
+    if (!this.fieldsByRegion) {
+      this.fieldsByRegion = new Map();
+      for (const { slot } of this.registry.all) this.file(slot);
     }
-    return simulation.constraintEdges.first(body) === NONE;
+    return this.fieldsByRegion.get(region) ?? NO_FIELDS;
+  }
+
+  /** Polls the body of each collider in `stirred`, once. */
+  private pollStirred(): void {
+    const { items, count } = this.stirred;
+    this.stirred.clear();
+    for (let i = 0; i < count; i++) {
+      const body = this.simulation.bodyOf(items[i]);
+      if (this.isDue(body)) this.stirred.push(body);
+    }
+    this.stirred.sort(isLess);
+    for (let i = 0; i < this.stirred.count; i++) if (i === 0 || items[i] !== items[i - 1]) this.poll(items[i]);
+  }
+
+  private poll(body: number): void {
+    if (this.isDue(body) && this.stirs(body)) wakeBody(this.simulation, body);
+  }
+
+  /** Whether a body is a sleeper whose turn it is to be looked at. */
+  private isDue(body: number): boolean {
+    const { simulation } = this;
+    if (simulation.isAwake(body) || !simulation.isDynamic(body)) return false;
+    // Ids tend to come in even strides, which would have every sleeper polled in the same few steps.
+    const turn = simulation.bodies.int(body, BodyRecord.id) % (2 * POLL_PERIOD - 1);
+    return (turn + simulation.stepCount) % POLL_PERIOD === 0;
+  }
+
+  private getProxyBounds(collider: number, out: Bounds): Bounds {
+    const { proxies } = this.simulation.broadphase;
+    proxies.vector(collider, ProxyRecord.low, out.min);
+    proxies.vector(collider, ProxyRecord.high, out.max);
+    return out;
   }
 
   private wakeIfTaken(field: number, body: number): void {

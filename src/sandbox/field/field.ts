@@ -100,6 +100,7 @@ export abstract class Field extends SandboxObject {
     if (changes.region !== undefined) {
       table.setInt(slot, FieldRecord.region, changes.region?.slot ?? NONE);
       table.setInt(slot, FieldRecord.regionId, changes.region?.id ?? 0);
+      system.file(slot);
     }
     // Setting the same values on every frame must not keep the world awake.
     const after = record().slice();

@@ -12,16 +12,7 @@ import { type ConvexShape, ShapeKind } from '../../collision/shapes/shape';
 import type { Pose } from '../../math/pose';
 import { acos } from '../../math/trigonometry';
 import { Vec3 } from '../../math/vec3';
-
-/** The points p with normal · p ≤ offset are under water. The normal is a unit vector. */
-export class WaterPlane {
-  readonly normal = new Vec3(0, 1, 0);
-  declare offset: number;
-
-  constructor() {
-    this.offset = 0;
-  }
-}
+import type { HalfSpace } from '../fluid/half-space';
 
 /** Sums over the part that is under water, and over the *waterplane*: the shape's section at the surface. */
 export class Displacement {
@@ -29,8 +20,10 @@ export class Displacement {
   declare volume: number;
   /** The volume times its centre. */
   readonly moment = new Vec3();
-  /** m² of waterplane, and the integrals of x², z² and xz over it. */
+  /** m² of waterplane, and the integrals of x, z, x², z² and xz over it. */
   declare area: number;
+  declare x: number;
+  declare z: number;
   declare xx: number;
   declare zz: number;
   declare xz: number;
@@ -40,15 +33,32 @@ export class Displacement {
   }
 
   clear(): this {
-    this.volume = this.area = this.xx = this.zz = this.xz = 0;
+    this.volume = this.area = this.x = this.z = this.xx = this.zz = this.xz = 0;
     this.moment.set(0, 0, 0);
     return this;
+  }
+
+  scale(factor: number): void {
+    this.volume *= factor;
+    this.moment.scale(this.moment, factor);
+    this.scaleWaterplane(factor);
+  }
+
+  scaleWaterplane(factor: number): void {
+    this.area *= factor;
+    this.x *= factor;
+    this.z *= factor;
+    this.xx *= factor;
+    this.zz *= factor;
+    this.xz *= factor;
   }
 
   add(other: Displacement): void {
     this.volume += other.volume;
     this.moment.add(this.moment, other.moment);
     this.area += other.area;
+    this.x += other.x;
+    this.z += other.z;
     this.xx += other.xx;
     this.zz += other.zz;
     this.xz += other.xz;
@@ -93,7 +103,7 @@ const cut = new (class {
 const limits = new Float64Array(4);
 
 /** Fills `out` for `shape` at `pose`. The plane and the sums are in the space that holds the pose. */
-export function measureDisplacement(shape: ConvexShape, pose: Pose, plane: WaterPlane, out: Displacement): void {
+export function measureDisplacement(shape: ConvexShape, pose: Pose, plane: HalfSpace, out: Displacement): void {
   out.clear();
   const height = pose.toWorld(shape.centroid, point).dot(plane.normal) - plane.offset;
   const reach = shape.coreRadius + shape.rounding;
@@ -109,7 +119,7 @@ export function measureDisplacement(shape: ConvexShape, pose: Pose, plane: Water
 }
 
 /** Turning a ball about its centre displaces nothing, so its waterplane counts as a point. */
-function addBall({ rounding: radius }: ConvexShape, { position }: Pose, plane: WaterPlane, out: Displacement): void {
+function addBall({ rounding: radius }: ConvexShape, { position }: Pose, plane: HalfSpace, out: Displacement): void {
   const draft = radius + plane.offset - position.dot(plane.normal);
   const dry = 2 * radius - draft;
   out.volume = (Math.PI * draft * draft * (3 * radius - draft)) / 3;
@@ -117,12 +127,14 @@ function addBall({ rounding: radius }: ConvexShape, { position }: Pose, plane: W
     .scale(position, out.volume)
     .addScaled(out.moment, plane.normal, (-Math.PI * draft * draft * dry * dry) / 4);
   out.area = Math.PI * draft * dry;
+  out.x = out.area * position.x;
+  out.z = out.area * position.z;
   out.xx = out.area * position.x * position.x;
   out.zz = out.area * position.z * position.z;
   out.xz = out.area * position.x * position.z;
 }
 
-function addPolytope(polytope: Polytope, pose: Pose, { normal }: WaterPlane, out: Displacement): void {
+function addPolytope(polytope: Polytope, pose: Pose, { normal }: HalfSpace, out: Displacement): void {
   const { vertices, vertexCount, faceCount, faceStarts, faceVertices } = polytope;
   if (placed.length < 4 * vertexCount) placed = new Float64Array(4 * vertexCount);
   for (let i = 0; i < vertexCount; i++) {
@@ -179,12 +191,14 @@ function addWaterline(normal: Vec3, out: Displacement): void {
   const x = (entry.x + exit.x) / 3;
   const z = (entry.z + exit.z) / 3;
   out.area += area;
+  out.x += area * (apex.x + x);
+  out.z += area * (apex.z + z);
   out.xx += area * ((entry.x * entry.x + exit.x * exit.x - 3 * x * x) / 12 + (apex.x + x) * (apex.x + x));
   out.zz += area * ((entry.z * entry.z + exit.z * exit.z - 3 * z * z) / 12 + (apex.z + z) * (apex.z + z));
   out.xz += area * ((entry.x * entry.z + exit.x * exit.z - 3 * x * z) / 12 + (apex.x + x) * (apex.z + z));
 }
 
-function addDiscs(shape: ConvexShape, pose: Pose, { normal, offset }: WaterPlane, out: Displacement): void {
+function addDiscs(shape: ConvexShape, pose: Pose, { normal, offset }: HalfSpace, out: Displacement): void {
   axis.rotate(pose.rotation, axis.set(0, 1, 0));
   cut.rise = axis.dot(normal);
   cut.depth = offset - pose.position.dot(normal);
@@ -256,6 +270,8 @@ function addSpan(span: number, { position }: Pose, out: Displacement): void {
     const middleZ = position.z + axis.z * y + across.z * x;
     const spread = (halfChord * halfChord) / 3;
     out.area += area;
+    out.x += area * middleX;
+    out.z += area * middleZ;
     out.xx += area * (middleX * middleX + spread * chord.x * chord.x);
     out.zz += area * (middleZ * middleZ + spread * chord.z * chord.z);
     out.xz += area * (middleX * middleZ + spread * chord.x * chord.z);

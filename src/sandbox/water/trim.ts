@@ -7,7 +7,8 @@ import { Chord } from '../../dynamics/bodies/union/chords';
 import { type Remainder, Run } from '../../dynamics/bodies/union/remainder';
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
-import type { Displacement, WaterPlane } from './displacement';
+import type { HalfSpace } from '../fluid/half-space';
+import type { Displacement } from './displacement';
 
 /** Chords may miss a corner that only just dips. Where they find less than this share of it, the rest is guessed. */
 const LEAST_FOUND_SHARE = 0.25;
@@ -68,7 +69,7 @@ function sumWetRuns(chords: Float32Array, runs: Float32Array, out: WetRuns): voi
 }
 
 /** Takes `wet` from the displacement of the remainder's whole shape at `pose` to that of the remainder. */
-export function trimDisplacement(remainder: Remainder, pose: Pose, plane: WaterPlane, wet: Displacement): void {
+export function trimDisplacement(remainder: Remainder, pose: Pose, plane: HalfSpace, wet: Displacement): void {
   const { shape } = remainder;
   const { normal } = plane;
   pose.toWorld(shape.centroid, center);
@@ -95,9 +96,5 @@ export function trimDisplacement(remainder: Remainder, pose: Pose, plane: WaterP
   wet.moment.z = share * wet.moment.z + (z * wet.volume) / found;
   wet.volume *= share;
   // The waterplane only steadies and damps, so its size matters and its form hardly does.
-  const areaShare = whole.section > 0 ? own.section / whole.section : share;
-  wet.area *= areaShare;
-  wet.xx *= areaShare;
-  wet.zz *= areaShare;
-  wet.xz *= areaShare;
+  wet.scaleWaterplane(whole.section > 0 ? own.section / whole.section : share);
 }

@@ -2,35 +2,34 @@
  * What water does to a body.
  *
  * - Lift is the weight of the water displaced, at the centre of that volume (Archimedes).
- * - Drag is in proportion to the same mass of water, not the body's. So the forces that throw a light crate upward and
- *   those that hold it back grow together, and it rises no faster than a bubble.
- * - The waterplane is a spring, of ρ g for each m², and is integrated implicitly along with the drag (see solver/added-mass.ts).
- *   It also damps, as a real hull does by making waves.
+ * - Drag goes by the area that meets the flow, and by the mass of the water, not the body's (see resistance.ts).
+ * - The waterplane is a spring, of ρ g for each m², and is integrated implicitly along with the drag (see fluid/integrate.ts).
  */
 
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
+import { isHollow } from '../../dynamics/bodies/collider-record';
 import type { Remainder } from '../../dynamics/bodies/union/remainder';
-import { getParts, remainderAt, solidShape } from '../../dynamics/bodies/union/union';
+import { type Part, remainderAt } from '../../dynamics/bodies/union/union';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { SystemOrder } from '../../dynamics/system';
 import { TIME_TO_SLEEP } from '../../dynamics/tolerances';
 import { WorldRecord } from '../../dynamics/world-record';
 import { PhysicsError } from '../../input/error';
+import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import type { WorldContext } from '../../world/context';
 import type { Entity } from '../../world/entity';
 import { FieldSystem } from '../field/field-system';
-import { Displacement } from './displacement';
-import { Immersion } from './immersion';
+import { fluidShape, getFluidParts, getPoseAboutCenter } from '../fluid/fluid-union';
+import { ANGULAR, type Load } from '../fluid/load';
+import { isAdrift } from '../fluid/loads';
+import { type Facing, getSkin } from '../fluid/skin';
+import type { Displacement } from './displacement';
+import { Immersion, Wetting } from './immersion';
+import { Resistance } from './resistance';
 import { WaterRecord, type WaterSurface } from './water-record';
-
-/** m/s. Drag grows with speed, and is twice its slow rate at this one. */
-const DOUBLING_SPEED = 2;
-
-/** A waterplane drags a layer of water with it: this share of its width deep, and at most this many metres. */
-const DRAGGED_LAYER = { share: 0.25, most: 0.25 };
 
 /**
  * A floater so light that its spring is quicker than a step comes up from far too deep at the speed that would take this
@@ -45,22 +44,22 @@ const STIFF_RETURN_STEPS = 3;
  */
 const BALANCE = { share: 0.002, depth: 2e-7 };
 
+/** A collider that has at least this share of its volume out of the water makes waves in full as it bobs. */
+const BOBBING_SHARE = 0.05;
+
 /** The `buoyancy` of a character that has none set: it floats with its head and shoulders out. */
 const CHARACTER_BUOYANCY = 1.3;
 
-/**
- * Sums over one body. `displaced` is in kilograms, `perDepth` is how many more for each metre of draft, and `spinMass`
- * is the mass of water a second that resists its spin.
- */
-const sums = new (class {
+/** Sums over one body. `displaced` is in kilograms, and `perDepth` is how many more for each metre of draft. */
+class Sums {
   volume = 0.5;
-  wetVolume = 0.5;
   displaced = 0.5;
   perDepth = 0.5;
-  spinMass = 0.5;
+  liftsUp = false;
   isStirred = false;
-})();
+}
 
+const pose = new Pose();
 const lift = new Vec3();
 const velocity = new Vec3();
 const vector = new Vec3();
@@ -72,8 +71,9 @@ export class WaterSystem extends FieldSystem<Entity> {
   readonly gauge = new Immersion(this.context, this.table, this.surfaces);
   private readonly immersion = new Immersion(this.context, this.table, this.surfaces);
   /** Of the collider in hand, in the water that `findWater` chose. */
-  private readonly wet = new Displacement();
-  private draft = Number.NaN;
+  private readonly wet = new Wetting();
+  private readonly sums = new Sums();
+  private readonly resistance = new Resistance();
 
   constructor(context: WorldContext) {
     super(context, WaterRecord);
@@ -88,6 +88,17 @@ export class WaterSystem extends FieldSystem<Entity> {
     }
   }
 
+  override beforeSimulation(dt: number): void {
+    this.immersion.lookAhead(dt);
+    super.beforeSimulation(dt);
+    if (this.isAnyActing) this.immersion.hollows.wakePassed();
+  }
+
+  override beforeSolve(dt: number): void {
+    this.immersion.lookAhead(dt);
+    super.beforeSolve(dt);
+  }
+
   protected isChanging(water: number): boolean {
     return this.table.int(water, WaterRecord.hasSurface) !== 0;
   }
@@ -98,106 +109,134 @@ export class WaterSystem extends FieldSystem<Entity> {
     return this.isChanging(water) || bottom < this.table.double(water, WaterRecord.level);
   }
 
-  protected stirs(body: number, dt: number): boolean {
-    const { simulation } = this;
-    this.immersion.time = simulation.world.double(0, WorldRecord.time) + dt;
+  protected stirs(body: number): boolean {
+    const { simulation, sums } = this;
     sums.isStirred = false;
     for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
-      const shape = solidShape(simulation, each);
+      const shape = fluidShape(simulation, each);
       if (shape) this.findWater(each, shape, null);
     }
     return sums.isStirred;
   }
 
   protected push(body: number, dt: number): void {
-    const { simulation, load } = this;
-    // Forces are those of the end of the step, so they see the surface as it will be then.
-    this.immersion.time = simulation.world.double(0, WorldRecord.time) + dt;
-    sums.volume = sums.wetVolume = sums.displaced = sums.perDepth = sums.spinMass = 0;
+    const { simulation, load, sums, resistance } = this;
+    const parts = getFluidParts(simulation, body);
+    // The water whose drag is being gathered.
+    let current = NONE;
     sums.isStirred = false;
-    const parts = getParts(simulation, body);
-    for (let each = simulation.firstCollider(body), i = 0; each !== NONE; each = simulation.nextCollider(each)) {
-      const shape = solidShape(simulation, each);
+    for (let each = simulation.firstCollider(body), i = -1; each !== NONE; each = simulation.nextCollider(each)) {
+      const shape = fluidShape(simulation, each);
       if (!shape) continue;
-      const remainder = remainderAt(parts, i++);
-      if (remainder) sums.volume += remainder.volume;
-      else sums.volume += shape.volume;
+      const water = this.findWater(each, shape, remainderAt(parts, ++i));
+      if (water === NONE) continue;
+      if (current === NONE) this.startBody(each, shape, parts);
+      else if (water !== current) resistance.addTo(load, simulation, body);
+      if (water !== current) this.startWater(body, water);
+      current = water;
+      this.addDrag(each, shape, getSkin(shape, parts).facings[i], water);
+      if (isHollow(simulation.colliders, each))
+        this.wet.displacement.scale(1 - this.immersion.hollows.getFlooding(water, each));
+      if (this.wet.displacement.volume > 0) this.addLift(body, water, dt);
     }
-    load.clear();
-    for (let each = simulation.firstCollider(body), i = 0; each !== NONE; each = simulation.nextCollider(each)) {
-      const shape = solidShape(simulation, each);
-      const water = shape ? this.findWater(each, shape, remainderAt(parts, i++)) : NONE;
-      if (water !== NONE && this.wet.volume > 0) this.addCollider(body, water, dt);
-    }
-    if (sums.wetVolume > 0) this.finishBody(body, dt);
+    if (current === NONE) return;
+    resistance.addTo(load, simulation, body);
+    this.finishBody(body, dt);
   }
 
   /** The water in which a collider displaces most, so that overlapping ones do not add up. The newer wins a tie. */
   private findWater(collider: number, shape: ConvexShape, remainder: Remainder | null): number {
-    const { active, immersion, wet } = this;
-    const { displacement } = immersion;
+    const { immersion, wet } = this;
+    const waters = this.findFields(collider);
     let best = NONE;
-    for (let i = 0; i < active.count; i++) {
-      const water = active.items[i];
-      if (!this.takes(water, collider) || !immersion.measure(water, collider, shape, remainder)) continue;
-      if (best !== NONE && displacement.volume < wet.volume) continue;
-      best = water;
-      wet.clear().add(displacement);
-      this.draft = immersion.draft;
-      if (sums.isStirred || displacement.area === 0 || !this.isChanging(water)) continue;
-      const now = this.simulation.world.double(0, WorldRecord.time);
-      sums.isStirred = immersion.hasMovedSince(water, shape, now);
+    for (let i = 0; i < waters.count; i++) {
+      if (!immersion.measure(waters.items[i], collider, shape, remainder)) continue;
+      if (best !== NONE && immersion.displacement.volume < wet.displacement.volume) continue;
+      best = waters.items[i];
+      wet.copy(immersion);
+      this.sums.isStirred ||= immersion.isStirred && immersion.displacement.area !== 0;
     }
     return best;
   }
 
-  /** Adds the lift and the linear drag of `wet` to the load, and the waterplane's part of the inertia. */
-  private addCollider(body: number, water: number, dt: number): void {
-    const { table, load, wet } = this;
-    const { bodies } = this.simulation;
-    const ownDial = bodies.double(body, BodyRecord.buoyancy);
-    const dial = ownDial < 0 && this.context.bodyOwners[body] ? CHARACTER_BUOYANCY : ownDial;
-    const ownMass = bodies.double(body, BodyRecord.mass);
-    const ownDensity = ownMass / sums.volume;
-    const density = dial < 0 ? table.double(water, WaterRecord.density) : dial * ownDensity;
+  private startBody(collider: number, shape: ConvexShape, parts: readonly Part[]): void {
+    const { simulation, sums } = this;
+    const body = simulation.bodyOf(collider);
+    if (parts.length > 1) simulation.bodies.rotation(body, BodyRecord.rotation, pose.rotation);
+    else getPoseAboutCenter(simulation, collider, pose);
+    this.resistance.fit(simulation, body, getSkin(shape, parts), pose.rotation);
+    this.load.clear();
+    sums.displaced = sums.perDepth = 0;
+    sums.liftsUp = false;
+    sums.volume = parts.length === 0 ? shape.volume : 0;
+    for (let i = 0; i < parts.length; i++) sums.volume += (parts[i].remainder ?? parts[i].shape).volume;
+  }
+
+  /** A body's `buoyancy`: the water's density as a multiple of its own, or less than 0 to leave the water's as it is. */
+  private dialOf(body: number): number {
+    const dial = this.simulation.bodies.double(body, BodyRecord.buoyancy);
+    return dial < 0 && this.context.bodyOwners[body] ? CHARACTER_BUOYANCY : dial;
+  }
+
+  private startWater(body: number, water: number): void {
+    const { table, resistance } = this;
+    const dial = this.dialOf(body);
+    const ownDensity = this.simulation.bodies.double(body, BodyRecord.mass) / this.sums.volume;
     // A body that the dial makes sink is still slowed.
-    const dragDensity = dial < 0 ? density : Math.max(density, ownDensity);
+    resistance.density = dial < 0 ? table.double(water, WaterRecord.density) : Math.max(dial, 1) * ownDensity;
+    resistance.linearRate = table.double(water, WaterRecord.linearDrag);
+    resistance.angularRate = table.double(water, WaterRecord.angularDrag);
+    resistance.volume = resistance.bobbingVolume = resistance.sag = 0;
+  }
+
+  private addDrag(collider: number, shape: ConvexShape, facing: Facing, water: number): void {
+    const { simulation, resistance } = this;
+    const { plane, heave, share, displacement } = this.wet;
+    const { elements } = resistance.drag;
+    const body = simulation.bodyOf(collider);
+    this.getVelocity(body, elements.velocity).sub(
+      elements.velocity,
+      this.table.position(water, WaterRecord.flow, vector),
+    );
+    elements.velocity.y -= heave.y;
+    elements.shear.copy(heave);
+    elements.share = share;
+    simulation.bodies.vector(body, BodyRecord.angularVelocity, elements.spin);
+    resistance.drag.addCollider(shape, facing, getPoseAboutCenter(simulation, collider, pose), plane);
+    resistance.volume += displacement.volume;
+    // A character is no capsule, but has limbs, and is as hard to move up through water as sideways.
+    const emergence = this.context.bodyOwners[body] ? 1 : this.wet.dryShare / BOBBING_SHARE;
+    resistance.bobbingVolume += displacement.volume * Math.min(emergence, 1);
+    resistance.sag = Math.max(resistance.sag, this.wet.sag);
+    this.loads.waterlines.add(collider).copy(plane);
+  }
+
+  /** Adds to the load the lift of `wet`, and the springs of its waterplane. */
+  private addLift(body: number, water: number, dt: number): void {
+    const { load, sums } = this;
+    const { displacement: wet, draft } = this.wet;
+    const { bodies } = this.simulation;
+    const dial = this.dialOf(body);
+    const ownMass = bodies.double(body, BodyRecord.mass);
+    const density = dial < 0 ? this.table.double(water, WaterRecord.density) : (dial * ownMass) / sums.volume;
 
     lift.scale(this.getGravity(body, dt, lift), -density);
-    load.force.addScaled(load.force, lift, wet.volume);
-    load.torque.add(load.torque, vector.cross(wet.moment, lift));
-    sums.wetVolume += wet.volume;
+    load.push(vector.scale(lift, wet.volume));
+    load.push(vector.cross(wet.moment, lift), ANGULAR);
     sums.displaced += density * wet.volume;
     sums.perDepth += density * wet.area;
+    if (!(lift.y > 0)) return;
+    sums.liftsUp = true;
 
-    const flow = table.position(water, WaterRecord.flow, vector);
-    const { x, y, z } = velocity.sub(this.getVelocity(body, velocity), flow);
-    const haste = Math.sqrt(x * x + y * y + z * z) / DOUBLING_SPEED;
-    const linearRate = dragDensity * table.double(water, WaterRecord.linearDrag) * (1 + haste);
-    const angularRate = dragDensity * table.double(water, WaterRecord.angularDrag);
-    const layer = Math.min(DRAGGED_LAYER.share * Math.sqrt(Math.max(wet.area, 0)), DRAGGED_LAYER.most);
-    const drag = linearRate * wet.volume;
     // A small body can go from dry to wholly under in a step, where it has no waterplane. Its lift is still a spring,
     // which runs out over its draft; taken as steady, it would throw the body out faster than it fell in.
-    const springArea = this.draft > 0 ? Math.max(wet.area, wet.volume / this.draft) : wet.area;
-    const stiffMass = Math.max(lift.y, 0) * springArea * dt * dt;
+    const springArea = draft > 0 ? Math.max(wet.area, wet.volume / draft) : wet.area;
+    const stiffMass = lift.y * springArea * dt * dt;
     const excess = Math.max(1 - ownMass / (density * wet.volume), 0);
     const stiffShare = (excess * stiffMass) / (stiffMass + ownMass);
-    const spring = Math.max(lift.y, 0) * dt * (1 + stiffShare * (STIFF_RETURN_STEPS - 1));
-    const heave = spring * springArea + linearRate * layer * wet.area;
-    load.force.addScaled(load.force, velocity, -drag);
-    load.force.y -= heave * (y + flow.y);
-    // The mass comes from the slope of drag against speed, which is steeper than their ratio.
-    const slope = (drag * (1 + 2 * haste)) / (1 + haste);
-    load.mass.addScaled(load.mass, vector.set(slope, slope + heave, slope), dt);
-
-    // Lift that acts above the centre of mass makes a pendulum, which is a spring too.
-    const tilt = (spring + angularRate * layer) * dt;
-    const pendulum = spring * Math.max(wet.moment.y, 0) * dt;
-    load.inertia.xx += tilt * wet.zz + pendulum;
-    load.inertia.zz += tilt * wet.xx + pendulum;
-    load.inertia.xz -= tilt * wet.xz;
-    sums.spinMass += angularRate * wet.volume;
+    const spring = lift.y * dt * (1 + stiffShare * (STIFF_RETURN_STEPS - 1));
+    this.getVelocity(body, velocity);
+    addSprings(load, wet, springArea, spring, velocity, bodies.vector(body, BodyRecord.angularVelocity, vector));
   }
 
   /** The gravity that the body itself feels, so that it floats at the same draft however that is scaled. */
@@ -215,20 +254,43 @@ export class WaterSystem extends FieldSystem<Entity> {
   }
 
   private finishBody(body: number, dt: number): void {
-    const { simulation, load } = this;
+    const { simulation, sums } = this;
     const { bodies } = simulation;
     const mass = bodies.double(body, BodyRecord.mass);
-    const { x, y, z } = bodies.vector(body, BodyRecord.angularVelocity, velocity);
-    const rimSpeed = Math.sqrt(x * x + y * y + z * z) * bodies.float(body, BodyRecord.reach);
-    load.spinDrag = (dt * sums.spinMass * (1 + rimSpeed / DOUBLING_SPEED)) / mass;
-    load.spinRate = 1 / dt;
-    load.wetShare = Math.min(sums.wetVolume / sums.volume, 1);
-    this.applyLoad(body);
+    this.applyLoad(body, dt);
 
-    const canRise = bodies.float(body, BodyRecord.inverseMass + 1) > 0 && lift.y !== 0;
+    const canRise = bodies.float(body, BodyRecord.inverseMass + 1) > 0 && sums.liftsUp;
     const allowed = BALANCE.share * mass + BALANCE.depth * sums.perDepth;
     const change = Math.abs(bodies.float(body, BodyRecord.linearVelocity + 1)) * TIME_TO_SLEEP * sums.perDepth;
     const isSettling = canRise && Math.min(Math.abs(sums.displaced - mass), change) > allowed;
-    if (sums.isStirred || (isSettling && this.isAdrift(body))) wakeBody(simulation, body);
+    if (sums.isStirred || (isSettling && isAdrift(simulation, body))) wakeBody(simulation, body);
   }
+}
+
+/**
+ * Adds how the lift will change over a step, at `stiffness` newtons for each m² and m/s. A point of the waterplane rises at
+ * v.y − z·ω.x + x·ω.z. Whatever `area` has beyond the waterplane's is put at the centre of buoyancy.
+ */
+function addSprings(load: Load, wet: Displacement, area: number, stiffness: number, velocity: Vec3, spin: Vec3): void {
+  const { force, slope } = load;
+  const centerX = wet.moment.x / wet.volume;
+  const centerZ = wet.moment.z / wet.volume;
+  const extra = area - wet.area;
+  // Lift that acts above the centre of mass makes a pendulum, which is a spring too.
+  const pendulum = Math.max(wet.moment.y, 0);
+  const heave = stiffness * area;
+  const x = stiffness * (wet.x + extra * centerX);
+  const z = stiffness * (wet.z + extra * centerZ);
+  const xx = stiffness * (wet.xx + extra * centerX * centerX + pendulum);
+  const zz = stiffness * (wet.zz + extra * centerZ * centerZ + pendulum);
+  const xz = stiffness * (wet.xz + extra * centerX * centerZ);
+  force[1] -= heave * velocity.y - z * spin.x + x * spin.z;
+  force[3] -= -z * velocity.y + zz * spin.x - xz * spin.z;
+  force[5] -= x * velocity.y - xz * spin.x + xx * spin.z;
+  slope[7] += heave;
+  slope[21] += zz;
+  slope[35] += xx;
+  slope[19] = slope[9] -= z;
+  slope[31] = slope[11] += x;
+  slope[33] = slope[23] -= xz;
 }

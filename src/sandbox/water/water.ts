@@ -1,6 +1,5 @@
 import { getBodyPose, getColliderPose } from '../../dynamics/bodies/poses';
-import { getParts, remainderAt, solidShape } from '../../dynamics/bodies/union/union';
-import { WorldRecord } from '../../dynamics/world-record';
+import { remainderAt } from '../../dynamics/bodies/union/union';
 import { orNull, readOptions } from '../../input/options';
 import { readFunction, readNonNegative, readNumber, readPositive } from '../../input/scalars';
 import { readVector, type Vector, type VectorLike, type VectorOut, writeVector } from '../../input/vectors';
@@ -17,6 +16,7 @@ import { defineProperties, doubleSetting, readersOf } from '../../world/settings
 import { defineSignposts } from '../../world/signposts';
 import type { World } from '../../world/world';
 import { FIELD_SETTINGS, Field, type FieldOptions, fieldReaders } from '../field/field';
+import { fluidShape, getFluidParts } from '../fluid/fluid-union';
 import { readWorld, vectorSetting } from '../handles';
 import { WaterRecord, type WaterSurface } from './water-record';
 import { WaterSystem } from './water-system';
@@ -29,7 +29,10 @@ export interface WaterOptions extends FieldOptions {
   density?: number;
   /** m/s. The current, which drag carries bodies along with. Default: none. */
   flow?: VectorLike;
-  /** The rate a second at which a slow floater loses speed. Faster bodies lose more. Default 2. */
+  /**
+   * Scales all drag, which goes by the area that meets the flow. It is the rate a second at which a slow floater up to a
+   * metre wide loses speed, broadside on. Default 2, at which fast bodies have a drag coefficient of 1.
+   */
   linearDrag?: number;
   /** The same for spin. Default 2. */
   angularDrag?: number;
@@ -64,7 +67,7 @@ export class Water extends Field {
   declare level: number;
   /** kg/m³. */
   declare density: number;
-  /** The rate a second at which a slow floater loses speed. */
+  /** The rate a second at which a small, slow floater loses speed, broadside on. */
   declare linearDrag: number;
   /** The same for spin. */
   declare angularDrag: number;
@@ -122,7 +125,7 @@ export class Water extends Field {
     if (this.context.bodyOwners[body]) return this.getDepthOfFeet(body);
     let depth = 0;
     for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
-      const shape = solidShape(simulation, each);
+      const shape = fluidShape(simulation, each);
       if (!shape || !gauge.measure(this.slot, each, shape)) continue;
       depth = Math.max(depth, gauge.spot.y - shape.getBounds(getColliderPose(simulation, each, pose), bounds).min.y);
     }
@@ -137,9 +140,9 @@ export class Water extends Field {
     const body = this.startGauge(bodyOrMover);
     let volume = 0;
     let wetVolume = 0;
-    const parts = getParts(simulation, body);
+    const parts = getFluidParts(simulation, body);
     for (let each = simulation.firstCollider(body), i = 0; each !== NONE; each = simulation.nextCollider(each)) {
-      const shape = solidShape(simulation, each);
+      const shape = fluidShape(simulation, each);
       if (!shape) continue;
       const remainder = remainderAt(parts, i++);
       volume += (remainder ?? shape).volume;
@@ -159,7 +162,7 @@ export class Water extends Field {
     const { context, system } = this;
     const isActing = system.isActing(this.liveSlot());
     const { slot } = readBodyOrMover(context, bodyOrMover, 'bodyOrMover', SWIMMER);
-    system.gauge.time = context.simulation.world.double(0, WorldRecord.time);
+    system.gauge.lookAhead(0);
     return isActing ? slot : NONE;
   }
 
@@ -168,7 +171,12 @@ export class Water extends Field {
     const { simulation } = this.context;
     const { x, y, z } = getBodyPose(simulation, body, pose).position;
     const depth = this.getHeight(x, z) - y;
-    return depth > 0 && this.system.gauge.isWithin(this.slot, vector.set(x, y + depth / 2, z)) ? depth : 0;
+    const { gauge } = this.system;
+    const middle = gauge.spot.set(x, y + depth / 2, z);
+    if (depth <= 0 || !gauge.isWithin(this.slot, vector.copy(middle))) return 0;
+    const shelter = gauge.hollows.getShelter(this.slot, simulation.firstCollider(body), middle, 0);
+    this.context.rethrow();
+    return depth * (1 - shelter);
   }
 
   private change(changes: ReturnType<typeof readChanges>, isNew: boolean): void {

@@ -73,6 +73,7 @@ function sandboxPart<S extends SandboxSystem<Entity>>(kind: Kind<S>): Part<Entit
 const region = reference('collider', FieldRecord.region, FieldRecord.regionId);
 
 function completeField(system: FieldSystem<Entity>, slot: number, loader: Loader): void {
+  system.file(slot);
   // First, because it wakes what is in the region.
   loader.afterEnabling.unshift(() => system.followRegion(slot));
 }

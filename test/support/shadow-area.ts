@@ -1,11 +1,11 @@
 /** The area that a convex shape shows to the wind, which is that of its shadow. Every shape has a closed form. */
 
-import type { CapsuleShape } from '../../collision/shapes/capsule';
-import type { CylinderShape } from '../../collision/shapes/cylinder';
-import type { Polytope } from '../../collision/shapes/polytope';
-import { type ConvexShape, ShapeKind } from '../../collision/shapes/shape';
-import { acos } from '../../math/trigonometry';
-import { Vec3 } from '../../math/vec3';
+import type { CapsuleShape } from '../../src/collision/shapes/capsule';
+import type { CylinderShape } from '../../src/collision/shapes/cylinder';
+import type { Polytope } from '../../src/collision/shapes/polytope';
+import { type ConvexShape, ShapeKind } from '../../src/collision/shapes/shape';
+import { acos } from '../../src/math/trigonometry';
+import { Vec3 } from '../../src/math/vec3';
 
 const origin = new Vec3();
 const previous = new Vec3();
