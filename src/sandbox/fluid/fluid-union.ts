@@ -16,7 +16,7 @@ export function fluidShape({ colliders, shapes }: Simulation, collider: number):
   return (isSolid(colliders, collider) || isHollow(colliders, collider)) && isConvex(shape) ? shape : null;
 }
 
-const WITH_HOLLOWS: UnionKind = { shapeOf: fluidShape, partsByBody: new WeakMap() };
+const WITH_HOLLOWS: UnionKind = { shapeOf: fluidShape, unions: new WeakMap() };
 
 /** A part for each collider that has a `fluidShape`, in their order. A body with one collider gets none. */
 export function getFluidParts(simulation: Simulation, body: number): readonly Part[] {
