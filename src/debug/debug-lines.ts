@@ -73,7 +73,7 @@ const AXIS_LENGTH = 0.4;
 
 const CONE_SIDES = 24;
 
-/** Their lines take about 8 MB, which can still be written and sent to the graphics card in every frame. */
+/** Their lines take 7 to 14 MB, which can still be written and sent to the graphics card in every frame. */
 const MAX_TRIANGLES = 100_000;
 
 const readPoint = (value: unknown, name: string) => readPosition(value, name, new Vec3());
