@@ -16,7 +16,7 @@ import { initializerOf, writeSettings } from '../world/settings';
 import { DEFAULT_MASS, KIND_SETTINGS, MOVER_SETTINGS, type MoverChanges } from './mover-options';
 import { writeBodyVelocity } from './movers/blows';
 import { dropBurden } from './movers/burden';
-import { markStart } from './movers/joined';
+import { followTeleport, markStart } from './movers/joined';
 import { MoverFlag, MoverKind, MoverRecord } from './movers/mover-record';
 import type { Movers } from './movers/movers';
 import { clearanceOf, describeCapsule, getFeet, placeFeet, tiltFrame, turnBody } from './movers/placement';
@@ -95,16 +95,19 @@ export function clearCrusher({ table }: Movers, mover: number): void {
   table.setInt(mover, MoverRecord.crusherId, 0);
 }
 
-export function stopMover(movers: Movers, mover: number): void {
+function stopMover(movers: Movers, mover: number): void {
   for (const field of VELOCITIES) movers.table.setPosition(mover, field, ZERO);
   dropBurden(movers, mover);
   writeBodyVelocity(movers, mover, ZERO);
 }
 
-export function teleportMover(movers: Movers, mover: number, position: Vec3): void {
+export function teleportMover(movers: Movers, mover: number, position: Vec3, stops = false): void {
+  if (stops) stopMover(movers, mover);
   movers.table.setDouble(mover, MoverRecord.sag, 0);
   dropBurden(movers, mover);
   placeFeet(movers, mover, position);
+  followTeleport(movers, mover, stops);
+  markStart(movers, mover);
   introduce(movers, mover);
 }
 

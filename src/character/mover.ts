@@ -27,7 +27,6 @@ import {
   hasRoom,
   introduce,
   reshapeMover,
-  stopMover,
   teleportMover,
   tiltMover,
   turnMover,
@@ -37,6 +36,7 @@ import { findContacts, getContact, MOVER_EVENTS, type MoverContact, reportMove }
 import { checkHeight, MOVER_SETTINGS, type MoverOptions, readMoverChanges } from './mover-options';
 import { MoverReadings } from './mover-readings';
 import { getMoverState, setMoverState } from './mover-state';
+import { findBase } from './movers/foundation';
 import { type MoverKind, MoverRecord } from './movers/mover-record';
 import type { MoverFilter } from './movers/movers';
 import { moveController } from './movers/stages';
@@ -108,6 +108,7 @@ export abstract class CharacterMover extends MoverReadings {
     context.bodyOwners[this.body.slot] = {
       mover: this,
       takeForce: (force, mode) => this.motor?.takeForce(force, mode) ?? false,
+      findBase: () => findBase(movers, this.slot),
     };
     fitWholeHeight(movers, this.slot);
     if (!changes) return;
@@ -218,8 +219,7 @@ export abstract class CharacterMover extends MoverReadings {
       movers.table.setDouble(slot, MoverRecord.yaw, yaw);
       turnMover(movers, slot);
     }
-    if (!keepVelocity) stopMover(movers, slot);
-    teleportMover(movers, slot, vector);
+    teleportMover(movers, slot, vector, !keepVelocity);
     this.motor?.afterTeleport(keepVelocity === true);
     this.context.rethrow();
   }

@@ -113,7 +113,6 @@ export class MoverSystem extends Movers implements System, RowOwner {
     const { all } = this.registry;
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
-      this.setFlag(slot, MoverFlag.Touched, false);
       if (!this.isDynamic(slot) && !this.hasFlag(slot, MoverFlag.Joined)) hideWalk(this, slot);
     }
     if (this.simulation.contacts.liveCount === 0) return;

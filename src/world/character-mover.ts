@@ -10,4 +10,6 @@ export interface BodyOwner {
   readonly mover: CharacterMover;
   /** Is offered each push on the body, in world axes. Returns true if it took the push, so the body should not. */
   takeForce(force: Vec3, mode: ForceMode): boolean;
+  /** The dynamic body that bears the recoil of what it does, such as a raft underfoot, or `NONE`. */
+  findBase(): number;
 }

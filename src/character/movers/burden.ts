@@ -68,9 +68,8 @@ export function stirGround(movers: Movers, mover: number): void {
   const isStirred =
     vector.length() > STIRRING_SPEED ||
     table.vector(mover, MoverRecord.stride, vector).projectOnPlane(vector, up).length() > STIRRING_SPEED ||
-    (movers.simulation.isAwake(movers.bodyOf(mover)) &&
-      Math.abs(table.float(mover, MoverRecord.stance) - table.float(mover, MoverRecord.borneLoad)) >
-        (1 - SETTLED_LOAD) * movers.massOf(mover) * movers.gravityOf(mover));
+    Math.abs(table.float(mover, MoverRecord.stance) - table.float(mover, MoverRecord.borneLoad)) >
+      (1 - SETTLED_LOAD) * movers.massOf(mover) * movers.gravityOf(mover);
   if (!isStirred) return;
   table.setFloat(mover, MoverRecord.borneLoad, table.float(mover, MoverRecord.stance));
   wakeBody(movers.simulation, ground);
@@ -170,7 +169,8 @@ function addStanding(movers: Movers, rows: Rows, mover: number, tag: number, dt:
   // Across debris, it goes with what that lies on.
   if (!isRidden) getGroundVelocity(movers, mover, swerve).projectOnPlane(swerve, up);
   table.setVector(mover, MoverRecord.burdenVelocity, swerve);
-  pull.addScaled(pull, up, -gravity);
+  const sleepingLoad = simulation.isAwake(movers.bodyOf(mover)) ? 0 : table.float(mover, MoverRecord.stance);
+  pull.addScaled(pull, up, -gravity - sleepingLoad / ownMass);
 
   const count = isRidden ? BURDEN_ROWS : 1;
   const first = rows.add(tag, count);

@@ -89,6 +89,27 @@ export function getSlipperiness(movers: Movers, mover: number, body: number): nu
   return Math.max(0, 1 - movers.simulation.manifolds.float(support, ManifoldRecord.staticFriction) / FIRM_FRICTION);
 }
 
+/** Whether the ground is dynamic, carries the character, and has taken on all of its weight. See burden.ts. */
+export function isFullyBorne(movers: Movers, mover: number): boolean {
+  const { table } = movers;
+  return (
+    table.int(mover, MoverRecord.bearerId) === table.int(mover, MoverRecord.groundId) &&
+    table.float(mover, MoverRecord.burdenMass) >= Math.fround(movers.massOf(mover)) &&
+    !isDebris(movers, mover, movers.groundOf(mover))
+  );
+}
+
+/** The first body under the character that is free to recoil, or `NONE` if scenery takes it all. */
+export function findBase(movers: Movers, mover: number): number {
+  const { simulation } = movers;
+  let body = simulation.bodyOf(getFoundation(movers, mover));
+  for (let depth = 0; depth < MAX_HEAP && simulation.isDynamic(body) && !movers.context.bodyOwners[body]; depth++) {
+    if (getSlipperiness(movers, mover, body) > 0) return body;
+    body = simulation.bodyOf(findBeneath(movers, mover, body));
+  }
+  return NONE;
+}
+
 /** Passes an impulse at `point` down from `body`, to the bodies beneath it that can give way. `impulse` is used up. */
 export function handDown(movers: Movers, mover: number, body: number, point: Vec3, impulse: Vec3): void {
   const { simulation } = movers;

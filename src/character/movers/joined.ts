@@ -8,7 +8,9 @@
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
+import { getBodyPose } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
+import { Pose } from '../../math/pose';
 import { Quat } from '../../math/quat';
 import { clamp } from '../../math/scalar';
 import { Vec3, ZERO } from '../../math/vec3';
@@ -18,10 +20,15 @@ import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, placeBody } from './placement';
 import { getBeltVelocity, getPlatform, predictCarry } from './riding';
+import { bringWorn } from './worn';
 
 /** Radians. A smaller turn is the rounding of a stored rotation. */
 const LEAST_TURN = 1e-6;
 
+/** Radians in a step. A flick of the mouse can turn further, which would whip what a character wears about. */
+const MAX_TURN = 0.5;
+
+const pose = new Pose();
 const start = new Vec3();
 const goal = new Vec3();
 const center = new Vec3();
@@ -44,6 +51,12 @@ export function markStart(movers: Movers, mover: number): void {
   if (!isJoined) return;
   table.setPosition(mover, MoverRecord.startPosition, getFeet(movers, mover, start));
   table.setRotation(mover, MoverRecord.startRotation, bodies.rotation(body, BodyRecord.rotation, from));
+}
+
+/** After a teleport: brings along what the character wears. */
+export function followTeleport(movers: Movers, mover: number, stops: boolean): void {
+  if (!movers.hasFlag(mover, MoverFlag.Joined)) return;
+  bringWorn(movers, mover, getBodyPose(movers.simulation, movers.bodyOf(mover), pose), stops);
 }
 
 /**
@@ -70,6 +83,15 @@ export function rewindBody(movers: Movers, mover: number, dt: number): void {
   turn.multiply(to, turn.conjugate(from)).getRotationVector(spin);
   if (spin.length() > LEAST_TURN) wakeBody(simulation, body);
   else spin.set(0, 0, 0);
+  if (spin.length() > MAX_TURN) {
+    // The rest of the turn is made at once, where the last step left it.
+    table.position(mover, MoverRecord.startPosition, pose.position);
+    pose.rotation.multiply(turn.setRotationVector(vector.scale(spin, -MAX_TURN / spin.length())), to);
+    if (bringWorn(movers, mover, pose, false)) {
+      from.copy(pose.rotation);
+      spin.negate(vector);
+    }
+  }
   // Until `restoreBody`, the field holds the rotation to come back to.
   table.setRotation(mover, MoverRecord.startRotation, to);
   table.position(mover, MoverRecord.position, goal);
@@ -82,7 +104,6 @@ export function rewindBody(movers: Movers, mover: number, dt: number): void {
   if (platform !== NONE && !movers.context.bodyOwners[platform]) {
     movers.getUp(mover, up);
     spin.addScaled(spin, up, bodies.vector(platform, BodyRecord.angularVelocity, vector).dot(up));
-    wakeBody(simulation, body);
   }
   if (simulation.isAwake(body)) bodies.setVector(body, BodyRecord.angularVelocity, spin);
 

@@ -17,10 +17,8 @@ export enum MoverFlag {
   HasFilter = 1 << 4,
   /** Its body has joints, and `startPosition` and `startRotation` are set. */
   Joined = 1 << 8,
-  /** The solver has a contact between it and a dynamic body in this step. */
-  Touched = 1 << 9,
   /** It has come to where it is by moving, so `burdenVelocity` and `stride` add up to its velocity. */
-  HasMomentum = 1 << 10,
+  HasMomentum = 1 << 9,
 }
 
 /** The rows of stance.ts: one for the floor, two for the friction of the feet, and those for walls. */
@@ -94,6 +92,8 @@ export const MoverRecord = defineRecord('mover', {
   bearerId: int,
   /** The warm starts of the rows of stance.ts. */
   stance: floats(STANCE_ROWS),
+  /** How many of those rows push on its ground too, in the step that is running: 0, the floor's, or the feet's as well. */
+  sharedRows: int,
 
   // Of one that has joints. See joined.ts.
   /** Where the last step left it. */

@@ -3,6 +3,7 @@ import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-rec
 import { passesFilters } from '../../dynamics/contacts/filter';
 import { PLACES } from '../../dynamics/promise-room';
 import type { Simulation } from '../../dynamics/simulation';
+import { type AddedMasses, getAddedMasses } from '../../dynamics/solver/added-mass';
 import { WorldRecord } from '../../dynamics/world-record';
 import { PhysicsError } from '../../input/error';
 import { Quat } from '../../math/quat';
@@ -71,6 +72,7 @@ export class Movers {
   readonly simulation: Simulation;
   readonly table: Table;
   readonly views: Table;
+  readonly addedMasses: AddedMasses;
   /** By mover. */
   readonly filters: (MoverFilter | undefined)[];
   readonly motors: (CharacterMotor | undefined)[];
@@ -88,6 +90,7 @@ export class Movers {
     this.table = new Table(this.simulation.memory, MoverRecord, 'state');
     this.views = new Table(this.simulation.memory, MoverViewRecord, 'index', this.table);
     this.simulation.memory.budget.promise(this.table, this.views.stride + PLACES);
+    this.addedMasses = getAddedMasses(this.simulation);
     this.filters = this.table.addCompanion();
     this.motors = this.table.addCompanion();
     this.walker = new MoverWalker(this);

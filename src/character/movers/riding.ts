@@ -12,7 +12,7 @@ import { atan2 } from '../../math/trigonometry';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { getFoundation } from './foundation';
-import { MoverFlag, MoverRecord } from './mover-record';
+import { MoverFlag, MoverRecord, StanceRow } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, turnBody } from './placement';
 
@@ -87,6 +87,12 @@ export function getTravel(movers: Movers, mover: number, platform: number, out: 
   turn.multiply(bodies.rotation(platform, BodyRecord.rotation, turn), previous);
   swing(movers, mover, history.position(platform, HistoryRecord.center, arm), out);
   return out.add(out, vector.sub(bodies.position(platform, BodyRecord.center, vector), arm));
+}
+
+/** Keeps the part of a vector along which the rows of stance.ts have tied the body to its ground in this step. */
+export function keepShared(movers: Movers, mover: number, value: Vec3): Vec3 {
+  const shared = movers.table.int(mover, MoverRecord.sharedRows);
+  return shared > StanceRow.Grip ? value : value.scale(movers.getUp(mover, up), shared * value.dot(up));
 }
 
 /** After the solver: turns the mover with its platform, and returns how far it is to be carried. */

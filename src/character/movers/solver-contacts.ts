@@ -11,6 +11,7 @@ import { getPointVelocity } from '../../dynamics/bodies/poses';
 import { getPush } from '../../dynamics/bodies/support';
 import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { skipManifold } from '../../dynamics/contacts/contacts';
+import { AddedMassRecord } from '../../dynamics/solver/added-mass';
 import { Vec3 } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
@@ -42,7 +43,7 @@ export function reopenContacts({ simulation }: Movers, body: number): void {
   }
 }
 
-/** Before the solver: takes out the contacts that it must not see, and notes whether any are left with dynamic bodies. */
+/** Before the solver: takes out the contacts that it must not see. */
 export function vetContacts(movers: Movers, mover: number): void {
   const { simulation, table } = movers;
   const { contactEdges, contacts, manifolds } = simulation;
@@ -62,7 +63,6 @@ export function vetContacts(movers: Movers, mover: number): void {
       if (manifolds.hasBits(each, ManifoldRecord.flags, ManifoldFlag.Skipped)) continue;
       getPush(simulation, each, end, normal);
       if (!isAccepted || isUnderfoot(movers, mover, other)) skipManifold(simulation, each, ManifoldFlag.Disabled);
-      else if (simulation.isDynamic(contactEdges.across(end))) movers.setFlag(mover, MoverFlag.Touched, true);
     }
   }
 }
@@ -101,6 +101,12 @@ export function getSceneryReaction(movers: Movers, body: number, out: Vec3): Vec
       out.set(out.x + Math.round(vector.x), out.y + Math.round(vector.y), out.z + Math.round(vector.z));
     }
   }
-  const { x, y, z } = bodies.vector(body, BodyRecord.inverseMass, vector);
-  return out.scale(out, SPEED_QUANTUM).multiply(out, vector.set(+(x > 0), +(y > 0), +(z > 0)));
+  return out.scale(out, SPEED_QUANTUM).multiply(out, getFreeAxes(movers, body));
+}
+
+/** 1 along each axis on which the body is neither locked nor braced, and 0 along the others. */
+function getFreeAxes({ simulation, addedMasses }: Movers, body: number): Vec3 {
+  const added = addedMasses.table.vector(addedMasses.find(body), AddedMassRecord.mass, velocity);
+  const { x, y, z } = simulation.bodies.vector(body, BodyRecord.inverseMass, vector);
+  return vector.set(+(x > 0 && added.x < Infinity), +(y > 0 && added.y < Infinity), +(z > 0 && added.z < Infinity));
 }

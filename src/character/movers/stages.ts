@@ -19,12 +19,13 @@ import type { Movers } from './movers';
 import { getFeet, isDisplaced, placeFeet } from './placement';
 import { pushBlockers } from './pushing';
 import { addShove } from './ramming';
-import { getBeltVelocity, getGroundVelocity, getPlatform, ride } from './riding';
+import { getBeltVelocity, getGroundVelocity, getPlatform, getTravel, keepShared, predictCarry, ride } from './riding';
 import { absorbSolver, sweepSurprise } from './steering';
 import { loadWalker, moveWalker, storeFooting, storePosition, toLocal, toWorld } from './walking';
 
 const vector = new Vec3();
 const other = new Vec3();
+const expectedCarry = new Vec3();
 const shift = new Vec3();
 const bounds = new Bounds();
 const neighbors = new IntList();
@@ -80,6 +81,12 @@ export function carry(movers: Movers, mover: number, dt: number): boolean {
   if (!movers.isMoving(mover, dt) && !isDynamic) table.setPosition(mover, MoverRecord.velocity, ZERO);
   table.setDouble(mover, MoverRecord.moveTime, Math.max(0, time - dt));
   if (isDynamic) sweepSurprise(movers, mover, dt);
+  const platform = getPlatform(movers, mover);
+  const expected = table.position(mover, MoverRecord.expectedCarry, expectedCarry);
+  if (platform !== NONE && table.int(mover, MoverRecord.sharedRows) > 0) {
+    keepShared(movers, mover, getTravel(movers, mover, platform, vector).sub(vector, expected));
+    table.setPosition(mover, MoverRecord.expectedCarry, vector.add(vector, expected));
+  }
   if (movers.hasFlag(mover, MoverFlag.Joined)) restoreBody(movers, mover, dt);
   else if (isDynamic) absorbSolver(movers, mover);
   else {
@@ -87,7 +94,6 @@ export function carry(movers: Movers, mover: number, dt: number): boolean {
     collectPush(movers, mover);
     if (isDisplaced(movers, mover)) placeFeet(movers, mover, table.position(mover, MoverRecord.position, vector));
   }
-  const platform = getPlatform(movers, mover);
   if (platform === NONE) return isDynamic && simulation.isAwake(body);
 
   if (isDynamic) {
@@ -96,6 +102,10 @@ export function carry(movers: Movers, mover: number, dt: number): boolean {
     placeFeet(movers, mover, getFeet(movers, mover, vector).sub(vector, other));
     ride(movers, mover, platform, shift);
     placeFeet(movers, mover, getFeet(movers, mover, vector).add(vector, shift));
+    // Its velocity catches up with the platform's too.
+    shift.sub(predictCarry(movers, mover, dt, shift), expected);
+    shift.sub(shift, keepShared(movers, mover, vector.copy(shift)));
+    writeBodyVelocity(movers, mover, getVelocity(movers, mover, vector).addScaled(vector, shift, 1 / dt));
     return true;
   }
   if (ride(movers, mover, platform, shift).lengthSquared() === 0) return false;

@@ -3,11 +3,15 @@
  * Otherwise it would be blocked by what moves with it, or stand on what hangs from it and lift itself.
  */
 
+import { teleportBody } from '../../dynamics/bodies/bodies';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
+import { forgetMotion, getBodyPose } from '../../dynamics/bodies/poses';
 import { ConstraintRecord } from '../../dynamics/constraint-record';
 import type { Simulation } from '../../dynamics/simulation';
 import { IntList } from '../../math/int-list';
-import { Vec3 } from '../../math/vec3';
+import { Pose } from '../../math/pose';
+import { Quat } from '../../math/quat';
+import { Vec3, ZERO } from '../../math/vec3';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { MoverRecord } from './mover-record';
@@ -17,6 +21,9 @@ import type { Movers } from './movers';
 const MAX_ASSEMBLY = 64;
 
 const assembly = new IntList();
+const luggage = new IntList();
+const pose = new Pose();
+const turn = new Quat();
 const center = new Vec3();
 const vector = new Vec3();
 
@@ -60,9 +67,38 @@ export function isWorn(movers: Movers, mover: number, body: number): boolean {
   const isSmall = reach <= height / 2 && bodies.double(body, BodyRecord.mass) < bodies.double(own, BodyRecord.mass);
   if (isSmall && findAssembly(simulation, own, true) && isInAssembly(body)) return true;
 
-  bodies.position(body, BodyRecord.center, center).sub(center, table.position(mover, MoverRecord.position, vector));
+  bodies
+    .position(body, BodyRecord.center, center)
+    .sub(center, table.position(mover, MoverRecord.startPosition, vector));
   if (center.dot(movers.getUp(mover, vector)) <= 0) return false;
   if (center.addScaled(center, vector, -height / 2).length() > height) return false;
   findAssembly(simulation, own, false);
   return isInAssembly(body);
+}
+
+/**
+ * Teleports all that is joined to a character as its body goes from its start pose to `goal`, provided that it wears all
+ * of that. Returns whether it does.
+ */
+export function bringWorn(movers: Movers, mover: number, goal: Pose, stops: boolean): boolean {
+  const { simulation, table } = movers;
+  if (!findAssembly(simulation, movers.bodyOf(mover), true)) return false;
+  luggage.clear();
+  for (let i = 1; i < assembly.count; i++) luggage.push(assembly.items[i]);
+  for (let i = 0; i < luggage.count; i++) if (!isWorn(movers, mover, luggage.items[i])) return false;
+
+  turn.multiply(goal.rotation, turn.conjugate(table.rotation(mover, MoverRecord.startRotation, turn)));
+  for (let i = 0; i < luggage.count; i++) {
+    const body = luggage.items[i];
+    const { position, rotation } = getBodyPose(simulation, body, pose);
+    position.sub(position, table.position(mover, MoverRecord.startPosition, vector));
+    position.rotate(turn, position).add(position, goal.position);
+    rotation.multiply(turn, rotation).normalize(rotation);
+    teleportBody(simulation, body, pose);
+    forgetMotion(simulation, body);
+    if (!stops) continue;
+    simulation.bodies.setVector(body, BodyRecord.linearVelocity, ZERO);
+    simulation.bodies.setVector(body, BodyRecord.angularVelocity, ZERO);
+  }
+  return true;
 }

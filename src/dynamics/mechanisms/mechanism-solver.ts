@@ -265,7 +265,7 @@ export class MechanismSolver {
     }
   }
 
-  /** Takes a general row, if it belongs to a constraint that is solved exactly, or acts on one link alone. */
+  /** Takes a general row, if it belongs to a constraint that is solved exactly, or acts on links alone. */
   private addRow(place: number, group: Group): void {
     const { simulation, graph } = this;
     if (!simulation.solver.rows) return;
@@ -275,7 +275,8 @@ export class MechanismSolver {
     while (table.int(first, RowRecord.blockSize) === 0) first--;
     const constraint = table.int(first, RowRecord.constraint);
     const count = table.int(row, RowRecord.bodyCount);
-    const isOnLink = constraint === NONE && count === 1 && isLink(simulation, table.int(row, RowRecord.bodies));
+    let isOnLink = constraint === NONE && count > 0;
+    for (let side = 0; side < count; side++) isOnLink &&= isLink(simulation, table.int(row, RowRecord.bodies + side));
     if (!isOnLink && (constraint === NONE || !isSolvedExactly(simulation, constraint, group))) return;
     for (let side = 0; side < count; side++)
       if (!isAtHome(simulation, table.int(row, RowRecord.bodies + side), group)) return;

@@ -213,6 +213,8 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements Row
     hold.maxForce = maxForce < 0 ? DEFAULT_ACCELERATION * simulation.bodies.double(body, BodyRecord.mass) : maxForce;
     hold.gap.sub(this.getTarget(grab, target), this.getPoint(grab, hold.point));
     const mover = this.context.bodyOwners[carrier]?.mover;
+    hold.base = this.context.bodyOwners[carrier]?.findBase() ?? NONE;
+    wakeBody(simulation, hold.base);
     if (mover) {
       // A character walks and turns without its body's velocity showing it. A controller has made this step's move.
       const move = vector.sub(target, table.position(grab, GrabRecord.target, vector));

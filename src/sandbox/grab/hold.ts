@@ -16,6 +16,7 @@ import { findPrincipalAxes } from '../../math/principal-axes';
 import { Quat } from '../../math/quat';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
+import { NONE } from '../../memory/record';
 import type { Table } from '../../memory/table';
 import { GrabRecord } from './grab-record';
 
@@ -40,6 +41,7 @@ const axes = new Quat();
 const freedom = new Vec3();
 const masses = new Vec3();
 const lever = new Vec3();
+const arm = new Vec3();
 const wanted = new Vec3();
 const vector = new Vec3();
 const column = new Vec3();
@@ -52,6 +54,8 @@ export class Hold {
   readonly targetVelocity = new Vec3();
   /** `maxSpeed` is measured against this, so that a carrier on a train or in a long fall keeps its load. */
   readonly carrierVelocity = new Vec3();
+  /** The body that the rows push back on, or `NONE`: the raft under a character that carries something. */
+  base = NONE;
   maxSpeed = Infinity;
   maxForce = Infinity;
 
@@ -78,9 +82,13 @@ export class Hold {
     surge.unrotate(axes, getPointVelocity(simulation, body, this.point, surge)).sub(wanted, surge);
     limitLength(surge.addScaled(vector, surge.multiply(surge, masses), 1 / dt), this.maxForce).sub(surge, vector);
 
+    arm.sub(this.point, bodies.position(this.base, BodyRecord.center, arm));
+    wanted.sub(wanted, column.unrotate(axes, getPointVelocity(simulation, this.base, this.point, column)));
+
     const first = rows.add(grab, HOLD_ROWS);
     for (let i = 0; i < HOLD_ROWS; i++) {
       rows.addPoint(first + i, body, lever, vector.rotate(axes, vector.set(+(i === 0), +(i === 1), +(i === 2))));
+      rows.addPoint(first + i, this.base, arm, vector.negate(vector));
       rows.setSpeed(first + i, i === 0 ? wanted.x : i === 1 ? wanted.y : wanted.z);
       expectSurge(rows, first + i, i === 0 ? surge.x : i === 1 ? surge.y : surge.z);
       rows.setSpring(first + i, 0, this.maxForce / FULL_FORCE_LAG);
