@@ -80,6 +80,7 @@ export function buildMover(movers: Movers, kind: MoverKind, changes: MoverChange
 /** Settles a mover that has just turned up where it is. */
 export function introduce(movers: Movers, mover: number): void {
   movers.table.setInt(mover, MoverRecord.collisionFlags, 0);
+  movers.table.setInt(mover, MoverRecord.shoveCount, 0);
   movers.setFlag(mover, MoverFlag.Rising | MoverFlag.Moved | MoverFlag.Landed, false);
   clearCrusher(movers, mover);
   if (movers.isEnabled(mover)) refresh(movers, mover);

@@ -17,9 +17,10 @@ import { reportMove } from './mover-events';
 import { collectPush } from './movers/blows';
 import { addBurden, BURDEN_ROWS, readBurden, readTakeOff, stirGround } from './movers/burden';
 import { markStart, rewindBody } from './movers/joined';
-import { MoverFlag, MoverRecord, STANCE_ROWS } from './movers/mover-record';
+import { MAX_SHOVES, MoverFlag, MoverRecord, STANCE_ROWS } from './movers/mover-record';
 import { Movers } from './movers/movers';
 import { clearanceOf, getFeet, isDisplaced, placeFeet } from './movers/placement';
+import { addShoves } from './movers/pushing';
 import { findRams, ram } from './movers/ramming';
 import { reopenContacts, vetContacts } from './movers/solver-contacts';
 import { carry, finishStep, hideWalk } from './movers/stages';
@@ -32,6 +33,7 @@ import { WholeShapes } from './movers/whole-shape';
 /** A block's tag is its mover's slot times `Block.Count`, plus one of the others. */
 enum Block {
   Stance,
+  Shove,
   Burden,
   TakeOff,
   Count,
@@ -52,7 +54,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
   constructor(context: WorldContext) {
     super(context);
     this.registry = context.movers = context.addRegistry<CharacterMover>(this.table);
-    addRowOwner(context.simulation, this, this.table, BURDEN_ROWS + STANCE_ROWS);
+    addRowOwner(context.simulation, this, this.table, BURDEN_ROWS + STANCE_ROWS + MAX_SHOVES);
     context.simulation.clearanceOf = (collider) => {
       const mover = context.bodyOwners[context.simulation.bodyOf(collider)]?.mover.slot;
       return mover && this.table.int(mover, MoverRecord.collider) === collider ? clearanceOf(this, mover) : 0;
@@ -126,6 +128,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
       addStance(this, rows, slot, slot * Block.Count + Block.Stance);
+      addShoves(this, rows, slot, slot * Block.Count + Block.Shove, dt);
       addBurden(this, rows, slot, slot * Block.Count + Block.Burden, dt);
     }
   }
@@ -135,7 +138,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
     const mover = (tag - block) / Block.Count;
     if (block === Block.Stance) readStance(this, rows, first, mover, this.dt);
     else if (block === Block.Burden) readBurden(this, rows, first, mover);
-    else readTakeOff(this, rows, first, mover, this.dt);
+    else if (block === Block.TakeOff) readTakeOff(this, rows, first, mover, this.dt);
   }
 
   reviseAssembly(body: number): void {

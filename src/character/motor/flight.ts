@@ -3,6 +3,7 @@
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { WorldRecord } from '../../dynamics/world-record';
 import { Quat } from '../../math/quat';
+import { clamp } from '../../math/scalar';
 import { Vec3, ZERO } from '../../math/vec3';
 import { addImpulse, collectPush } from '../movers/blows';
 import { MoverRecord } from '../movers/mover-record';
@@ -116,8 +117,12 @@ export function gatherForces(motors: Motors, motor: number, dt: number): void {
   table.position(motor, MotorRecord.dynamicVelocity, velocity);
   collectPush(movers, mover);
   const lift = movers.table.position(mover, MoverRecord.push, vector).dot(motors.getUp(motor, up));
-  movers.table.setPosition(mover, MoverRecord.push, vector.addScaled(vector, up, -lift));
-  velocity.addScaled(velocity, up, lift);
+  vector.addScaled(vector, up, -lift);
+  // A push against the dynamic velocity cancels it. The two fade at different rates, and would otherwise part again.
+  normal.normalize(vector);
+  const cancelled = clamp(-velocity.dot(normal), 0, vector.length());
+  movers.table.setPosition(mover, MoverRecord.push, vector.addScaled(vector, normal, -cancelled));
+  velocity.addScaled(velocity, up, lift).addScaled(velocity, normal, cancelled);
 
   const force = table
     .position(motor, MotorRecord.force, vector)

@@ -19,7 +19,7 @@ import type { Rows } from '../../dynamics/rows/rows';
 import { Quat } from '../../math/quat';
 import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
-import { getSlipperiness, handDown, isDebris, isLying } from './foundation';
+import { findBase, getSlipperiness, handDown, isDebris, isLying } from './foundation';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getBeltVelocity, getGroundVelocity, getResponse, STIRRING_SPEED } from './riding';
@@ -104,7 +104,8 @@ export function addBurden(movers: Movers, rows: Rows, mover: number, tag: number
   const formerId = table.int(mover, MoverRecord.bearerId);
   if (formerId !== 0) {
     const former = collider === NONE ? (movers.context.colliders.find(formerId)?.slot ?? NONE) : NONE;
-    if (simulation.isAwake(getBearer(movers, former))) addTakeOff(movers, rows, mover, former, tag, dt);
+    const base = findBase(movers, mover, former);
+    if (simulation.isAwake(base)) addTakeOff(movers, rows, mover, base, tag, dt);
     unload(movers, mover);
   }
   if (!movers.hasFlag(mover, MoverFlag.Landed)) walk.add(walk, getGroundVelocity(movers, mover, vector));
@@ -152,13 +153,17 @@ function addStanding(movers: Movers, rows: Rows, mover: number, tag: number, dt:
 
   const groundMass =
     isLying(movers, mover, ground) || !isRidden ? 1 / getResponse(simulation, ground, point, up) : Infinity;
-  const mass = Math.min(ownMass, MASS_RATIO.most * groundMass, lastMass + MASS_RATIO.eachStep * groundMass);
+  const fullMass = Math.min(ownMass, MASS_RATIO.most * groundMass);
+  const mass = Math.min(fullMass, lastMass + MASS_RATIO.eachStep * groundMass);
   table.setFloat(mover, MoverRecord.burdenMass, mass);
-  const drop = recoil.dot(up);
+  const borneShare = mass / fullMass;
   const share = isRidden ? getSlipperiness(movers, mover, ground) : 0;
-  velocity.addScaled(velocity, recoil.projectOnPlane(recoil, up), share).addScaled(velocity, up, drop);
-  recoil.scale(recoil, (1 - share) * ownMass).addScaled(recoil, up, (ownMass - mass) * (drop - gravity * dt));
-  handDown(movers, mover, ground, point, recoil);
+  const levelMass = isRidden ? fullMass + share * (ownMass - fullMass) : 0;
+  velocity.addScaled(velocity, up, borneShare * recoil.dot(up));
+  recoil.projectOnPlane(recoil, up);
+  if (share > 0) velocity.addScaled(velocity, recoil, (share * ownMass) / levelMass);
+  recoil.scale(recoil, ((1 - share) * ownMass) / dt).addScaled(recoil, up, (mass - ownMass) * gravity);
+  handDown(movers, mover, ground, point, recoil, ownMass - levelMass);
 
   // The rows keep their arm for the step, so going round the ground's centre shows as a centrifugal pull, and
   // the `swerve` that they miss is added to the velocity afterwards.
@@ -170,46 +175,35 @@ function addStanding(movers: Movers, rows: Rows, mover: number, tag: number, dt:
   if (!isRidden) getGroundVelocity(movers, mover, swerve).projectOnPlane(swerve, up);
   table.setVector(mover, MoverRecord.burdenVelocity, swerve);
   const sleepingLoad = simulation.isAwake(movers.bodyOf(mover)) ? 0 : table.float(mover, MoverRecord.stance);
-  pull.addScaled(pull, up, -gravity - sleepingLoad / ownMass);
+  pull.addScaled(pull, up, -borneShare * gravity - sleepingLoad / ownMass);
 
   const count = isRidden ? BURDEN_ROWS : 1;
   const first = rows.add(tag, count);
   for (let i = 0; i < count; i++) {
     rows.addPoint(first + i, ground, arm, getAxis(up, i, direction));
     rows.setSpeed(first + i, velocity.dot(direction));
-    carry(rows, first + i, i === 0 ? mass : ownMass, pull.dot(direction));
+    carry(rows, first + i, i === 0 ? fullMass : levelMass, pull.dot(direction));
     rows.keepIn(first + i, table, mover, MoverRecord.burden + i);
   }
   const squaredRate = LEGS.rate * LEGS.rate;
-  rows.setSpring(first, mass * squaredRate, 2 * LEGS.dampingRatio * LEGS.rate * mass);
-  rows.setError(first, lastMass > 0 ? table.float(mover, MoverRecord.legGive) : gravity / squaredRate);
+  rows.setSpring(first, fullMass * squaredRate, 2 * LEGS.dampingRatio * LEGS.rate * fullMass);
+  rows.setError(first, lastMass > 0 ? table.float(mover, MoverRecord.legGive) : (borneShare * gravity) / squaredRate);
   rows.setBounds(first, -Infinity, 0);
   const borne = -table.float(mover, MoverRecord.burden);
   expectSurge(rows, first, borne - mass * gravity);
   if (borne < SETTLED_LOAD * mass * gravity || lastMass < SETTLED_LOAD * mass) wakeBody(simulation, ground);
 }
 
-/** In the first step of a flight, whose velocity is in `walk`. */
-function addTakeOff(movers: Movers, rows: Rows, mover: number, collider: number, tag: number, dt: number): void {
+/** In the first step of a flight, whose velocity is in `walk`. `ground` is the body that recoils. */
+function addTakeOff(movers: Movers, rows: Rows, mover: number, ground: number, tag: number, dt: number): void {
   const { table, simulation } = movers;
-  const ground = simulation.bodyOf(collider);
   const mass = movers.massOf(mover);
   table.position(mover, MoverRecord.groundPoint, point);
-  table
-    .vector(mover, MoverRecord.burdenVelocity, velocity)
-    .add(velocity, table.vector(mover, MoverRecord.stride, vector));
-  recoil.sub(velocity, walk);
+  table.vector(mover, MoverRecord.burdenVelocity, recoil).add(recoil, table.vector(mover, MoverRecord.stride, vector));
   // Legs can push off, but not pull.
-  const lift = Math.max(0, recoil.dot(movers.getUp(mover, up)));
-  recoil.addScaled(recoil, up, -lift);
-  const drop = isLying(movers, mover, ground) ? recoil.dot(up) : 0;
-  const share = isDebris(movers, mover, collider) ? 0 : getSlipperiness(movers, mover, ground);
-  vector
-    .projectOnPlane(recoil, up)
-    .scale(vector, 1 - share)
-    .addScaled(vector, up, drop);
-  recoil.sub(recoil, vector);
-  handDown(movers, mover, ground, point, vector.scale(vector, mass));
+  const drop = Math.min(0, recoil.sub(recoil, walk).dot(movers.getUp(mover, up)));
+  recoil.projectOnPlane(recoil, up).scale(recoil, getSlipperiness(movers, mover, ground));
+  if (!isLying(movers, mover, ground)) recoil.addScaled(recoil, up, drop);
   if (recoil.length() < STIRRING_SPEED) return;
 
   arm.sub(point, simulation.bodies.position(ground, BodyRecord.center, arm));

@@ -10,7 +10,7 @@
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { ColliderRecord } from '../../dynamics/bodies/collider-record';
-import { applyAngularImpulse, applyImpulse } from '../../dynamics/bodies/forces';
+import { addStepForce } from '../../dynamics/bodies/forces';
 import { getPush, LEAST_UPWARD_COSINE } from '../../dynamics/bodies/support';
 import { ContactFlag, ContactRecord, ManifoldFlag, ManifoldRecord } from '../../dynamics/contacts/contact-record';
 import { Vec3 } from '../../math/vec3';
@@ -99,10 +99,10 @@ export function isFullyBorne(movers: Movers, mover: number): boolean {
   );
 }
 
-/** The first body under the character that is free to recoil, or `NONE` if scenery takes it all. */
-export function findBase(movers: Movers, mover: number): number {
+/** The first body from `ground` down that is free to recoil, or `NONE` if scenery takes it all. */
+export function findBase(movers: Movers, mover: number, ground = movers.groundOf(mover)): number {
   const { simulation } = movers;
-  let body = simulation.bodyOf(getFoundation(movers, mover));
+  let body = simulation.bodyOf(getFoundation(movers, mover, ground));
   for (let depth = 0; depth < MAX_HEAP && simulation.isDynamic(body) && !movers.context.bodyOwners[body]; depth++) {
     if (getSlipperiness(movers, mover, body) > 0) return body;
     body = simulation.bodyOf(findBeneath(movers, mover, body));
@@ -110,29 +110,30 @@ export function findBase(movers: Movers, mover: number): number {
   return NONE;
 }
 
-/** Passes an impulse at `point` down from `body`, to the bodies beneath it that can give way. `impulse` is used up. */
-export function handDown(movers: Movers, mover: number, body: number, point: Vec3, impulse: Vec3): void {
+/**
+ * Passes a force at `point` down from `body`, to the bodies beneath it that can give way. `force` is used up.
+ * `riding` is the mass that they must take along though the solver does not know of it.
+ */
+export function handDown(movers: Movers, mover: number, body: number, point: Vec3, force: Vec3, riding: number): void {
   const { simulation } = movers;
   const { bodies } = simulation;
-  for (let depth = 0, base = body; depth < MAX_HEAP && !impulse.isZero(); depth++) {
+  for (let depth = 0, base = body; depth < MAX_HEAP && !force.isZero(); depth++) {
     base = simulation.bodyOf(findBeneath(movers, mover, base));
     if (!simulation.isDynamic(base) || movers.context.bodyOwners[base]) return;
-    if (!isLying(movers, mover, base)) part.copy(impulse);
-    else part.projectOnPlane(impulse, up).scale(part, getSlipperiness(movers, mover, base));
-    impulse.sub(impulse, part);
+    if (!isLying(movers, mover, base)) part.copy(force);
+    else part.projectOnPlane(force, up).scale(part, getSlipperiness(movers, mover, base));
+    force.sub(force, part);
     if (!simulation.isAwake(base)) continue;
-    applyImpulse(simulation, base, part);
-    applyAngularImpulse(
-      simulation,
-      base,
-      arm.sub(point, bodies.position(base, BodyRecord.center, arm)).cross(arm, part),
-    );
+    arm.projectOnPlane(part, up);
+    part.addScaled(part, arm, -riding / (riding + bodies.double(base, BodyRecord.mass)));
+    arm.sub(point, bodies.position(base, BodyRecord.center, arm));
+    addStepForce(simulation, base, part, arm.cross(arm, part));
   }
 }
 
 /** The collider whose motion the mover shares: its ground, or what lies under the debris that it stands on. */
-export function getFoundation(movers: Movers, mover: number): number {
-  let collider = movers.groundOf(mover);
+export function getFoundation(movers: Movers, mover: number, ground = movers.groundOf(mover)): number {
+  let collider = ground;
   for (let depth = 0; isDebris(movers, mover, collider); depth++) {
     if (depth === MAX_HEAP) return NONE;
     collider = findBeneath(movers, mover, movers.simulation.bodyOf(collider));

@@ -1,4 +1,4 @@
-import { defineRecord, double, doubles, float, floats, int, link, quaternion } from '../../memory/record';
+import { defineRecord, double, doubles, float, floats, int, ints, link, quaternion } from '../../memory/record';
 
 export enum MoverKind {
   Controller,
@@ -27,6 +27,9 @@ export enum StanceRow {
   Grip,
   Walls = 3,
 }
+
+/** The most bodies that a controller pushes at once. Others wait their turn. */
+export const MAX_SHOVES = 4;
 
 export const STANCE_ROWS = StanceRow.Walls + 3;
 
@@ -94,6 +97,15 @@ export const MoverRecord = defineRecord('mover', {
   stance: floats(STANCE_ROWS),
   /** How many of those rows push on its ground too, in the step that is running: 0, the floor's, or the feet's as well. */
   sharedRows: int,
+
+  // What a controller's last moves push. See pushing.ts.
+  shoveCount: int,
+  /** Of the colliders. */
+  shovedIds: ints(MAX_SHOVES),
+  /** From each body's centre of mass to where it is pushed, and the velocity asked of it, relative to the ground. */
+  shoveArms: floats(3 * MAX_SHOVES),
+  shoveVelocities: floats(3 * MAX_SHOVES),
+  shoveForces: floats(MAX_SHOVES),
 
   // Of one that has joints. See joined.ts.
   /** Where the last step left it. */

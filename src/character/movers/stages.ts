@@ -17,7 +17,7 @@ import { markStart, restoreBody } from './joined';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, isDisplaced, placeFeet } from './placement';
-import { pushBlockers } from './pushing';
+import { noteShoves } from './pushing';
 import { addShove } from './ramming';
 import { getBeltVelocity, getGroundVelocity, getPlatform, getTravel, keepShared, predictCarry, ride } from './riding';
 import { absorbSolver, sweepSurprise } from './steering';
@@ -47,9 +47,9 @@ export function moveController(movers: Movers, mover: number, delta: Vec3): bool
   const rate = 1 / dt;
   toWorld(walker, vector.sub(walker.feet, walker.outset)).scale(vector, rate);
   table.setPosition(mover, MoverRecord.velocity, vector);
+  noteShoves(movers, mover, vector.scale(delta, rate));
   movers.setFlag(mover, MoverFlag.Moved, true);
   if (walker.isGrounded && !walker.setOutGrounded) movers.setFlag(mover, MoverFlag.Landed, true);
-  if (walker.blockers.count > 0) pushBlockers(movers, mover, vector.scale(delta, rate), dt);
   writeBodyVelocity(movers, mover, getVelocity(movers, mover, vector));
   return isCrushed;
 }
@@ -94,13 +94,14 @@ export function carry(movers: Movers, mover: number, dt: number): boolean {
     collectPush(movers, mover);
     if (isDisplaced(movers, mover)) placeFeet(movers, mover, table.position(mover, MoverRecord.position, vector));
   }
-  if (platform === NONE) return isDynamic && simulation.isAwake(body);
+  if (platform === NONE && (!isDynamic || expected.isZero())) return isDynamic && simulation.isAwake(body);
 
   if (isDynamic) {
     // The velocity that it was given has covered all but what the platform did unexpectedly.
     table.position(mover, MoverRecord.expectedCarry, other);
     placeFeet(movers, mover, getFeet(movers, mover, vector).sub(vector, other));
-    ride(movers, mover, platform, shift);
+    if (platform === NONE) shift.set(0, 0, 0);
+    else ride(movers, mover, platform, shift);
     placeFeet(movers, mover, getFeet(movers, mover, vector).add(vector, shift));
     // Its velocity catches up with the platform's too.
     shift.sub(predictCarry(movers, mover, dt, shift), expected);

@@ -16,7 +16,12 @@ export function carry(rows: Rows, row: number, mass: number, acceleration: numbe
   const { f32 } = rows.table;
   rows.setSpring(row, 0, Infinity);
   f32[row * RowRecord.size + RowRecord.inverseCarried] = 1 / mass;
-  f32[row * RowRecord.size + RowRecord.acceleration] = acceleration;
+  setAcceleration(rows, row, acceleration);
+}
+
+/** Has a row's target speed grow through the step. */
+export function setAcceleration(rows: Rows, row: number, acceleration: number): void {
+  rows.table.f32[row * RowRecord.size + RowRecord.acceleration] = acceleration;
 }
 
 /** Makes the summed force of `count` rows of its block a row's *load*, and widens both its bounds by a share of that. */

@@ -5,7 +5,7 @@
 
 import { MotorRecord } from '../../character/motor/motor-record';
 import { MotorSystem } from '../../character/motor/motor-system';
-import { MoverFlag, MoverRecord, MoverViewRecord } from '../../character/movers/mover-record';
+import { MAX_SHOVES, MoverFlag, MoverRecord, MoverViewRecord } from '../../character/movers/mover-record';
 import { MoverSystem } from '../../character/system';
 import { ProxyRecord } from '../../collision/broadphase/proxy';
 import { MAX_POINTS } from '../../collision/narrowphase/manifold';
@@ -237,7 +237,10 @@ export function listTables() {
           ['id', 'kind', 'bodyId', 'colliderId', 'groundId', 'crusherId', 'wanted', 'steered'],
           ['strategy', 'maxAcceleration', 'floatHeight'],
         ],
-        { flags: differsOnlyIn(~(MoverFlag.Grounded | MoverFlag.HasFilter)) },
+        {
+          flags: differsOnlyIn(~(MoverFlag.Grounded | MoverFlag.HasFilter)),
+          shoveCount: (word) => word >= 0 && word <= MAX_SHOVES,
+        },
       ),
       find: inSystem(MoverSystem, own),
     },

@@ -1,0 +1,182 @@
+import { type Body, box, CharacterMotor, type CharacterMover, Grab, sphere, World } from 'ballast-physics';
+import { describe, expect, it } from 'vitest';
+import { block, distance, floorWorld, MOVERS, run } from './support';
+
+const MASS = 70;
+const GRAVITY = 9.81;
+
+/** A raft whose deck is at y = 0, on ice. */
+function raftWorld(mass: number, halfLength = 20) {
+  const world = new World();
+  block(world, [-200, -2, -200], [200, -0.5, 200], { material: { friction: 0, frictionCombine: 'minimum' } });
+  return { world, raft: block(world, [-halfLength, -0.5, -2], [halfLength, 0, 2], { type: 'dynamic', mass }) };
+}
+
+/** Along X. */
+const momentum = (mover: CharacterMover, ...bodies: Body[]) =>
+  bodies.reduce((sum, body) => sum + body.mass * body.getLinearVelocity()[0], mover.mass * mover.getVelocity()[0]);
+
+const centerOfMass = (mover: CharacterMover, ...bodies: Body[]) =>
+  bodies.reduce((sum, body) => sum + body.mass * body.getPosition()[0], mover.mass * mover.getPosition()[0]) /
+  bodies.reduce((sum, body) => sum + body.mass, mover.mass);
+
+describe.each(MOVERS)('the momentum of %s', (_, make) => {
+  it.each([0.5, 70, 7000])('is balanced by a raft of %f kg that it walks on', (mass) => {
+    const { world, raft } = raftWorld(mass);
+    const motor = new CharacterMotor(make(world));
+    const check = () => {
+      expect(Math.abs(momentum(motor.mover, raft))).toBeLessThan(0.1);
+      expect(Math.abs(centerOfMass(motor.mover, raft))).toBeLessThan(0.002);
+    };
+    world.step();
+    motor.setInput({ move: [1, 0, 0] });
+    run(world, 0.4, check);
+    expect(raft.getLinearVelocity()[0]).toBeCloseTo((-5 * MASS) / (MASS + mass), 2);
+    motor.setInput({});
+    run(world, 0.2, check);
+    expect(raft.getLinearVelocity()[0]).toBeCloseTo(0, 3);
+  });
+
+  it.each([7, 700])(
+    'is balanced by a raft of %f kg that it leaps from, and shared with one that it lands on',
+    (mass) => {
+      const { world, raft } = raftWorld(mass);
+      const motor = new CharacterMotor(make(world), { airControl: 0, jumpHeight: 0.2, groundDrag: 30 });
+      run(world, 0.2);
+      motor.setDynamicVelocity([4, 2, 0]);
+      run(world, 0.2);
+      expect(motor.mover.isGrounded).toBe(false);
+      expect(raft.getLinearVelocity()[0]).toBeLessThan(-0.1);
+      expect(Math.abs(momentum(motor.mover, raft))).toBeLessThan(0.5);
+
+      raft.setLinearVelocity([0, 0, 0]);
+      const flight = momentum(motor.mover);
+      run(world, 0.7);
+      expect(raft.getLinearVelocity()[0]).toBeCloseTo(flight / (MASS + mass), 2);
+    },
+  );
+
+  it.each([0.1, 70, 7000])('splits a jump with %f kg that floats in space', (mass) => {
+    const world = new World({ gravity: [0, 0, 0] });
+    const slab = block(world, [-2, -0.5, -2], [2, 0, 2], { type: 'dynamic', mass });
+    const motor = new CharacterMotor(make(world));
+    run(world, 0.1);
+    motor.setDynamicVelocity([0, 4, 0]);
+    run(world, 0.1);
+    expect(motor.mover.getVelocity()[1]).toBeCloseTo((4 * mass) / (MASS + mass), 2);
+    expect(slab.getLinearVelocity()[1]).toBeCloseTo((-4 * MASS) / (MASS + mass), 2);
+  });
+
+  it('goes through a light crate to the floor, when it jumps or sprints off', () => {
+    const world = floorWorld();
+    const crate = block(world, [-0.5, 0, -0.5], [0.5, 1, 0.5], { type: 'dynamic', mass: 1 });
+    const motor = new CharacterMotor(make(world, { position: [0.2, 1, 0] }));
+    run(world, 0.2);
+    motor.setInput({ move: [1, 0, 0], sprint: true, jump: true });
+    run(world, 0.5);
+    expect(motor.mover.getPosition()[1]).toBeCloseTo(2.2, 2);
+    expect(distance(crate.getPosition(), [0, 0.5, 0])).toBeLessThan(0.005);
+  });
+
+  it.each(['pushes', 'wears', 'holds'])('is balanced by a raft, with a crate that it %s', (how) => {
+    const { world, raft } = raftWorld(40);
+    const motor = new CharacterMotor(make(world, { yaw: Math.PI / 2 }));
+    const position = [0.8, how === 'pushes' ? 0.4 : 1.2, 0];
+    const crate = world.createBody({ shape: box({ size: [0.8, 0.8, 0.8] }), mass: 20, position });
+    if (how === 'wears') world.createJoint({ type: 'fixed', body: crate, connectedBody: motor.mover.body });
+    if (how === 'holds') new Grab(world, { body: crate, carrier: motor.mover });
+    world.step();
+    const center = centerOfMass(motor.mover, raft, crate);
+    motor.setInput({ move: [0.4, 0, 0] });
+    run(world, 1);
+    expect(crate.getPosition()[0] - raft.getPosition()[0]).toBeGreaterThan(2.3);
+    expect(Math.abs(momentum(motor.mover, raft, crate))).toBeLessThan(0.5);
+    expect(Math.abs(centerOfMass(motor.mover, raft, crate) - center)).toBeLessThan(0.02);
+  });
+
+  it.each([
+    [0.01, 30],
+    [5, 10],
+    [500, 2],
+  ])('and of its raft gains what %f kg at %f m/s loses', (mass, speed) => {
+    const { world, raft } = raftWorld(100);
+    const { mover } = new CharacterMotor(make(world));
+    const flight = { position: [-0.6, 1.2, 0], linearVelocity: [speed, 0, 0], gravityScale: 0 };
+    const ball = world.createBody({ shape: sphere({ radius: 0.2 }), mass, ...flight });
+    run(world, 0.8);
+    expect(momentum(mover, raft, ball) / (mass * speed)).toBeCloseTo(1, 2);
+    expect(raft.getLinearVelocity()[0] / ((mass * speed) / (mass + MASS + 100))).toBeCloseTo(1, 1);
+  });
+
+  it.each([0.1, 1])('is not thrown by a tile of %f kg that is shot away from under it', (mass) => {
+    const world = floorWorld();
+    const tile = block(world, [-1, 0, -1], [1, 0.1, 1], { type: 'dynamic', mass });
+    const { mover } = new CharacterMotor(make(world, { position: [0, 0.1, 0] }));
+    run(world, 0.3);
+    tile.setLinearVelocity([30, 30, 0]);
+    run(world, 0.3, () => {
+      expect(mover.getPosition()[1]).toBeLessThan(0.2);
+      expect(Math.abs(mover.getVelocity()[0])).toBeLessThan(1);
+    });
+  });
+
+  it.each([
+    [0.1, 0],
+    [2000, 0],
+    [2, 30],
+    [20, 300],
+  ])('shows in the rope of a lift of %f kg, with a pack of %f kg', (mass, packMass) => {
+    const world = new World();
+    const deck = block(world, [-1, -0.1, -1], [1, 0, 1], { type: 'dynamic', mass, lockRotation: true });
+    const hook = world.createBody({ type: 'kinematic', shape: sphere({ radius: 0.1 }), position: [0, 4, 0] });
+    const rope = world.createJoint({
+      type: 'distance',
+      body: deck,
+      connectedBody: hook,
+      connectedAnchor: [0, 0, 0],
+      maxDistance: 4.05,
+    });
+    const { mover } = new CharacterMotor(make(world));
+    if (packMass > 0) {
+      const pack = block(world, [-0.5, 1, -0.2], [-0.3, 1.4, 0.2], { type: 'dynamic', mass: packMass });
+      world.createJoint({ type: 'fixed', body: pack, connectedBody: mover.body });
+    }
+    const pull = () => Math.hypot(...rope.getForce()) / (mass + packMass + MASS);
+    run(world, 0.5);
+    expect(pull()).toBeCloseTo(GRAVITY, 1);
+    run(world, 0.6, (step) => hook.setLinearVelocity([0, (3 * (step + 1)) / 60, 0]));
+    expect(pull()).toBeCloseTo(GRAVITY + 3, 1);
+  });
+
+  it.each([
+    [20, 4],
+    [0.2, 1],
+    [2000, 12],
+  ])('gives a deck of %f kg on a rope of %f m the period of a pendulum', (mass, length) => {
+    const world = new World();
+    const [x, y] = [length * Math.sin(0.1), -length * Math.cos(0.1)];
+    const deck = world.createBody({ shape: box({ size: [2, 0.1, 2] }), mass, position: [x, y, 0], lockRotation: true });
+    world.createJoint({ type: 'distance', body: deck, connectedAnchor: [0, 0, 0], maxDistance: length });
+    new CharacterMotor(make(world, { position: [x, y + 0.05, 0] }));
+    const quarter = (Math.PI / 2) * Math.sqrt(length / GRAVITY);
+    run(world, quarter);
+    expect(Math.abs(deck.getPosition()[0] / x - Math.cos(((Math.PI / 2) * world.time) / quarter))).toBeLessThan(0.02);
+  });
+
+  it('reaches a heavy crate through a very light one', () => {
+    const world = floorWorld();
+    block(world, [0.4, 0, -0.5], [0.9, 1, 0.5], { type: 'dynamic', mass: 0.5 });
+    const crate = block(world, [0.9, 0, -0.5], [1.9, 1, 0.5], { type: 'dynamic', mass: 40 });
+    new CharacterMotor(make(world)).setInput({ move: [0.2, 0, 0] });
+    run(world, 1);
+    expect(crate.getPosition()[0] - 1.4).toBeGreaterThan(0.5);
+  });
+
+  it.each([200, 1e5])('bears %f kg on its head without giving way, and sleeps', (mass) => {
+    const world = floorWorld();
+    new CharacterMotor(make(world));
+    const load = block(world, [-0.5, 1.9, -0.5], [0.5, 2.9, 0.5], { type: 'dynamic', mass, lockRotation: true });
+    run(world, 1, () => expect(load.getPosition()[1]).toBeGreaterThan(2.28));
+    expect(load.isSleeping).toBe(true);
+  });
+});
