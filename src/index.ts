@@ -65,6 +65,7 @@ export type {
   ContactPoint,
   WorldEvents,
 } from './world/events/event-types';
+export type { IdOption } from './world/ids';
 export { Joint, type JointBreak, type JointEvents } from './world/joints/joint';
 export type {
   AngularMotor,

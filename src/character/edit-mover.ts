@@ -1,4 +1,4 @@
-/** Making and changing a mover from checked options. Nothing here can be refused. */
+/** Making and changing a mover from checked options. Nothing here can be refused, but for a new mover's ids. */
 
 import { activateBody, deactivateBody, reweighBody } from '../dynamics/bodies/bodies';
 import { BodyFlag, BodyRecord } from '../dynamics/bodies/body-record';
@@ -6,12 +6,14 @@ import { ColliderRecord } from '../dynamics/bodies/collider-record';
 import { relocateCollider } from '../dynamics/bodies/colliders';
 import { fitCollider } from '../dynamics/bodies/fit-collider';
 import { updateMass } from '../dynamics/bodies/mass';
+import { takeId } from '../dynamics/ids';
 import { wakeBody } from '../dynamics/islands/wake';
 import { Quat } from '../math/quat';
 import { cos } from '../math/trigonometry';
 import { Vec3, ZERO } from '../math/vec3';
 import { NONE } from '../memory/record';
 import { editCollider } from '../world/bodies/edit-collider';
+import { completeIds } from '../world/ids';
 import { initializerOf, writeSettings } from '../world/settings';
 import { DEFAULT_MASS, KIND_SETTINGS, MOVER_SETTINGS, type MoverChanges } from './mover-options';
 import { writeBodyVelocity } from './movers/blows';
@@ -47,6 +49,8 @@ function writeOptions(movers: Movers, mover: number, changes: MoverChanges): voi
 /** Makes a mover's record and its body. Give it a handle, then `introduce` it. */
 export function buildMover(movers: Movers, kind: MoverKind, changes: MoverChanges): number {
   const { table, simulation, context } = movers;
+  const ids = [{ id: changes.bodyId }, { id: changes.colliderId }, { id: changes.id }];
+  completeIds(context, ids, changes.id);
   const mover = table.allocate();
   movers.views.extendTo(mover);
   table.setInt(mover, MoverRecord.kind, kind);
@@ -56,7 +60,8 @@ export function buildMover(movers: Movers, kind: MoverKind, changes: MoverChange
   if (changes.up) tiltFrame(movers, mover, changes.up);
 
   const { slot: body, id } = context.world.createBody({
-    colliders: [{ ...describeCapsule(movers, mover), layer: changes.layer, material: FRICTIONLESS }],
+    ...ids[0],
+    colliders: [{ ...ids[1], ...describeCapsule(movers, mover), layer: changes.layer, material: FRICTIONLESS }],
     mass: changes.mass ?? DEFAULT_MASS,
     gravityScale: 0,
     lockRotation: true,
@@ -66,7 +71,7 @@ export function buildMover(movers: Movers, kind: MoverKind, changes: MoverChange
   const collider = simulation.firstCollider(body);
   simulation.bodies.setBits(body, BodyRecord.flags, BodyFlag.Steered, kind === MoverKind.Controller);
   updateMass(simulation, body);
-  table.setInt(mover, MoverRecord.id, simulation.nextId());
+  table.setInt(mover, MoverRecord.id, takeId(simulation, ids[2].id));
   table.setInt(mover, MoverRecord.body, body);
   table.setInt(mover, MoverRecord.bodyId, id);
   table.setInt(mover, MoverRecord.collider, collider);

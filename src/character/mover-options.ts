@@ -8,12 +8,16 @@ import { Vec3 } from '../math/vec3';
 import { BODY_SETTINGS } from '../world/bodies/body-options';
 import { PLACEMENT_READERS } from '../world/bodies/collider-options';
 import type { UserData } from '../world/entity';
+import { type IdOption, readId } from '../world/ids';
 import { choiceSetting, doubleSetting, intSetting, readersOf } from '../world/settings';
 import { MoverKind, MoverRecord } from './movers/mover-record';
 import type { MoverFilter } from './movers/movers';
 
 /** What all three movers take. */
-export interface MoverOptions {
+export interface MoverOptions extends IdOption {
+  /** The ids of its body and of its capsule. Default: where `id` is given, they follow from it. */
+  bodyId?: number;
+  colliderId?: number;
   /** Metres: the point between the feet. Default [0, 0, 0]. */
   position?: VectorLike;
   /** Radians, right-handed about `up`; 0 faces +Z. Default 0. */
@@ -110,6 +114,9 @@ const KIND_NAMES = ['CharacterController', 'RigidbodyCharacter', 'FloatingCharac
 export const DEFAULT_MASS = 70;
 
 const READERS = {
+  id: readId,
+  bodyId: readId,
+  colliderId: readId,
   position: PLACEMENT_READERS.position,
   up: (value: unknown, name: string) => readDirection(value, name, new Vec3()),
   mass: BODY_SETTINGS.mass.read,

@@ -1,6 +1,7 @@
 import { readLength } from '../collision/shapes/dimensions';
 import { destroyBody } from '../dynamics/bodies/bodies';
 import { isInPlay } from '../dynamics/bodies/colliders';
+import { reserveIds } from '../dynamics/ids';
 import { WorldRecord } from '../dynamics/world-record';
 import { refuse } from '../input/error';
 import type { LayerSet } from '../input/layers';
@@ -16,6 +17,7 @@ import { checkUninterrupted } from '../world/callbacks';
 import { readEntity } from '../world/entity';
 import { ExistingRecord } from '../world/existing-record';
 import { ignoreOnRequest } from '../world/filters';
+import { checkIdKept } from '../world/ids';
 import { defineProperties } from '../world/settings';
 import { defineSignposts } from '../world/signposts';
 import { MIN_STEP } from '../world/stepper';
@@ -100,7 +102,7 @@ export abstract class CharacterMover extends MoverReadings {
     context.checkEditable();
     checkUninterrupted('No character can be made');
     // For the body, its collider and the mover.
-    context.simulation.reserveIds(3);
+    reserveIds(context.simulation, 3);
     context.simulation.reserve(1, 1);
     const movers = context.getSystem(MoverSystem);
     if (changes) movers.table.checkRoom(1);
@@ -177,6 +179,9 @@ export abstract class CharacterMover extends MoverReadings {
   set(options: MoverOptions): void {
     const { movers } = this;
     const changes = readMoverChanges(options, movers.table.int(this.liveSlot(), MoverRecord.kind), this);
+    checkIdKept(this.id, changes.id);
+    checkIdKept(this.body.id, changes.bodyId);
+    checkIdKept(movers.table.int(this.slot, MoverRecord.colliderId), changes.colliderId);
     editMover(movers, this.editSlot(), changes);
     if (changes.height !== undefined) this.motor?.afterResize(changes.height);
     if (changes.position) this.motor?.afterTeleport(true);

@@ -1,5 +1,6 @@
 /** A constraint's life, as far as islands, colours and collision filters go. Joints keep the rest in the same slot. */
 
+import { IntList } from '../math/int-list';
 import { SymmetricMatrix } from '../math/symmetric-matrix';
 import { edgeOf } from '../memory/edges';
 import { NONE } from '../memory/record';
@@ -8,23 +9,51 @@ import { refilterCollider } from './bodies/colliders';
 import { getInertia } from './bodies/mass';
 import { updateResponse } from './bodies/response';
 import { ConstraintRecord, Solving } from './constraint-record';
+import { takeId } from './ids';
 import { linkIslands, loosenIsland } from './islands/islands';
 import { wakeBody } from './islands/wake';
 import type { Simulation } from './simulation';
 import { claimColor, NO_COLOR, releaseColor } from './solver/colors';
 import { scaleForces } from './statics/contact-forces';
+import { WorldRecord } from './world-record';
 
 const inertia = new SymmetricMatrix();
 
 /** Makes a constraint between two bodies, either of which may be slot 0, the world. It starts switched off. */
-export function createConstraint(simulation: Simulation, a: number, b: number): number {
+export function createConstraint(simulation: Simulation, a: number, b: number, chosenId?: number): number {
   const { constraints } = simulation;
-  const id = simulation.nextId();
+  const id = takeId(simulation, chosenId);
+  if (chosenId !== undefined && (hasLaterConstraint(simulation, a, id) || hasLaterConstraint(simulation, b, id)))
+    simulation.world.setInt(0, WorldRecord.hasStrayColors, 1);
   const constraint = constraints.allocate();
   constraints.setInt(constraint, ConstraintRecord.id, id);
   constraints.setInt(constraint, ConstraintRecord.color, NO_COLOR);
   simulation.constraintEdges.connect(constraint, a, b);
   return constraint;
+}
+
+function hasLaterConstraint(simulation: Simulation, body: number, id: number): boolean {
+  const { constraints, constraintEdges: edges } = simulation;
+  for (let end = edges.first(body); end !== NONE && simulation.isDynamic(body); end = edges.next(end)) {
+    if (constraints.int(edgeOf(end), ConstraintRecord.id) > id) return true;
+  }
+  return false;
+}
+
+/** Colours go to the first comer, so constraints that came out of turn are given those that the order of id gives. */
+export function recolorConstraints(simulation: Simulation): void {
+  const { world, constraints, constraintEdges: edges } = simulation;
+  if (!world.int(0, WorldRecord.hasStrayColors)) return;
+  world.setInt(0, WorldRecord.hasStrayColors, 0);
+  const active = new IntList();
+  for (let each = constraints.after(NONE); each !== NONE; each = constraints.after(each)) {
+    if (!constraints.int(each, ConstraintRecord.isActive)) continue;
+    releaseColor(simulation, edges.nodeA(each), edges.nodeB(each), constraints.int(each, ConstraintRecord.color));
+    active.push(each);
+  }
+  for (const each of active.sort(simulation.isConstraintOlder).items.slice(0, active.count)) {
+    constraints.setInt(each, ConstraintRecord.color, claimColor(simulation, edges.nodeA(each), edges.nodeB(each)));
+  }
 }
 
 export function destroyConstraint(simulation: Simulation, constraint: number): void {

@@ -24,6 +24,7 @@ import { ContactRecord, ManifoldRecord } from './contacts/contact-record';
 import { IgnoredRecord, type IgnoredRecords } from './contacts/ignored-record';
 import { orderManifolds } from './contacts/manifold-order';
 import { EventQueue } from './event-queue';
+import { reserveIds } from './ids';
 import { IslandRecord } from './islands/island-record';
 import { PerchRecord } from './lifting/perch-record';
 import { OverlapRecord } from './overlap-record';
@@ -32,8 +33,6 @@ import { SolverMemory, TRASH_MOTION } from './solver/solver-memory';
 import type { System } from './system';
 import type { BentPaths } from './triggers';
 import { WorldRecord } from './world-record';
-
-const MAX_ID = 0x7fffffff;
 
 /** With their contacts, about as many as fit into the 2 GiB that a world's memory may take. */
 const MAX_BODIES = 500_000;
@@ -116,6 +115,8 @@ export class Simulation {
   upOf = (_body: number, out: Vec3): Vec3 =>
     this.world.position(0, WorldRecord.gravity, out).normalize(out).negate(out);
   layerMaskOf: (body: number) => number = () => -1;
+  /** Set by the layer above, which knows every kind of object. */
+  isIdTaken: (id: number) => boolean = () => false;
   /** The bodies that moved further than the contact offset in this step. */
   readonly fastBodies = IntList.scratch();
   /** The bodies that moved far enough in this step for a pair to need sweeping. */
@@ -206,27 +207,15 @@ export class Simulation {
     solver.kinds.length = 0;
   }
 
-  /** Throws unless `count` more ids can be handed out. */
-  reserveIds(count: number): void {
-    if (this.world.int(0, WorldRecord.lastId) <= MAX_ID - count) return;
-    throw new PhysicsError('limit', `A world can make ${MAX_ID} objects in its life. Go on in a new world.`);
-  }
-
   /** Throws unless this many more bodies and colliders can be made. */
   reserve(bodyCount: number, colliderCount: number): void {
-    this.reserveIds(bodyCount + colliderCount);
+    reserveIds(this, bodyCount + colliderCount);
     if (this.bodies.liveCount + bodyCount > MAX_BODIES || this.colliders.liveCount + colliderCount > MAX_COLLIDERS) {
       const message = `A world can hold ${MAX_BODIES} bodies and ${MAX_COLLIDERS} colliders. Remove some, or use several worlds.`;
       throw new PhysicsError('limit', message);
     }
     this.bodies.checkRoom(bodyCount);
     this.colliders.checkRoom(colliderCount);
-  }
-
-  nextId(): number {
-    this.reserveIds(1);
-    this.world.addInt(0, WorldRecord.lastId, 1);
-    return this.world.int(0, WorldRecord.lastId);
   }
 
   typeOf(body: number): BodyType {

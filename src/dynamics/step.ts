@@ -5,6 +5,7 @@
 
 import { applyPendingInput, finishPendingInput } from './bodies/pending-input';
 import { finishReshaping } from './bodies/reshape';
+import { recolorConstraints } from './constraints';
 import { admitManifolds } from './contacts/admit-manifolds';
 import { findNewPairs } from './contacts/contacts';
 import { updateTouches } from './contacts/touches';
@@ -65,6 +66,7 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   finishReshaping(simulation);
   liftRiders(simulation);
   const { systems, world } = simulation;
+  recolorConstraints(simulation);
   loadSettings(simulation, dt);
   host.lap('systems');
 

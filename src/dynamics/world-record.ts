@@ -1,12 +1,16 @@
 import { LAYER_COUNT } from '../input/layers';
-import { defineRecord, double, doubles, int, ints } from '../memory/record';
+import { defineRecord, double, doubles, int, ints, link } from '../memory/record';
 
 /** The world's clock and settings. There is one, in slot 0. */
 export const WorldRecord = defineRecord('world', {
   time: double,
   stepCount: int,
-  /** Every object gets its id from this counter. */
-  lastId: int,
+  /** The counter of ids.ts. It is left out of the hash, so that worlds which hold the same objects have the same. */
+  lastId: link,
+  /** 1 if joints have been made out of the order of their ids since the last step. See `recolorConstraints`. */
+  hasStrayColors: int,
+  /** 1 from a change to an assembly until its springs have been tuned. See joints/spring-tuner.ts. */
+  hasUntunedSprings: link,
   gravity: doubles(3),
   fixedStep: double,
   maxFrameTime: double,

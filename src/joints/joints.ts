@@ -39,9 +39,9 @@ export class Joints {
   }
 
   /** Makes a joint that is switched off, locks nothing and never breaks. Either body may be slot 0, the world. */
-  create(kind: JointKind, bodyA: number, bodyB: number): number {
+  create(kind: JointKind, bodyA: number, bodyB: number, id?: number): number {
     const { simulation, table } = this;
-    const joint = createConstraint(simulation, bodyA, bodyB);
+    const joint = createConstraint(simulation, bodyA, bodyB, id);
     table.extendTo(joint);
     table.setInt(joint, JointRecord.id, simulation.constraints.int(joint, ConstraintRecord.id));
     table.setInt(joint, JointRecord.kind, kind);

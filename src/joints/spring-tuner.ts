@@ -1,3 +1,4 @@
+import { WorldRecord } from '../dynamics/world-record';
 import { NONE } from '../memory/record';
 import { weighAssemblies } from './assembly-masses';
 import type { Joints } from './joints';
@@ -11,8 +12,6 @@ export class SpringTuner {
   private isNeeded = false;
   /** The bodies whose assemblies have changed. */
   private readonly changed = new Set<number>();
-  /** The highest step count at which any has, in any run from a checkpoint. */
-  private lastChange = -1;
 
   constructor(private readonly joints: Joints) {}
 
@@ -30,12 +29,12 @@ export class SpringTuner {
   noteBody(body: number): void {
     if (!this.isNeeded || body === NONE) return;
     this.changed.add(body);
-    this.lastChange = Math.max(this.lastChange, this.joints.simulation.stepCount);
+    this.joints.simulation.world.setInt(0, WorldRecord.hasUntunedSprings, 1);
   }
 
   /** Whether a checkpoint that has just been restored may hold a change that was still to be weighed. */
   get mayHaveMissed(): boolean {
-    return this.isNeeded && this.joints.simulation.stepCount <= this.lastChange + 1;
+    return this.joints.simulation.world.int(0, WorldRecord.hasUntunedSprings) !== 0;
   }
 
   /** The slots that were noted mean nothing after a restore. */
@@ -47,5 +46,6 @@ export class SpringTuner {
     if (this.changed.size === 0) return;
     weighAssemblies(this.joints, this.changed);
     this.changed.clear();
+    this.joints.simulation.world.setInt(0, WorldRecord.hasUntunedSprings, 0);
   }
 }

@@ -1,5 +1,6 @@
 /** What the sandbox's objects share: a record in a table of their own, a handle, and settings. */
 
+import { takeId } from '../dynamics/ids';
 import { PLACES } from '../dynamics/promise-room';
 import type { Simulation } from '../dynamics/simulation';
 import type { System, SystemOrder } from '../dynamics/system';
@@ -10,6 +11,7 @@ import { defineRecord, int, type Layout } from '../memory/record';
 import { Table } from '../memory/table';
 import type { WorldContext } from '../world/context';
 import { Entity } from '../world/entity';
+import { checkIdFree } from '../world/ids';
 import type { Registry } from '../world/registry';
 import { flagSetting, optionalSetting, type Setting } from '../world/settings';
 import { World } from '../world/world';
@@ -60,10 +62,11 @@ export abstract class SandboxSystem<T extends Entity> implements System {
     this.registry = context.addRegistry<T>(this.table);
   }
 
-  /** A zeroed record with a new id. */
-  allocate(): number {
+  /** A zeroed record with a new id, or the chosen one. */
+  allocate(chosenId?: number): number {
+    checkIdFree(this.context, chosenId);
     this.table.checkRoom(1);
-    const id = this.simulation.nextId();
+    const id = takeId(this.simulation, chosenId);
     const slot = this.table.allocate();
     this.table.setInt(slot, Common.id, id);
     return slot;

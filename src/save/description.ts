@@ -16,7 +16,7 @@ import { motorPart, moverPart } from './parts/characters';
 import { jointPart } from './parts/joints';
 import { grabPart, vehiclePart, waterPart, windPart } from './parts/sandbox';
 import { getProperties, numbers, putProperties, settings } from './properties';
-import { buildRemoved, describeRemoved, listRemovedColliders, withRemovedBodies } from './removed';
+import { buildRemoved, describeRemoved, isIdReused, listRemovedColliders, withRemovedBodies } from './removed';
 import { readShapes, ShapeWriter } from './shapes';
 
 /** Each refers only to those before it. */
@@ -51,6 +51,13 @@ function describeUserData(object: Entity, choose: (object: Entity) => unknown): 
   }
 }
 
+function buildUserData(list: unknown, key: string, find: (id: number, name: string) => Entity): void {
+  for (const [i, entry] of readList(list, key).entries()) {
+    const [id, value] = readList(entry, `${key}[${i}]`, 2);
+    find(id as number, `${key}[${i}][0]`).userData = value;
+  }
+}
+
 /** Returns the JSON, and the arrays of its shapes. */
 export function describeWorld(world: World, chooseUserData: (object: Entity) => unknown): [string, Uint8Array] {
   const { context } = world;
@@ -68,7 +75,9 @@ export function describeWorld(world: World, chooseUserData: (object: Entity) => 
   const removed = listRemovedColliders(context);
   Object.assign(document, describePairs(context), describeRemoved(removed));
   const objects = [...PARTS.flatMap(({ list }) => list(context)), ...withRemovedBodies(removed)];
-  document.userData = objects.flatMap((object) => describeUserData(object, chooseUserData));
+  const describeAll = (list: Entity[]) => list.flatMap((object) => describeUserData(object, chooseUserData));
+  document.userData = describeAll(objects.filter((object) => !isIdReused(object)));
+  if (objects.some(isIdReused)) document.removedUserData = describeAll(objects.filter(isIdReused));
   return [writeJson(document), shapes.packArrays()];
 }
 
@@ -95,10 +104,12 @@ export function buildWorld(world: World, document: Item, arrays: Uint8Array): Lo
   }
   table.setInt(0, WorldRecord.lastId, loader.lastId);
   buildRemoved(loader, document);
-  for (const [i, entry] of readList(document.userData, 'userData').entries()) {
-    const [id, value] = readList(entry, `userData[${i}]`, 2);
-    loader.findEvenIfRemoved(id, `userData[${i}][0]`).userData = value;
-  }
+  buildUserData(
+    document.userData,
+    'userData',
+    (id, name) => loader.objects.get(id) ?? loader.findEvenIfRemoved(id, name),
+  );
+  buildUserData(document.removedUserData ?? [], 'removedUserData', (id, name) => loader.findEvenIfRemoved(id, name));
 
   buildFilters(loader, document);
   for (const body of loader.enabledBodies) activateBody(simulation, body);

@@ -1,4 +1,5 @@
 import type { Shape } from '../collision/shapes/shape';
+import { LAST_USER_ID, MAX_ID } from '../dynamics/ids';
 import type { Simulation } from '../dynamics/simulation';
 import { WorldRecord } from '../dynamics/world-record';
 import { refuse } from '../input/error';
@@ -28,9 +29,14 @@ export class Loader {
     this.simulation = context.simulation;
   }
 
+  /** An id that the counter could still hand out is refused, unless it is one that the counter steps over. */
+  readId(id: unknown, name: string): number {
+    return readInteger(id, name, 1, this.lastId < LAST_USER_ID ? this.lastId : MAX_ID);
+  }
+
   /** Makes an object, which takes the next id as usual, with that id turned back to its own. */
   create<T extends Entity<never> | Entity>(id: unknown, name: string, make: () => T): T {
-    const own = readInteger(id, `${name}.id`, 1, this.lastId);
+    const own = this.readId(id, `${name}.id`);
     if (this.objects.has(own)) refuse(`${name}.id`, own, 'an id that no other object has');
     this.simulation.world.setInt(0, WorldRecord.lastId, own - 1);
     const object = make();

@@ -4,7 +4,6 @@
  */
 
 import { refuse } from '../input/error';
-import { readInteger } from '../input/scalars';
 import { NONE } from '../memory/record';
 import { Body } from '../world/bodies/body';
 import { Collider } from '../world/bodies/collider';
@@ -25,17 +24,26 @@ export function listRemovedColliders({ simulation }: WorldContext): Collider[] {
 export const withRemovedBodies = (colliders: Collider[]) =>
   [...new Set(colliders.map(({ body }) => body).filter((body) => body.isRemoved)), ...colliders] as Entity[];
 
+/** Whether a removed object's id has been given to another. */
+export const isIdReused = ({ id, isRemoved, context }: Entity): boolean => isRemoved && context.findById(id) !== null;
+
+const describeCollider = ({ id, body }: Collider) => ({
+  id,
+  body: body.id,
+  ...(isIdReused(body) && { isBodyRemoved: true }),
+});
+
 export const describeRemoved = (colliders: Collider[]): Item =>
-  colliders.length > 0 ? { removedColliders: colliders.map(({ id, body }) => ({ id, body: body.id })) } : {};
+  colliders.length > 0 ? { removedColliders: colliders.map(describeCollider) } : {};
 
 /** Takes a handle that was made for no record, and gives it its id. */
 function bury<T extends Body | Collider>(loader: Loader, handle: T, value: unknown, name: string): T {
-  const { context, objects, removed } = loader;
+  const { context, removed } = loader;
   const registry = handle instanceof Body ? context.bodies : context.colliders;
   registry.handles[NONE] = undefined;
   registry.forget();
-  const id = readInteger(value, name, 1, loader.lastId);
-  if (objects.has(id) || removed.has(id)) refuse(name, id, 'an id that no other object has');
+  const id = loader.readId(value, name);
+  if (removed.has(id)) refuse(name, id, 'an id that no other removed object has');
   removed.set(id, Object.assign(handle, { id }) as Entity);
   return handle;
 }
@@ -45,7 +53,8 @@ export function buildRemoved(loader: Loader, document: Item): void {
   for (const [i, value] of readList(document.removedColliders ?? [], 'removedColliders').entries()) {
     const name = `removedColliders[${i}]`;
     const item = readItem(value, name);
-    const isKnown = objects.has(item.body as number) || removed.has(item.body as number);
+    const isKnown =
+      (objects.has(item.body as number) && item.isBodyRemoved !== true) || removed.has(item.body as number);
     const body = isKnown
       ? loader.findEvenIfRemoved(item.body, `${name}.body`, 'body')
       : bury(loader, Body.wrap(context, NONE), item.body, `${name}.body`);

@@ -70,6 +70,7 @@ export class WorldContext {
     this.bodies = this.addRegistry(simulation.bodies, simulation.bodyHandles as Body[]);
     this.colliders = this.addRegistry(simulation.colliders, simulation.colliderHandles as Collider[]);
     this.bodyOwners = simulation.bodies.addCompanion();
+    simulation.isIdTaken = (id) => this.findById(id) !== null;
   }
 
   get isStepping(): boolean {
@@ -81,6 +82,14 @@ export class WorldContext {
     const registry = new Registry(this.simulation, table, handles);
     this.registries.push(registry as unknown as Registry<Entity>);
     return registry;
+  }
+
+  findById(id: number): Entity | null {
+    for (const registry of this.registries) {
+      const found = registry.find(id);
+      if (found) return found;
+    }
+    return null;
   }
 
   /** The world's one system of this class, made on first use. */

@@ -32,6 +32,10 @@ export interface WorldOptions {
   bounceThreshold?: number;
   /** Metres. Surfaces within this distance have a contact ready, from 0.001 to 10. Default 0.02. */
   contactOffset?: number;
+  /** Seconds on the clock, which waves and gusts follow. Default 0. */
+  time?: number;
+  /** The count of steps, from 0 to 2³¹ − 1. Default 0. */
+  stepCount?: number;
   /** The build of the inner loops: `portableKernels` where WebAssembly is not allowed. Default WebAssembly SIMD. */
   kernels?: KernelSet;
 }
@@ -68,7 +72,13 @@ export function readKernels(value: unknown, name: string): KernelSet {
   return refuse(name, value, "portableKernels, from 'ballast-physics/portable'");
 }
 
+const CLOCK_SETTINGS = {
+  time: doubleSetting(WorldRecord.time, readNonNegative, 0),
+  stepCount: intSetting(WorldRecord.stepCount, (value, name) => readInteger(value, name, 0, 0x7fffffff), 0),
+};
+
 const READERS = {
+  ...readersOf(CLOCK_SETTINGS),
   gravity: (value: unknown, name: string) => readVector(value, name, new Vec3()),
   ...readersOf(WORLD_SETTINGS),
 };
@@ -91,6 +101,7 @@ export function editWorld(simulation: Simulation, changes: Parsed<typeof READERS
   const isNewOffset = contactOffset !== simulation.contactOffset;
   const isNewGravity = gravity && gravity.distanceSquared(world.position(0, WorldRecord.gravity, oldGravity)) > 0;
   writeSettings(WORLD_SETTINGS, world, 0, changes);
+  writeSettings(CLOCK_SETTINGS, world, 0, changes);
   if (gravity) world.setPosition(0, WorldRecord.gravity, gravity);
   if (isNewGravity || isNewOffset || changes.canSleep === false) wakeEverything(simulation);
   if (!isNewOffset) return;

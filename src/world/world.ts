@@ -80,12 +80,12 @@ export class World extends WorldQueries {
     collected?.register(this, null);
   }
 
-  /** Seconds simulated so far. */
+  /** Seconds simulated so far. `set` can change it. */
   get time(): number {
     return this.simulation.world.double(0, WorldRecord.time);
   }
 
-  /** Steps taken so far. */
+  /** Steps taken so far. `set` can change it. */
   get stepCount(): number {
     return this.simulation.stepCount;
   }
@@ -95,31 +95,31 @@ export class World extends WorldQueries {
     return this.context.alpha;
   }
 
-  /** Every body, oldest first. The array does not change, so a loop over it may create and remove bodies. */
+  /** Every body, in the order of id. The array does not change, so a loop over it may create and remove bodies. */
   get bodies(): readonly Body[] {
     this.checkLive();
     return this.context.bodies.all;
   }
 
-  /** Every collider, oldest first. */
+  /** Every collider, in the order of id. */
   get colliders(): readonly Collider[] {
     this.checkLive();
     return this.context.colliders.all;
   }
 
-  /** Every joint, oldest first. Broken ones stay until they are removed. */
+  /** Every joint, in the order of id. Broken ones stay until they are removed. */
   get joints(): readonly Joint[] {
     this.checkLive();
     return this.context.findSystem(JointSystem)?.registry.all ?? NOTHING;
   }
 
-  /** Every character, oldest first. */
+  /** Every character, in the order of id. */
   get movers(): readonly CharacterMover[] {
     this.checkLive();
     return this.context.movers?.all ?? NOTHING;
   }
 
-  /** The bodies whose pose changed in the last `step`, or the last `advance` that ran one. A new array, oldest first. */
+  /** The bodies whose pose changed in the last `step`, or the last `advance` that ran one. A new array, in the order of id. */
   get movedBodies(): readonly Body[] {
     const { i32, count } = this.simulation.movedBodies;
     return Array.from(i32.subarray(0, count), (slot) => this.context.bodies.at(slot)).sort(byId);
@@ -173,12 +173,7 @@ export class World extends WorldQueries {
   /** The body, collider, joint, character or sandbox object with this id, or `null`. `T` says which you expect. */
   getById<T extends Pick<Entity, 'id'> = Entity>(id: number): T | null {
     this.checkLive();
-    readNumber(id, 'id');
-    for (const registry of this.context.registries) {
-      const found = registry.find(id);
-      if (found) return found as unknown as T;
-    }
-    return null;
+    return this.context.findById(readNumber(id, 'id')) as T | null;
   }
 
   /** Takes one step of `dt` seconds, and sets `alpha` to 1. A step of 0 does nothing else. */

@@ -13,7 +13,7 @@ import { createBusyWorld, readDescription } from './support';
  * src/save/parts, name it as described in src/save/caches/tables.ts, and add it to docs/save-format.md.
  */
 const CACHED = {
-  world: 'hasLevels hasRelief looksOwed restSpans',
+  world: 'hasLevels hasRelief hasStrayColors looksOwed restSpans',
   body: 'anchorCount angularFreedom center colors coreReach drive flags flywheelShare formerForce hasStayed inverseInertia inverseMass isDynamic jitterSpeed jointCount localCenter momentRoots partnerCount pastVelocities principalAxes reach recentMove relief rowForce sleepTime stiffness substeps travel watchedExtent watchedMove watchedPath watchedTime',
   history: 'center rotation',
   pending: 'targetPosition targetRotation',
@@ -44,6 +44,7 @@ const CACHED = {
 
 /** Links are not saved. Loading must make each of these anew: in src/save/parts, or in src/save/caches/caches.ts. */
 const LINKS = {
+  world: 'hasUntunedSprings lastId',
   body: 'activePlace awakePlace firstCollider firstConstraint firstContact island lastCollider mark motion nextInIsland pendingInput previousInIsland',
   history: 'movedPlace teleportedPlace',
   pending: 'body',

@@ -3,6 +3,7 @@ import { refuse } from '../../input/error';
 import { asGiven, type Parsed, readOptions } from '../../input/options';
 import { readInteger, readLimit, readNonNegative, readNumber, readPositive, readShare } from '../../input/scalars';
 import type { UserData } from '../../world/entity';
+import { type IdOption, readId } from '../../world/ids';
 import { doubleSetting, flagSetting, intSetting, optionalSetting, readersOf, type Setting } from '../../world/settings';
 import { MotorFlag, MotorRecord } from './motor-record';
 
@@ -13,7 +14,7 @@ export interface StrideLength {
 }
 
 /** What {@link CharacterMotor} takes. */
-export interface MotorOptions {
+export interface MotorOptions extends IdOption {
   /** m/s while `walk` is held. Default 2. */
   walkSpeed?: number;
   /** m/s. Default 5. */
@@ -121,7 +122,11 @@ export const MOTOR_SETTINGS = {
   enabled: flagSetting(MotorRecord.flags, MotorFlag.Enabled, true),
 };
 
-const READERS = { ...readersOf(MOTOR_SETTINGS), userData: asGiven };
+const READERS = {
+  id: readId,
+  ...readersOf(MOTOR_SETTINGS),
+  userData: asGiven,
+};
 
 /** `stride` is what the motor has unless the options change it. */
 export function readMotorChanges(options: unknown, stride = DEFAULT_STRIDE): Parsed<typeof READERS> {

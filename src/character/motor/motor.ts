@@ -1,4 +1,5 @@
 import { addFrameForce } from '../../dynamics/bodies/pending-input';
+import { takeId } from '../../dynamics/ids';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { PhysicsError, refuse } from '../../input/error';
 import { readNonNegative } from '../../input/scalars';
@@ -9,6 +10,7 @@ import { Vec3, ZERO } from '../../math/vec3';
 import { type ForceMode, readForceMode } from '../../world/bodies/pushes';
 import { Entity } from '../../world/entity';
 import { ExistingRecord } from '../../world/existing-record';
+import { checkIdFree, checkIdKept, type IdOption } from '../../world/ids';
 import { defineProperties, initializerOf, writeSettings } from '../../world/settings';
 import { defineSignposts } from '../../world/signposts';
 import { CharacterMover } from '../mover';
@@ -47,10 +49,11 @@ const initialize = initializerOf(MOTOR_SETTINGS);
 /** The flags follow the doubles. */
 const layout = new StateLayout(MotorRecord.dynamicVelocity, MotorRecord.standingHeight, 1);
 
-function buildMotor(motors: MotorSystem, mover: CharacterMover, changes: Record<string, unknown>): number {
+function buildMotor(motors: MotorSystem, mover: CharacterMover, changes: IdOption & Record<string, unknown>): number {
   const { table } = motors;
+  checkIdFree(motors.context, changes.id);
   table.checkRoom(1);
-  const id = motors.context.simulation.nextId();
+  const id = takeId(motors.context.simulation, changes.id);
   const motor = table.allocate();
   table.setInt(motor, MotorRecord.id, id);
   table.setInt(motor, MotorRecord.mover, mover.slot);
@@ -162,6 +165,7 @@ export class CharacterMotor<Mover extends CharacterMover = CharacterMover> exten
   /** Changes any of the options that it was made with. */
   set(options: MotorOptions): void {
     const changes = readMotorChanges(options, this.strideLength);
+    checkIdKept(this.id, changes.id);
     writeSettings(MOTOR_SETTINGS, this.motors.table, this.editSlot(), changes);
     if ('userData' in changes) this.userData = changes.userData;
   }

@@ -9,6 +9,7 @@ import { ConstraintRecord } from '../constraint-record';
 import { activateConstraint, deactivateConstraint } from '../constraints';
 import { outdateContact } from '../contacts/contacts';
 import { forgetIgnoredPairs } from '../contacts/filter';
+import { takeId } from '../ids';
 import { joinNewIsland, leaveIsland } from '../islands/islands';
 import { setAwake, wakeBody, wakeNeighbour } from '../islands/wake';
 import type { Simulation } from '../simulation';
@@ -33,9 +34,9 @@ const joined = IntList.scratch();
 const listJoined = (_: Simulation, constraint: number) => joined.push(constraint);
 
 /** Makes a disabled body, of zeros or a copy of `blank`. Fill it in, give it colliders, `updateMass`, then `activateBody`. */
-export function createBody(simulation: Simulation, blank?: Int32Array): number {
+export function createBody(simulation: Simulation, blank?: Int32Array, chosenId?: number): number {
   const { bodies } = simulation;
-  const id = simulation.nextId();
+  const id = takeId(simulation, chosenId);
   const body = blank ? bodies.allocateFrom(blank) : bodies.allocate();
   simulation.history.extendTo(body);
   bodies.setInt(body, BodyRecord.id, id);

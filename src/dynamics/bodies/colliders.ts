@@ -10,6 +10,7 @@ import { NONE } from '../../memory/record';
 import { ContactRecord } from '../contacts/contact-record';
 import { destroyContact, outdateContact, wakeAcross } from '../contacts/contacts';
 import { canTouch, forgetIgnoredPairs } from '../contacts/filter';
+import { takeId, takeIdAfter } from '../ids';
 import { wakeBody } from '../islands/wake';
 import { forgetPerch, noteArrival, noteDeparture } from '../lifting/lifting';
 import type { Simulation } from '../simulation';
@@ -28,23 +29,59 @@ export const isInPlay = ({ broadphase }: Simulation, collider: number): boolean 
 const isTrigger = ({ colliders }: Simulation, collider: number) =>
   colliders.hasBits(collider, ColliderRecord.flags, ColliderFlag.Trigger);
 
-/** Adds a collider, of zeros or a copy of `blank`, to the end of a body's list. Fill it in and fit it, then `activateCollider`. */
-export function createCollider(simulation: Simulation, body: number, shape: Shape, blank?: Int32Array): number {
+/** Adds a collider, of zeros or a copy of `blank`, to a body's list, which is in the order of id. Fill it in and fit it, then `activateCollider`. */
+export function createCollider(
+  simulation: Simulation,
+  body: number,
+  shape: Shape,
+  blank?: Int32Array,
+  chosenId?: number,
+): number {
   const { colliders, bodies } = simulation;
-  const id = simulation.nextId();
+  const last = bodies.int(body, BodyRecord.lastCollider);
+  const lastId = colliders.int(last, ColliderRecord.id);
+  const id = chosenId === undefined ? takeIdAfter(simulation, lastId) : takeId(simulation, chosenId);
   const collider = blank ? colliders.allocateFrom(blank) : colliders.allocate();
   colliders.setInt(collider, ColliderRecord.id, id);
   colliders.setInt(collider, ColliderRecord.body, body);
   simulation.shapes[collider] = shape;
-  const last = bodies.int(body, BodyRecord.lastCollider);
-  if (last === NONE) bodies.setInt(body, BodyRecord.firstCollider, collider);
-  else {
-    colliders.setInt(last, ColliderRecord.next, collider);
-    simulation.members.follow(collider, last);
-  }
-  bodies.setInt(body, BodyRecord.lastCollider, collider);
+  insertCollider(simulation, body, collider, id > lastId ? last : findPrevious(simulation, body, id));
   bodies.setBits(body, BodyRecord.flags, BodyFlag.Compound, last !== NONE);
   return collider;
+}
+
+/** The last of a body's colliders with an id below `id`, or `NONE`. It must have one with a higher id. */
+function findPrevious(simulation: Simulation, body: number, id: number): number {
+  let previous = NONE;
+  for (let each = simulation.firstCollider(body); simulation.colliders.int(each, ColliderRecord.id) < id; ) {
+    previous = each;
+    each = simulation.nextCollider(each);
+  }
+  return previous;
+}
+
+function insertCollider(simulation: Simulation, body: number, collider: number, previous: number): void {
+  const { colliders, bodies, members } = simulation;
+  const next = previous === NONE ? simulation.firstCollider(body) : simulation.nextCollider(previous);
+  colliders.setInt(collider, ColliderRecord.next, next);
+  if (previous === NONE) bodies.setInt(body, BodyRecord.firstCollider, collider);
+  else {
+    colliders.setInt(previous, ColliderRecord.next, collider);
+    members.follow(collider, previous);
+  }
+  if (next === NONE) {
+    bodies.setInt(body, BodyRecord.lastCollider, collider);
+    return;
+  }
+  // If it was the body's first, it has no list of its own contacts yet.
+  const contacts: number[] = [];
+  if (!members.has(next)) forEachContactOf(simulation, next, (_, contact) => contacts.push(contact));
+  members.follow(next, collider);
+  for (const contact of contacts) {
+    const [a, b] = [0, 1].map((side) => simulation.contacts.int(contact, ContactRecord.colliders + side));
+    members.removeContact(contact);
+    members.addContact(contact, a, b);
+  }
 }
 
 export function destroyCollider(simulation: Simulation, collider: number): void {

@@ -7,13 +7,14 @@ import { Body } from '../../world/bodies/body';
 import { Collider } from '../../world/bodies/collider';
 import type { WorldContext } from '../../world/context';
 import { type Entity, readEntity, type UserData } from '../../world/entity';
+import { checkIdKept, type IdOption, readId } from '../../world/ids';
 import { flagSetting, initializerOf, intSetting, type Settings, writeSettings } from '../../world/settings';
 import { ENABLED, SandboxObject } from '../handles';
 import { FieldRecord } from './field-record';
 import type { FieldSystem } from './field-system';
 
 /** What water and wind both take. */
-export interface FieldOptions {
+export interface FieldOptions extends IdOption {
   /** The trigger collider that it fills, and moves and is removed with. Default: none, so it is everywhere. */
   region?: Collider | null;
   /** The layers that it acts on. Default: all. */
@@ -51,6 +52,7 @@ function readRegion(context: WorldContext, value: unknown, name: string): Collid
 /** The readers of the options that are not settings. */
 export const fieldReaders = (context: WorldContext) => ({
   region: (value: unknown, name: string) => readRegion(context, value, name),
+  id: readId,
   userData: asGiven,
 });
 
@@ -85,12 +87,13 @@ export abstract class Field extends SandboxObject {
   /** @internal Applies checked options. `write` stores those that are not settings. */
   edit(
     settings: Settings,
-    changes: { region?: Collider | null; userData?: UserData },
+    changes: { id?: number; region?: Collider | null; userData?: UserData },
     isNew: boolean,
     write: () => void,
   ): void {
     const { system, slot } = this;
     const { table } = system;
+    checkIdKept(this.id, changes.id);
     if ('userData' in changes) this.userData = changes.userData;
     const record = () => table.i32.subarray(slot * table.stride, (slot + 1) * table.stride);
     const [before, callbacks] = [record().slice(), table.companions.map((each) => each[slot])];

@@ -11,6 +11,7 @@ import type { CharacterMover } from '../../world/character-mover';
 import type { WorldContext } from '../../world/context';
 import { readEntity, type UserData } from '../../world/entity';
 import { ExistingRecord } from '../../world/existing-record';
+import { checkIdKept, type IdOption, readId } from '../../world/ids';
 import { defineProperties, doubleSetting, initializerOf, readersOf, writeSettings } from '../../world/settings';
 import { defineSignposts } from '../../world/signposts';
 import type { World } from '../../world/world';
@@ -19,7 +20,7 @@ import { GrabRecord } from './grab-record';
 import { type GrabEvents, GrabSystem } from './grab-system';
 
 /** What {@link Grab} takes. */
-export interface GrabOptions {
+export interface GrabOptions extends IdOption {
   /** The dynamic body to hold. It cannot be changed. */
   body: Body;
   /** The character or body that carries it. The two do not collide meanwhile. Without one, use `setTarget`. */
@@ -54,6 +55,7 @@ function readChanges(context: WorldContext, options: unknown, held?: Body, hasCa
     body: asGiven,
     carrier: orNull((value, name) => readBodyOrMover(context, value, name, 'a body or a character')),
     anchor: orNull((value, name) => readPosition(value, name, new Vec3())),
+    id: readId,
     userData: asGiven,
   });
   const body = readEntity(context, changes.body ?? held, 'body', Body, 'the dynamic body to hold');
@@ -96,7 +98,7 @@ export class Grab extends SandboxObject<GrabEvents> {
     const context = readWorld(world);
     const changes = options instanceof ExistingRecord ? null : readChanges(context, options);
     const system = context.getSystem(GrabSystem);
-    super(system, options instanceof ExistingRecord ? options.slot : system.allocate());
+    super(system, options instanceof ExistingRecord ? options.slot : system.allocate(changes?.id));
     const { table } = system;
     this.system = system;
     this.body = changes?.body ?? context.bodies.at(table.int(this.slot, GrabRecord.body));
@@ -170,6 +172,7 @@ export class Grab extends SandboxObject<GrabEvents> {
     const { table } = system;
     const { anchor, carrier } = changes;
     const isNewCarrier = carrier !== undefined && (carrier?.slot ?? NONE) !== table.int(slot, GrabRecord.carrier);
+    checkIdKept(this.id, changes.id);
     if ('userData' in changes) this.userData = changes.userData;
     writeSettings(GRAB_SETTINGS, table, slot, changes);
     if (anchor !== undefined) {

@@ -11,6 +11,7 @@ import { Body } from '../../world/bodies/body';
 import type { WorldContext } from '../../world/context';
 import { readEntity } from '../../world/entity';
 import { ExistingRecord } from '../../world/existing-record';
+import { checkIdKept, readId } from '../../world/ids';
 import { defineProperties, initializerOf, readersOf, writeSettings } from '../../world/settings';
 import type { World } from '../../world/world';
 import { readWorld, SandboxObject } from '../handles';
@@ -27,7 +28,7 @@ import { VehicleRecord } from './vehicle-record';
 import { VehicleSystem } from './vehicle-system';
 import { Wheel } from './wheel';
 
-const READERS = { ...readersOf(VEHICLE_SETTINGS), wheels: readWheels, userData: asGiven };
+const READERS = { ...readersOf(VEHICLE_SETTINGS), wheels: readWheels, id: readId, userData: asGiven };
 const INPUT_KEYS = new Set(['throttle', 'steer', 'brake', 'handbrake']);
 
 function readNewVehicle(context: WorldContext, options: unknown) {
@@ -81,7 +82,7 @@ export class RaycastVehicle extends SandboxObject {
     const parsed = options instanceof ExistingRecord ? null : readNewVehicle(context, options);
     const system = context.getSystem(VehicleSystem);
     if (parsed) system.wheels.checkRoom(parsed.wheels.length);
-    super(system, options instanceof ExistingRecord ? options.slot : system.allocate());
+    super(system, options instanceof ExistingRecord ? options.slot : system.allocate(parsed?.id));
     const { slot } = this;
     const { table } = system;
     if (parsed) {
@@ -122,6 +123,7 @@ export class RaycastVehicle extends SandboxObject {
     const { length } = this.wheels;
     if (changes.wheels && changes.wheels.length !== length) refuse('wheels', options.wheels, `an array of ${length}`);
     this.editSlot();
+    checkIdKept(this.id, changes.id);
     this.change(changes);
   }
 

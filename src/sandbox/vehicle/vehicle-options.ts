@@ -5,6 +5,7 @@ import { readAngle, readBoolean, readLimit, readNonNegative, readPositive, readS
 import { readPosition, type VectorLike } from '../../input/vectors';
 import type { Body } from '../../world/bodies/body';
 import type { UserData } from '../../world/entity';
+import type { IdOption } from '../../world/ids';
 import { doubleSetting, flagSetting, intSetting, readersOf, type Setting } from '../../world/settings';
 import { AUTOMATIC, automaticSetting, ENABLED, vectorSetting } from '../handles';
 import { VehicleRecord, WheelRecord } from './vehicle-record';
@@ -32,7 +33,7 @@ export interface WheelOptions {
 }
 
 /** What {@link RaycastVehicle} takes. */
-export interface RaycastVehicleOptions {
+export interface RaycastVehicleOptions extends IdOption {
   /** A dynamic body that faces +Z, with +Y up. It cannot be changed. */
   chassis: Body;
   /** From 1 to 32. Their number cannot be changed. */

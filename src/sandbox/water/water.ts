@@ -83,7 +83,7 @@ export class Water extends Field {
     const context = readWorld(world);
     const changes = options instanceof ExistingRecord ? null : readChanges(context, options);
     const system = context.getSystem(WaterSystem);
-    super(system, options instanceof ExistingRecord ? options.slot : system.allocate());
+    super(system, options instanceof ExistingRecord ? options.slot : system.allocate(changes?.id));
     this.system = system;
     if (changes) this.change(changes, true);
   }

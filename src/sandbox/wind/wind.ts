@@ -95,7 +95,7 @@ export class Wind extends Field {
     const context = readWorld(world);
     const changes = options instanceof ExistingRecord ? null : readChanges(context, options);
     const system = context.getSystem(WindSystem);
-    super(system, options instanceof ExistingRecord ? options.slot : system.allocate());
+    super(system, options instanceof ExistingRecord ? options.slot : system.allocate(changes?.id));
     this.system = system;
     if (changes) this.change(changes, true);
   }

@@ -15,6 +15,7 @@ import { CollisionFlags } from '../../character/walk/walker';
 import type { CapsuleShape } from '../../collision/shapes/capsule';
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { updateMass } from '../../dynamics/bodies/mass';
+import { takeId } from '../../dynamics/ids';
 import { refuse } from '../../input/error';
 import { readNumber } from '../../input/scalars';
 import { cos } from '../../math/trigonometry';
@@ -90,7 +91,7 @@ export const moverPart: Part<CharacterMover> = {
     const { table } = movers;
     const slot = table.allocate();
     movers.views.extendTo(slot);
-    table.setInt(slot, MoverRecord.id, simulation.nextId());
+    table.setInt(slot, MoverRecord.id, takeId(simulation));
     putProperties(MOVER_PROPERTIES, { table, slot, loader }, item, name, ['id']);
     checkHeight(table.double(slot, MoverRecord.height), table.double(slot, MoverRecord.radius));
     const body = movers.bodyOf(slot);
@@ -161,7 +162,7 @@ export const motorPart: Part<CharacterMotor> = {
   build(loader, item, name) {
     const { table } = loader.context.getSystem(MotorSystem);
     const slot = table.allocate();
-    table.setInt(slot, MotorRecord.id, loader.simulation.nextId());
+    table.setInt(slot, MotorRecord.id, takeId(loader.simulation));
     putProperties(MOTOR_PROPERTIES, { table, slot, loader }, item, name, ['id']);
     return new CharacterMotor(loader.find(item.mover, name), new ExistingRecord(slot) as object);
   },

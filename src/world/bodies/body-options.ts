@@ -9,6 +9,7 @@ import { readChoice, readInteger, readLimit, readNonNegative, readNumber, readPo
 import { type RotationLike, readVector, type VectorLike } from '../../input/vectors';
 import { Vec3 } from '../../math/vec3';
 import type { UserData } from '../entity';
+import { type IdOption, readId } from '../ids';
 import {
   choiceSetting,
   doubleSetting,
@@ -44,7 +45,7 @@ export type Interpolation = 'none' | 'interpolate' | 'extrapolate';
 export type AxisLocks = readonly [x: boolean, y: boolean, z: boolean];
 
 /** A body. The options that it shares with colliders apply to `shape`, and to `colliders` unless they have their own. */
-export interface BodyOptions extends SurfaceOptions {
+export interface BodyOptions extends SurfaceOptions, IdOption {
   /** Default 'dynamic'. */
   type?: BodyType;
   /** Metres: where the body's origin is. Default [0, 0, 0]. */
@@ -162,6 +163,7 @@ export const BODY_SETTINGS = {
 };
 
 const READERS = {
+  id: readId,
   type: (value: unknown, name: string) => readChoice(value, name, BODY_TYPES),
   ...PLACEMENT_READERS,
   linearVelocity: readVelocity,
@@ -174,8 +176,8 @@ const READERS = {
   ...readersOf(BODY_SETTINGS),
 };
 
-/** All but `userData`, which is a plain field. */
-export const BODY_OPTIONS = Object.keys(READERS).filter((key) => key !== 'userData');
+/** All but `id` and `userData`, which are plain fields. */
+export const BODY_OPTIONS = Object.keys(READERS).filter((key) => key !== 'id' && key !== 'userData');
 
 export type BodyChanges = Parsed<typeof READERS>;
 

@@ -17,6 +17,7 @@ import type { CharacterMover } from '../character-mover';
 import type { WorldContext } from '../context';
 import { checkMadeByEngine } from '../entity';
 import { BODY_EVENTS } from '../events/event-types';
+import { checkIdFree, checkIdKept } from '../ids';
 import { defineProperties } from '../settings';
 import { defineSignposts } from '../signposts';
 import { BodyMotion } from './body-motion';
@@ -126,7 +127,7 @@ export class Body extends BodyMotion {
     return simulation.activeBodies.has(this.liveSlot()) && !simulation.isAwake(this.slot);
   }
 
-  /** Its colliders, oldest first, in a new array. */
+  /** Its colliders, in the order of id, in a new array. */
   get colliders(): readonly Collider[] {
     const { simulation, colliders } = this.context;
     const list = [];
@@ -145,6 +146,7 @@ export class Body extends BodyMotion {
   set(options: BodyOptions): void {
     const changes = readBodyChanges(options);
     const slot = this.editSlot();
+    checkIdKept(this.id, changes.id);
     if (this.mover) {
       const isUnlocked = changes.lockRotation?.includes(false);
       if ((changes.type ?? this.type) !== this.type || changes.shape || changes.colliders || isUnlocked) {
@@ -163,6 +165,10 @@ export class Body extends BodyMotion {
     const own = readNewCollider(options);
     const slot = this.editSlot();
     if (simulation.isDynamic(slot)) checkMovable(own.shape);
+    checkIdFree(this.context, own.id);
+    const capsule = this.mover && this.colliders[0];
+    if (capsule && (own.id ?? Infinity) < capsule.id)
+      refuse('id', own.id, `above ${capsule.id}`, "A character's capsule must stay its first collider.");
     simulation.reserve(0, 1);
     const collider = attachCollider(this.context, slot, own);
     reshapeBody(simulation, slot, collider.slot, collider.id);

@@ -9,6 +9,7 @@ import { type RotationLike, readPosition, readRotation, type VectorLike } from '
 import { Quat } from '../../math/quat';
 import { Vec3 } from '../../math/vec3';
 import type { UserData } from '../entity';
+import { type IdOption, readId } from '../ids';
 import { flagSetting, intSetting, readersOf, type Setting } from '../settings';
 import { type MaterialOptions, readMaterial } from './material';
 
@@ -38,7 +39,7 @@ export interface SurfaceOptions {
 }
 
 /** A shape, placed on a body. */
-export interface ColliderOptions extends SurfaceOptions {
+export interface ColliderOptions extends SurfaceOptions, IdOption {
   shape: Shape;
   /** Metres, in the body's space. Default the body's origin. */
   position?: VectorLike;
@@ -85,7 +86,7 @@ export const PLACEMENT_READERS = {
   userData: asGiven,
 };
 
-const READERS = { ...SURFACE_READERS, ...PLACEMENT_READERS, shape: readShape };
+const READERS = { ...SURFACE_READERS, ...PLACEMENT_READERS, id: readId, shape: readShape };
 
 export type ColliderChanges = Parsed<typeof READERS>;
 export type NewCollider = ColliderChanges & { shape: Shape };

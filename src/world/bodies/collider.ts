@@ -21,6 +21,7 @@ import { NONE } from '../../memory/record';
 import type { WorldContext } from '../context';
 import { checkMadeByEngine, Entity } from '../entity';
 import { COLLIDER_EVENTS, type ColliderEvents } from '../events/event-types';
+import { checkIdKept } from '../ids';
 import { byId } from '../registry';
 import { defineProperties } from '../settings';
 import { defineSignposts } from '../signposts';
@@ -95,6 +96,7 @@ export class Collider extends Entity<ColliderEvents> {
     const { simulation } = this.context;
     const changes = readColliderChanges(options);
     const slot = this.editSlot();
+    checkIdKept(this.id, changes.id);
     if (
       (changes.shape ?? changes.position ?? changes.rotation) &&
       this.body.mover &&

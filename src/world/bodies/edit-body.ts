@@ -22,6 +22,7 @@ import { Pose } from '../../math/pose';
 import { ZERO } from '../../math/vec3';
 import { makeBlank } from '../../memory/blank';
 import type { WorldContext } from '../context';
+import { completeIds } from '../ids';
 import { initializerOf, writeSettings } from '../settings';
 import { BODY_SETTINGS, BODY_TYPES, type BodyChanges } from './body-options';
 import { Collider } from './collider';
@@ -42,7 +43,7 @@ const MASS_OPTIONS = [
 ];
 
 /** The options that the simulation does not notice, or that wake the body by themselves where they must. */
-const QUIET_OPTIONS = ['userData', 'interpolation', 'enabled', 'isQueryable'];
+const QUIET_OPTIONS = ['id', 'userData', 'interpolation', 'enabled', 'isQueryable'];
 
 const NO_COLLIDERS: readonly NewCollider[] = [];
 const pose = new Pose();
@@ -60,7 +61,7 @@ function findShared(changes: BodyChanges): ColliderChanges | undefined {
   return shared;
 }
 
-const listNewColliders = ({ shape, colliders = NO_COLLIDERS as NewCollider[] }: BodyChanges) =>
+const listNewColliders = ({ shape, colliders = NO_COLLIDERS as NewCollider[] }: BodyChanges): NewCollider[] =>
   shape ? [{ shape }, ...colliders] : colliders;
 
 /** Checks the options against the type and the shapes that the body is going to have. */
@@ -113,8 +114,9 @@ export function buildBody<T>(
   checkOutcome(changes, type, colliders, shared);
   context.checkEditable();
   simulation.reserve(1, colliders.length);
+  completeIds(context, [changes, ...colliders], changes.id);
 
-  const body = createBody(simulation, BLANK_BODY);
+  const body = createBody(simulation, BLANK_BODY, changes.id);
   const handle = wrap(context, body);
   simulation.bodies.setInt(body, BodyRecord.type, type);
   pose.identity();
@@ -153,6 +155,7 @@ export function editBody(
   }
   checkOutcome(changes, type, replaces ? added : shape ? [{ shape }] : existing, shared);
   simulation.reserve(0, added.length);
+  completeIds(context, added, undefined, existing);
 
   const isEnabled = changes.enabled ?? simulation.hasFlag(body, BodyFlag.Enabled);
   if (!isEnabled) stopSeeking(simulation, body);

@@ -47,7 +47,7 @@ export function buildCollider(
   own: NewCollider,
   shared?: ColliderChanges,
 ): number {
-  const collider = createCollider(simulation, body, own.shape, BLANK_COLLIDER);
+  const collider = createCollider(simulation, body, own.shape, BLANK_COLLIDER, own.id);
   if (shared) write(simulation, collider, shared);
   write(simulation, collider, own);
   return collider;

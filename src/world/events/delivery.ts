@@ -140,6 +140,8 @@ export class EventDelivery {
 /** A pair that an edit took apart, and that the step then found together again, has only stayed. */
 function mergeReentry(notice: Notice, next: Notice): void {
   if (!isExit(notice.kind) || isExit(next.kind) || notice.compare(next) !== 0) return;
+  // A new collider may have been given the id of one that is gone.
+  if (notice.first?.isRemoved || notice.second?.isRemoved) return;
   notice.isCancelled = true;
   next.kind = notice.kind === EventKind.CollisionExit ? EventKind.CollisionStay : EventKind.TriggerStay;
 }

@@ -16,6 +16,7 @@ import { NONE } from '../../memory/record';
 import { Body } from '../bodies/body';
 import type { WorldContext } from '../context';
 import { readEntity } from '../entity';
+import { readId } from '../ids';
 import type { JointOptions, JointType } from './joint-options';
 import { JOINT_TYPES, KINDS } from './kinds';
 import { checkOrder, FIRMNESS_READERS, mergeSpring } from './part-settings';
@@ -37,6 +38,7 @@ function readAxis(value: unknown, name: string): Vec3 {
 }
 
 const COMMON_READERS = {
+  id: readId,
   type: asGiven,
   body: asGiven,
   connectedBody: asGiven,
@@ -173,7 +175,7 @@ function defaultLengths(type: JointType, { minDistance, maxDistance, motor }: Ch
 
 /** Makes a joint's records, and returns its slot. */
 export function buildJoint(joints: Joints, { type, bodyA, bodyB, changes }: NewJoint): number {
-  const joint = joints.create(JOINT_TYPES.indexOf(type), bodyA, bodyB);
+  const joint = joints.create(JOINT_TYPES.indexOf(type), bodyA, bodyB, changes.id);
   for (const coordinate of KINDS[type].locked) setLocked(joints, joint, coordinate, true);
   const defaults = KINDS[type].start?.(joints, joint, changes);
   placeAnchors(joints, joint, { connectedAnchor: null, ...defaults, ...changes });
@@ -194,5 +196,5 @@ export function editJoint(joints: Joints, joint: number, type: JointType, change
   }
   writeSettings(joints, joint, type, changes);
   const isActive = joints.simulation.constraints.int(joint, ConstraintRecord.isActive) !== 0;
-  if (isActive && Object.keys(changes).some((key) => key !== 'userData')) joints.wake(joint);
+  if (isActive && Object.keys(changes).some((key) => key !== 'userData' && key !== 'id')) joints.wake(joint);
 }

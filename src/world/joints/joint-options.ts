@@ -1,6 +1,7 @@
 import type { RotationLike, VectorLike } from '../../input/vectors';
 import type { Body } from '../bodies/body';
 import type { UserData } from '../entity';
+import type { IdOption } from '../ids';
 import type { GearJointOptions, PathJointOptions, PulleyJointOptions } from './row-joint-options';
 
 /** How firm a spring is: by `stiffness` and `damping`, or else by `frequency` and `dampingRatio`. */
@@ -74,7 +75,7 @@ export interface JointAxisOptions<Motor> {
 export type JointMotion<Motor> = 'locked' | 'free' | JointAxisOptions<Motor>;
 
 /** What every kind of joint takes. */
-export interface CommonJointOptions {
+export interface CommonJointOptions extends IdOption {
   /** The body that is held. Angles, travel and forces are all this body's. */
   body: Body;
   /** What it is held to. Default: the world. */

@@ -1,4 +1,5 @@
 import { ConstraintRecord } from '../../dynamics/constraint-record';
+import { reserveIds } from '../../dynamics/ids';
 import { PhysicsError, refuse } from '../../input/error';
 import { readNumber } from '../../input/scalars';
 import {
@@ -19,6 +20,7 @@ import { NONE } from '../../memory/record';
 import type { Body } from '../bodies/body';
 import type { WorldContext } from '../context';
 import { checkMadeByEngine, Entity } from '../entity';
+import { checkIdFree, checkIdKept } from '../ids';
 import { defineSignposts } from '../signposts';
 import { buildJoint, checkSecondaryAxis, editJoint, PLACEMENTS, readJointChanges, readNewJoint } from './edit-joint';
 import type {
@@ -218,6 +220,7 @@ export class Joint extends Entity<JointEvents> {
   set(options: JointChanges): void {
     const slot = this.editSlot();
     const changes = readJointChanges(this.joints, slot, this.type, options);
+    checkIdKept(this.id, changes.id);
     editJoint(this.joints, this.editSlot(), this.type, changes);
     if ('userData' in changes) this.userData = changes.userData;
   }
@@ -336,7 +339,8 @@ export function createJoint(context: WorldContext, options: JointOptions): Joint
   context.checkEditable();
   const plan = readNewJoint(context, options);
   checkSecondaryAxis(plan.changes);
-  context.simulation.reserveIds(1);
+  checkIdFree(context, plan.changes.id);
+  reserveIds(context.simulation, 1);
   const { joints } = context.getSystem(JointSystem);
   context.simulation.constraints.checkRoom(1);
   const joint = Joint.wrap(context, buildJoint(joints, plan));

@@ -4,7 +4,7 @@ import type { CommonJointOptions, JointLimits, LinearMotor } from './joint-optio
 
 /** Ties two hinges or sliders together: a pair of gears, a rack and pinion, or a screw. It goes when either is removed. */
 export interface GearJointOptions
-  extends Pick<CommonJointOptions, 'breakForce' | 'breakTorque' | 'enableCollision' | 'enabled' | 'userData'> {
+  extends Pick<CommonJointOptions, 'id' | 'breakForce' | 'breakTorque' | 'enableCollision' | 'enabled' | 'userData'> {
   type: 'gear';
   /** A hinge or a slider. */
   joint: Joint;
