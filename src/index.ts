@@ -93,6 +93,7 @@ export { createHit, type Hit } from './world/queries/hit';
 export type { QueryExclusion, QueryOptions } from './world/queries/query';
 export type { PoseArray, ReadPosesOptions } from './world/read-poses';
 export type { WorldStats } from './world/stats';
+export type { StepOptions } from './world/step-options';
 export { heightfield, triangleMesh } from './world/surfaces';
 export { World } from './world/world';
 export type { WorldOptions } from './world/world-options';

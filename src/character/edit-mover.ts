@@ -86,7 +86,11 @@ export function buildMover(movers: Movers, kind: MoverKind, changes: MoverChange
 export function introduce(movers: Movers, mover: number): void {
   movers.table.setInt(mover, MoverRecord.collisionFlags, 0);
   movers.table.setInt(mover, MoverRecord.shoveCount, 0);
-  movers.setFlag(mover, MoverFlag.Rising | MoverFlag.Moved | MoverFlag.Landed, false);
+  movers.setFlag(
+    mover,
+    MoverFlag.SeeksGround | MoverFlag.Unsettled | MoverFlag.Rising | MoverFlag.Moved | MoverFlag.Landed,
+    false,
+  );
   clearCrusher(movers, mover);
   if (movers.isEnabled(mover)) refresh(movers, mover);
   else setGround(movers, mover, NONE);

@@ -6,7 +6,6 @@ import { wakeBody } from '../dynamics/islands/wake';
 import { refuse } from '../input/error';
 import type { StateOut } from '../input/states';
 import { Vec3 } from '../math/vec3';
-import { NONE } from '../memory/record';
 import { reshapeMover } from './edit-mover';
 import { checkHeight } from './mover-options';
 import { writeBodyVelocity } from './movers/blows';
@@ -14,8 +13,8 @@ import { dropBurden } from './movers/burden';
 import { MoverFlag, MoverRecord } from './movers/mover-record';
 import type { Movers } from './movers/movers';
 import { getFeet, placeFeet, turnBody } from './movers/placement';
+import { adoptSurfaces } from './movers/state-ground';
 import { resetView } from './movers/view';
-import { setGround } from './movers/walking';
 import { StateLayout } from './state';
 
 /** The numbers that follow the record's own. */
@@ -61,7 +60,7 @@ export function getMoverState<T extends StateOut>(movers: Movers, mover: number,
 }
 
 export function setMoverState(movers: Movers, mover: number, state: ArrayLike<number>): void {
-  const { table, context } = movers;
+  const { table } = movers;
   const { count } = layout;
   layout.check(state);
   const frame = layout.indexOf(MoverRecord.frame);
@@ -77,13 +76,10 @@ export function setMoverState(movers: Movers, mover: number, state: ArrayLike<nu
   turnBody(movers, mover);
   placeFeet(movers, mover, take(state, 0));
   if (state[count + Extra.Ground] !== table.int(mover, MoverRecord.groundId)) dropBurden(movers, mover);
-  setGround(movers, mover, context.colliders.find(state[count + Extra.Ground])?.slot ?? NONE);
-  const crusher = context.colliders.find(state[count + Extra.Crusher]);
-  table.setInt(mover, MoverRecord.crusher, crusher?.slot ?? NONE);
-  table.setInt(mover, MoverRecord.crusherId, crusher?.id ?? 0);
   table.setInt(mover, MoverRecord.collisionFlags, state[count + Extra.CollisionFlags]);
   movers.setFlag(mover, KEPT_FLAGS | MoverFlag.Moved, false);
   movers.setFlag(mover, state[count + Extra.Flags] & KEPT_FLAGS, true);
+  adoptSurfaces(movers, mover, state[count + Extra.Ground], state[count + Extra.Crusher]);
   wakeBody(movers.simulation, movers.bodyOf(mover));
   writeBodyVelocity(movers, mover, take(state, count + Extra.Velocity));
   resetView(movers, mover);

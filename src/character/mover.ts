@@ -10,6 +10,7 @@ import { readBoolean, readFunction, readInteger, readNumber } from '../input/sca
 import type { StateOut } from '../input/states';
 import { readDirection, readPosition, readVector, type VectorLike } from '../input/vectors';
 import { Vec3 } from '../math/vec3';
+import { NONE } from '../memory/record';
 import type { Body } from '../world/bodies/body';
 import { Collider } from '../world/bodies/collider';
 import { readBodyOrCollider } from '../world/bodies/read-body';
@@ -39,9 +40,10 @@ import { checkHeight, MOVER_SETTINGS, type MoverOptions, readMoverChanges } from
 import { MoverReadings } from './mover-readings';
 import { getMoverState, setMoverState } from './mover-state';
 import { findBase } from './movers/foundation';
-import { type MoverKind, MoverRecord } from './movers/mover-record';
+import { MoverFlag, type MoverKind, MoverRecord } from './movers/mover-record';
 import type { MoverFilter } from './movers/movers';
 import { moveController } from './movers/stages';
+import { seekGround } from './movers/state-ground';
 import { resetView } from './movers/view';
 import { MoverSystem } from './system';
 import type { CollisionFlags } from './walk/walker';
@@ -116,6 +118,7 @@ export abstract class CharacterMover extends MoverReadings {
     if (!changes) return;
     this.userData = changes.userData;
     introduce(movers, this.slot);
+    movers.setFlag(this.slot, MoverFlag.Unsettled, changes.id !== undefined && movers.groundOf(this.slot) === NONE);
     context.rethrow();
   }
 
@@ -200,6 +203,7 @@ export abstract class CharacterMover extends MoverReadings {
     readVector(delta, 'delta', vector);
     if (dt !== undefined && !(readNumber(dt, 'dt') >= 0)) refuse('dt', dt, '0 or more');
     if (!movers.isEnabled(slot)) return 0;
+    seekGround(movers, slot);
     const seconds = Math.max(MIN_STEP, dt ?? context.simulation.world.double(0, WorldRecord.fixedStep));
     table.setDouble(slot, MoverRecord.moveTime, seconds);
     if (movers.isDynamic(slot)) {
@@ -271,9 +275,10 @@ export abstract class CharacterMover extends MoverReadings {
     return getMoverState(this.movers, this.liveSlot(), out);
   }
 
-  /** Takes on what `getState` gave. It fires no events. A motor has a state of its own. */
+  /** Takes on what `getState` gave, and stands on what lies underfoot here. It fires no events. A motor has a state of its own. */
   setState(state: ArrayLike<number>): void {
     setMoverState(this.movers, this.editSlot(), state);
+    this.context.rethrow();
   }
 
   /** @internal */

@@ -1,6 +1,7 @@
 /** The movers' part in a step. Characters are few, so each stage visits them all, oldest first. */
 
 import { BodyFlag } from '../dynamics/bodies/body-record';
+import type { Isolation } from '../dynamics/isolation';
 import { addRowOwner } from '../dynamics/rows/row-solver';
 import type { RowOwner, Rows } from '../dynamics/rows/rows';
 import { type System, SystemOrder } from '../dynamics/system';
@@ -11,7 +12,7 @@ import { NONE } from '../memory/record';
 import type { Collider } from '../world/bodies/collider';
 import type { CharacterMover } from '../world/character-mover';
 import type { WorldContext } from '../world/context';
-import type { Registry } from '../world/registry';
+import { byId, type Registry } from '../world/registry';
 import { clearCrusher } from './edit-mover';
 import { reportMove } from './mover-events';
 import { collectPush } from './movers/blows';
@@ -25,6 +26,7 @@ import { findRams, ram } from './movers/ramming';
 import { reopenContacts, vetContacts } from './movers/solver-contacts';
 import { carry, finishStep, hideWalk } from './movers/stages';
 import { addStance, readStance } from './movers/stance';
+import { seekGround } from './movers/state-ground';
 import { planStep } from './movers/steering';
 import { advanceView, resetView } from './movers/view';
 import { setGround } from './movers/walking';
@@ -82,12 +84,18 @@ export class MoverSystem extends Movers implements System, RowOwner {
     }
   }
 
+  isolate({ bodies }: Isolation, isOn: boolean): void {
+    const { bodyOwners } = this.context;
+    this.registry.chosen = isOn ? bodies.flatMap((body) => bodyOwners[body]?.mover ?? []).sort(byId) : null;
+  }
+
   beforeSimulation(dt: number): void {
     const { table } = this;
-    const { all } = this.registry;
+    const all = this.registry.stepped;
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
       if (all[i].isRemoved || !this.isEnabled(slot)) continue;
+      seekGround(this, slot);
       if (isDisplaced(this, slot)) {
         // A user has moved its body.
         resetView(this, slot);
@@ -112,7 +120,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
   }
 
   beforeSolve(): void {
-    const { all } = this.registry;
+    const all = this.registry.stepped;
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
       if (!this.isDynamic(slot) && !this.hasFlag(slot, MoverFlag.Joined)) hideWalk(this, slot);
@@ -123,7 +131,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
   }
 
   addRows(rows: Rows, dt: number): void {
-    const { all } = this.registry;
+    const all = this.registry.stepped;
     this.dt = dt;
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
@@ -148,7 +156,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
 
   afterSolve(dt: number): void {
     const { simulation, carried, rams } = this;
-    const { all } = this.registry;
+    const all = this.registry.stepped;
     let controllers = 0;
     findRams(simulation, rams);
     // All are carried before any is settled, or two riders would collide where only one had moved.

@@ -11,7 +11,7 @@ import { updateResponse } from './bodies/response';
 import { ConstraintRecord, Solving } from './constraint-record';
 import { takeId } from './ids';
 import { linkIslands, loosenIsland } from './islands/islands';
-import { wakeBody } from './islands/wake';
+import { fileConstraint, wakeBody } from './islands/wake';
 import type { Simulation } from './simulation';
 import { claimColor, NO_COLOR, releaseColor } from './solver/colors';
 import { scaleForces } from './statics/contact-forces';
@@ -115,10 +115,18 @@ export function activateConstraint(simulation: Simulation, constraint: number): 
     return;
   wakeBody(simulation, a);
   wakeBody(simulation, b);
+  attachConstraint(simulation, constraint);
+}
+
+/** The bookkeeping of that. Its dynamic bodies must be both awake or both asleep. */
+export function attachConstraint(simulation: Simulation, constraint: number): void {
+  const { constraints, constraintEdges } = simulation;
+  const a = constraintEdges.nodeA(constraint);
+  const b = constraintEdges.nodeB(constraint);
   linkIslands(simulation, a, b);
   constraints.setInt(constraint, ConstraintRecord.isActive, 1);
   constraints.setInt(constraint, ConstraintRecord.color, claimColor(simulation, a, b));
-  simulation.awakeConstraints.add(constraint);
+  fileConstraint(simulation, constraint);
   countJoints(simulation, a, b, 1);
   countJoints(simulation, b, a, 1);
 }
@@ -130,6 +138,17 @@ export function deactivateConstraint(simulation: Simulation, constraint: number)
   const b = constraintEdges.nodeB(constraint);
   wakeBody(simulation, a);
   wakeBody(simulation, b);
+  detachConstraint(simulation, constraint);
+  if (constraints.int(constraint, ConstraintRecord.solving) === Solving.Iterated) return;
+  forgetContactForces(simulation, a);
+  forgetContactForces(simulation, b);
+}
+
+/** Undoes `attachConstraint`. */
+export function detachConstraint(simulation: Simulation, constraint: number): void {
+  const { constraints, constraintEdges } = simulation;
+  const a = constraintEdges.nodeA(constraint);
+  const b = constraintEdges.nodeB(constraint);
   if (simulation.isDynamic(a) && simulation.isDynamic(b)) loosenIsland(simulation, a);
   releaseColor(simulation, a, b, constraints.int(constraint, ConstraintRecord.color));
   constraints.setInt(constraint, ConstraintRecord.isActive, 0);
@@ -137,9 +156,6 @@ export function deactivateConstraint(simulation: Simulation, constraint: number)
   simulation.awakeConstraints.delete(constraint);
   countJoints(simulation, a, b, -1);
   countJoints(simulation, b, a, -1);
-  if (constraints.int(constraint, ConstraintRecord.solving) === Solving.Iterated) return;
-  forgetContactForces(simulation, a);
-  forgetContactForces(simulation, b);
 }
 
 /** A link's contacts may have strained against its joint far harder than iteration could take back in a step. */

@@ -26,6 +26,7 @@ import { orderManifolds } from './contacts/manifold-order';
 import { EventQueue } from './event-queue';
 import { reserveIds } from './ids';
 import { IslandRecord } from './islands/island-record';
+import type { Isolation } from './isolation';
 import { PerchRecord } from './lifting/perch-record';
 import { OverlapRecord } from './overlap-record';
 import { promiseRoom } from './promise-room';
@@ -126,6 +127,9 @@ export class Simulation {
   readonly maxContacts: number = MAX_CONTACTS;
   /** The limit for which this step had to leave pairs out, if any. The step reports it once it has ended. */
   passedLimit: 'contacts' | 'memory' | null = null;
+  /** Set while only some bodies are stepped. The others then pass for static, because types are read from another field. */
+  isolation: Isolation | null = null;
+  typeField = BodyRecord.type;
   /** Sorted by `order`. A new system replaces the list, so a loop over it is never disturbed. */
   systems: readonly System[] = [];
 
@@ -219,11 +223,11 @@ export class Simulation {
   }
 
   typeOf(body: number): BodyType {
-    return this.bodies.int(body, BodyRecord.type);
+    return this.bodies.int(body, this.typeField);
   }
 
   isDynamic(body: number): boolean {
-    return this.bodies.int(body, BodyRecord.type) === BodyType.Dynamic;
+    return this.bodies.int(body, this.typeField) === BodyType.Dynamic;
   }
 
   hasFlag(body: number, flag: BodyFlag): boolean {
@@ -231,7 +235,12 @@ export class Simulation {
   }
 
   isAwake(body: number): boolean {
-    return this.bodies.hasBits(body, BodyRecord.flags, BodyFlag.Awake);
+    return this.bodies.hasBits(body, BodyRecord.flags, BodyFlag.Awake) && !this.isHeld(body);
+  }
+
+  /** Whether a body is left out of the step that is running. */
+  isHeld(body: number): boolean {
+    return this.isolation !== null && this.typeOf(body) === BodyType.Static;
   }
 
   bodyOf(collider: number): number {

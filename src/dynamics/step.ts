@@ -100,6 +100,8 @@ export function simulate(simulation: Simulation, dt: number, host: StepHost): vo
   updateTriggers(simulation);
   host.lap('triggers');
   updateTouches(simulation);
+  // Sleep and the clock belong to the whole world.
+  if (simulation.isolation) return;
   updateSleep(simulation);
   host.lap('islands');
   world.setDouble(0, WorldRecord.time, world.double(0, WorldRecord.time) + dt);

@@ -1,3 +1,5 @@
+import type { Isolation } from './isolation';
+
 /** The order in which systems run at each stage, whatever the order in which they were made. */
 export enum SystemOrder {
   Motors,
@@ -19,6 +21,8 @@ export interface System {
   checkReady?(): void;
   /** Before `advance` runs its steps. `carried` is the time that earlier frames left over. All in seconds. */
   beginFrame?(frameSeconds: number, carried: number): void;
+  /** Before some bodies are isolated for a step, and once they no longer are. Both see the bodies' true types. */
+  isolate?(isolation: Isolation, isOn: boolean): void;
   /** After the 'beforeStep' listeners and before anything moves. It may call users' code. */
   beforeSimulation?(dt: number): void;
   /** Contacts are up to date, and may still be disabled. */

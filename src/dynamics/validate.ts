@@ -60,6 +60,7 @@ function validateBody(simulation: Simulation, body: number): void {
   check(simulation.activeBodies.has(body) === isActive, 'a body is misfiled as active', body);
   check((islandOf(simulation, body) !== NONE) === isActive, 'only active bodies have islands', body);
   check(simulation.awakeBodies.has(body) === simulation.isAwake(body), 'a body is misfiled as awake', body);
+  check(bodies.int(body, BodyRecord.isolatedType) === 0, 'a body is still isolated', body);
   check(isActive || !simulation.isAwake(body), 'an inactive body is awake', body);
   const vector = new Vec3();
   let sum = bodies.position(body, BodyRecord.center, vector).lengthSquared();
@@ -158,7 +159,9 @@ function validateContact(simulation: Simulation, contact: number, colors: Map<nu
     if (isSolid) claim(simulation, colors, ends, color);
   }
   check(
-    count > 0 || !contacts.hasBits(contact, ContactRecord.flags, ContactFlag.Touching),
+    count > 0 ||
+      !contacts.hasBits(contact, ContactRecord.flags, ContactFlag.Touching) ||
+      contacts.float(contact, ContactRecord.tolerance) === OUTDATED,
     'a touch has no points',
     contact,
   );

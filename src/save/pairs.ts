@@ -20,9 +20,12 @@ import type { Entity } from '../world/entity';
 import { doLayersCollide, ignoreCollision } from '../world/filters';
 import { type Item, readItem, readList } from './json';
 import type { Loader } from './loader';
+import { listRemovedColliders } from './removed';
 
-/** The events that an edit between two steps can cause. */
+/** The events that an edit between two steps can cause, or a step without events can leave. */
 const OWED_KINDS = {
+  collisionEnter: EventKind.CollisionEnter,
+  triggerEnter: EventKind.TriggerEnter,
   collisionExit: EventKind.CollisionExit,
   triggerExit: EventKind.TriggerExit,
   sleep: EventKind.Sleep,
@@ -53,7 +56,7 @@ function listSeparatedLayers(simulation: Simulation): number[][] {
   return pairs;
 }
 
-/** Of the events about an object that is gone, only the exits have anyone to hear them in a loaded world. */
+/** Of the events about an object that is gone, only those of pairs have anyone to hear them in a loaded world. */
 function listOwedEvents(context: WorldContext): Item[] {
   const { table, first, second } = context.simulation.events;
   const owed: { type: string; objects: Entity[]; reason?: string }[] = [];
@@ -64,10 +67,15 @@ function listOwedEvents(context: WorldContext): Item[] {
   for (const { grab, reason } of context.findSystem(GrabSystem)?.getOwedReleases() ?? []) {
     owed.push({ type: 'release', objects: [grab as Entity], reason });
   }
+  const removedIds = new Set(listRemovedColliders(context).map(({ id }) => id));
+  const describeLive = (objects: Entity[]) => {
+    const liveIds = objects.flatMap(({ id, isRemoved }) => (!isRemoved && removedIds.has(id) ? [id] : []));
+    return liveIds.length > 0 && { liveIds };
+  };
   // The order among different objects follows slots, and means nothing.
   return owed
-    .filter(({ type, objects }) => type.endsWith('Exit') || !objects[0].isRemoved)
-    .map(({ objects, ...rest }) => ({ ...rest, ids: objects.map(({ id }) => id) }))
+    .filter(({ objects }) => objects.length === 2 || !objects[0].isRemoved)
+    .map(({ objects, ...rest }) => ({ ...rest, ids: objects.map(({ id }) => id), ...describeLive(objects) }))
     .sort((a, b) => Math.min(...a.ids) - Math.min(...b.ids) || Math.max(...a.ids) - Math.max(...b.ids));
 }
 
@@ -150,10 +158,10 @@ export function buildOwedEvents(loader: Loader, document: Item): void {
     const name = `owedEvents[${i}]`;
     const item = readItem(value, name);
     const type = readChoice(item.type, `${name}.type`, [...OWED_NAMES, 'release']);
-    const noun = type === 'release' ? 'grab' : type.endsWith('Exit') ? 'collider' : 'body';
+    const noun = type === 'release' ? 'grab' : /(Enter|Exit)$/.test(type) ? 'collider' : 'body';
     const ids = readList(item.ids, `${name}.ids`, noun === 'collider' ? 2 : 1);
     const [first, second] = ids.map((id) =>
-      noun === 'collider'
+      noun === 'collider' && !readList(item.liveIds ?? [], `${name}.liveIds`).includes(id)
         ? loader.findEvenIfRemoved(id, `${name}.ids`, noun)
         : loader.find<Entity>(id, `${name}.ids`, noun),
     );

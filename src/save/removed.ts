@@ -13,11 +13,18 @@ import { byId } from '../world/registry';
 import { type Item, readItem, readList } from './json';
 import type { Loader } from './loader';
 
-/** Oldest first. */
+/** Those that had the same id, one after the other, are saved as one. */
+const oneForEachId = <T extends { id: number }>(objects: T[]) => [
+  ...new Map(objects.map((each) => [each.id, each])).values(),
+];
+
+/** In the order of id. */
 export function listRemovedColliders({ simulation }: WorldContext): Collider[] {
   const { first, second } = simulation.events;
-  const concerned = new Set([...first, ...second]);
-  return [...concerned].filter((each): each is Collider => each instanceof Collider && each.isRemoved).sort(byId);
+  const concerned = first.flatMap((each, event) => [each, second[event]]);
+  return oneForEachId(concerned.filter((each): each is Collider => each instanceof Collider && each.isRemoved)).sort(
+    byId,
+  );
 }
 
 /** These colliders, and those of their bodies that are gone too. */

@@ -19,14 +19,15 @@ export enum Stage {
   Simulating,
 }
 
+const SLEEP_CHANGES = (1 << EventKind.Sleep) | (1 << EventKind.Wake);
 const COLLISION_CHANGES = (1 << EventKind.CollisionEnter) | (1 << EventKind.CollisionExit);
 const TRIGGER_CHANGES = (1 << EventKind.TriggerEnter) | (1 << EventKind.TriggerExit) | (1 << EventKind.TriggerPassed);
 
 /** What must be recorded for each event's listeners. An exit and an enter in one step make a stay. */
 const RECORDED_KINDS: Record<string, number> = {
   bodyFault: 1 << EventKind.BodyFault,
-  wake: 1 << EventKind.Wake,
-  sleep: 1 << EventKind.Sleep,
+  wake: SLEEP_CHANGES,
+  sleep: SLEEP_CHANGES,
   collisionEnter: COLLISION_CHANGES,
   collisionExit: COLLISION_CHANGES,
   collisionStay: COLLISION_CHANGES | (1 << EventKind.CollisionStay),
@@ -49,6 +50,8 @@ export class WorldContext {
 
   stage = Stage.Idle;
   isDisposed = false;
+  /** Whether the step that is running has no events. */
+  isSilent = false;
   /** The callback that is running, such as 'filter', if it may not edit the world. Put the old value back afterwards. */
   lockedBy: string | null = null;
 

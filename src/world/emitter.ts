@@ -103,13 +103,20 @@ export abstract class Emitter<Events> {
   emit<Name extends keyof Events>(name: Name, event: Events[Name]): void {
     const subscriptions = this.subscriptions?.get(name)?.list;
     if (!subscriptions) return;
+    const { context } = this;
+    // These two are part of the physics, which a replay must repeat.
+    if (context.isSilent && name !== 'beforeMove' && name !== 'modifyContacts') return;
+    // A listener that may edit the world must find it whole.
+    const isolation = context.lockedBy === null ? context.simulation.isolation : null;
+    isolation?.end();
     for (let i = 0, { length } = subscriptions; i < length; i++) {
       const { listener } = subscriptions[i];
       try {
         listener?.(event);
       } catch (error) {
-        this.context.holdError(error);
+        context.holdError(error);
       }
     }
+    if (isolation) context.world.stepper.isolate();
   }
 }

@@ -18,6 +18,8 @@ export const byId = (a: Handle, b: Handle): number => a.id - b.id;
  * the record or restoring a checkpoint is all that it takes to remove or revive one.
  */
 export class Registry<T extends Handle> {
+  /** Set by the table's system while only some objects are stepped. */
+  chosen: readonly T[] | null = null;
   /** Made on first use. */
   private byId: Map<number, T> | null = null;
   private list: readonly T[] | null = null;
@@ -64,6 +66,11 @@ export class Registry<T extends Handle> {
     }
     this.list ??= (this.log as ListLog<T>).getList();
     return this.list;
+  }
+
+  /** The handles that the running step is for, in id order. */
+  get stepped(): readonly T[] {
+    return this.chosen ?? this.all;
   }
 
   find(id: number): T | undefined {

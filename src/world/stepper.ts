@@ -1,15 +1,20 @@
 /** Time: one step from its first listener to its last, and the fixed steps that fit into a frame. */
 
-import { gatherFrameForces, scheduleTargets } from '../dynamics/bodies/pending-input';
+import { BodyRecord } from '../dynamics/bodies/body-record';
+import { gatherFrameForce, gatherFrameForces, scheduleTargets } from '../dynamics/bodies/pending-input';
+import { Isolation } from '../dynamics/isolation';
 import { PHASES, type Phase, type StepHost, simulate } from '../dynamics/step';
 import { callSystems } from '../dynamics/system';
 import { WorldRecord } from '../dynamics/world-record';
 import { PhysicsError } from '../input/error';
 import { countScratchUsers, releaseScratch } from '../math/scratch';
+import { NONE } from '../memory/record';
+import type { Body } from './bodies/body';
 import { checkUninterrupted } from './callbacks';
 import { Stage, type WorldContext } from './context';
 import { ContactModifier } from './events/contact-modifier';
 import { EventDelivery } from './events/delivery';
+import { UnheardEvents } from './events/unheard';
 
 /** Seconds. A shorter step is too short for single precision to divide by, and does nothing. */
 export const MIN_STEP = 1e-7;
@@ -29,25 +34,52 @@ export class Stepper implements StepHost {
   private readonly delivery: EventDelivery;
   /** Seconds of past frames that no step has covered yet. */
   carried = 0;
+  readonly unheard: UnheardEvents;
   private lapStart = 0;
   private largestSize = 0;
+  private isolation: Isolation | null = null;
+  /** While a step runs for some bodies only: those, and its seconds. */
+  private partial: { bodies: readonly Body[]; dt: number } | null = null;
 
   constructor(private readonly context: WorldContext) {
     this.modifier = new ContactModifier(context);
     this.delivery = new EventDelivery(context);
+    this.unheard = new UnheardEvents(context.simulation);
   }
 
-  step(dt: number): void {
+  step(dt: number, only?: readonly Body[], hasEvents = true): void {
     const { context } = this;
     const { simulation } = context;
     this.checkReady('step');
-    context.alpha = 1;
-    context.ahead = 0;
+    if (!only) {
+      context.alpha = 1;
+      context.ahead = 0;
+    }
     if (dt < MIN_STEP) return;
-    simulation.movedBodies.clear();
-    gatherFrameForces(simulation, dt, true);
+    if (only) {
+      for (const { slot } of only) {
+        const pending = simulation.bodies.int(slot, BodyRecord.pendingInput);
+        if (pending !== NONE) gatherFrameForce(simulation.pendingInputs, pending, dt, true);
+      }
+      this.partial = { bodies: only, dt };
+    } else {
+      simulation.movedBodies.clear();
+      gatherFrameForces(simulation, dt, true);
+    }
+    context.isSilent = !hasEvents;
     this.run(dt);
     context.rethrow();
+  }
+
+  /** If the running step is for some bodies only, isolates those that are still there. */
+  isolate(): void {
+    const { partial } = this;
+    if (!partial) return;
+    this.isolation ??= new Isolation(this.context.simulation);
+    this.isolation.begin(
+      partial.bodies.flatMap(({ isRemoved, slot }) => (isRemoved ? [] : [slot])),
+      partial.dt,
+    );
   }
 
   advance(seconds: number): number {
@@ -132,14 +164,24 @@ export class Stepper implements StepHost {
       this.lap('events');
       context.stage = Stage.Simulating;
       simulation.memory.forgetRefusal();
+      this.isolate();
       simulate(simulation, dt, this);
+      if (!context.isSilent) this.delivery.prepare();
+      simulation.isolation?.end();
       if (simulation.passedLimit) this.reportLimit();
       context.stage = Stage.Listeners;
-      this.delivery.deliver();
+      if (context.isSilent) this.unheard.settle();
+      else {
+        this.unheard.forgetRestore();
+        this.delivery.deliver();
+      }
       callSystems(simulation.systems, 'deliverEvents');
       world.emit('afterStep', dt);
       this.lap('events');
     } finally {
+      simulation.isolation?.end();
+      this.partial = null;
+      context.isSilent = false;
       context.stage = Stage.Idle;
       countScratchUsers(-1);
     }

@@ -30,6 +30,7 @@ import { byId } from './registry';
 import { defineProperties } from './settings';
 import { defineSignposts } from './signposts';
 import { getStats, type WorldStats } from './stats';
+import { readStepOptions, type StepOptions } from './step-options';
 import { Stepper } from './stepper';
 import {
   editWorld,
@@ -176,9 +177,10 @@ export class World extends WorldQueries {
     return this.context.findById(readNumber(id, 'id')) as T | null;
   }
 
-  /** Takes one step of `dt` seconds, and sets `alpha` to 1. A step of 0 does nothing else. */
-  step(dt: number = this.fixedStep): void {
-    this.stepper.step(readStep(dt, 'dt', 0));
+  /** Takes one step of `dt` seconds, and sets `alpha` to 1. A step of 0 does nothing else. `options` are for replays. */
+  step(dt: number = this.fixedStep, options?: StepOptions): void {
+    const chosen = options === undefined ? undefined : readStepOptions(this.context, options);
+    this.stepper.step(readStep(dt, 'dt', 0), chosen?.only, chosen?.events);
   }
 
   /** Call it once a frame. It runs the whole fixed steps that fit, sets `alpha`, and returns how many it ran. */
@@ -254,7 +256,9 @@ export class World extends WorldQueries {
   /** Goes back, or forward, to a checkpoint. Objects made since are removed, and those removed since come back. */
   restore(checkpoint: Checkpoint): void {
     this.context.checkIdle('restore');
-    Checkpoint.read(this.context, checkpoint, 'checkpoint').restore();
+    const checked = Checkpoint.read(this.context, checkpoint, 'checkpoint');
+    this.stepper.unheard.beforeRestore();
+    checked.restore();
   }
 
   /** Gives its memory back at once, which the garbage collector would otherwise do later. A second call does nothing. */

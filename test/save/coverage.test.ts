@@ -45,7 +45,7 @@ const CACHED = {
 /** Links are not saved. Loading must make each of these anew: in src/save/parts, or in src/save/caches/caches.ts. */
 const LINKS = {
   world: 'hasUntunedSprings lastId',
-  body: 'activePlace awakePlace firstCollider firstConstraint firstContact island lastCollider mark motion nextInIsland pendingInput previousInIsland',
+  body: 'activePlace awakePlace firstCollider firstConstraint firstContact island isolatedType lastCollider mark motion nextInIsland pendingInput previousInIsland',
   history: 'movedPlace teleportedPlace',
   pending: 'body',
   collider: 'awakePlace body changedPlace firstOverlap next perch triggerPlace',

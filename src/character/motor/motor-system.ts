@@ -7,16 +7,18 @@
  * velocity is what the world does: it is turned along whatever it hits, so it can carry the character up anything.
  */
 
+import type { Isolation } from '../../dynamics/isolation';
 import { type System, SystemOrder } from '../../dynamics/system';
 import { Quat } from '../../math/quat';
 import { Vec3, ZERO } from '../../math/vec3';
 import type { WorldContext } from '../../world/context';
-import type { Registry } from '../../world/registry';
+import { byId, type Registry } from '../../world/registry';
 import { reportMove } from '../mover-events';
 import { clipVelocity } from '../movers/blows';
 import { MoverFlag, MoverRecord } from '../movers/mover-record';
 import { getGroundVelocity } from '../movers/riding';
 import { moveController } from '../movers/stages';
+import { seekGround } from '../movers/state-ground';
 import { planStep } from '../movers/steering';
 import { CollisionFlags } from '../walk/walker';
 import { applyGravity, fall, gatherForces, leaveGround, meetGround, obeyJumpButton } from './flight';
@@ -57,13 +59,19 @@ export class MotorSystem extends Motors implements System {
     this.registry = context.addRegistry<CharacterMotor>(this.table);
   }
 
+  isolate({ bodies }: Isolation, isOn: boolean): void {
+    const { bodyOwners } = this.context;
+    this.registry.chosen = isOn ? bodies.flatMap((body) => bodyOwners[body]?.mover.motor ?? []).sort(byId) : null;
+  }
+
   beforeSimulation(dt: number): void {
-    const { all } = this.registry;
+    const all = this.registry.stepped;
     this.dt = dt;
     for (let i = 0; i < all.length; i++) {
       const motor = all[i];
       const { slot } = motor;
       if (!this.isActive(motor)) continue;
+      seekGround(this.movers, this.moverOf(slot));
       this.watchGround(motor, false);
       crouch(this, slot);
       accelerate(this, slot, dt);

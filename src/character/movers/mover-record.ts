@@ -19,6 +19,10 @@ export enum MoverFlag {
   Joined = 1 << 8,
   /** It has come to where it is by moving, so `burdenVelocity` and `stride` add up to its velocity. */
   HasMomentum = 1 << 9,
+  /** Its state named a ground that was not there. See state-ground.ts. */
+  SeeksGround = 1 << 10,
+  /** It was made with a chosen id, and with no ground. That may be made later, and the order must not matter. */
+  Unsettled = 1 << 11,
 }
 
 /** The rows of stance.ts: one for the floor, two for the friction of the feet, and those for walls. */

@@ -169,6 +169,8 @@ export const BodyRecord = defineRecord('body', {
 
   /** As a link: its flywheel's share of its spin. See mechanisms/steadying.ts. */
   flywheelShare: float,
+  /** Its type if it is one of the bodies that are stepped alone, and else 0, which is `Static`. See isolation.ts. */
+  isolatedType: link,
 });
 
 /** A body's pose before the last step, in the body's own slot. It serves rendering, and sweeps within a step. */

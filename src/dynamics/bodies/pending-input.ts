@@ -12,6 +12,7 @@ import { Pose } from '../../math/pose';
 import { Quat } from '../../math/quat';
 import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
+import type { Table } from '../../memory/table';
 import { wakeBody } from '../islands/wake';
 import type { Simulation } from '../simulation';
 import { BodyRecord } from './body-record';
@@ -110,14 +111,19 @@ export function scheduleTargets({ pendingInputs }: Simulation, afterSteps: numbe
 /** Lets the frame's forces act for some seconds, toward the coming step. */
 export function gatherFrameForces({ pendingInputs }: Simulation, seconds: number, endsFrame: boolean): void {
   for (let pending = pendingInputs.after(NONE); pending !== NONE; pending = pendingInputs.after(pending)) {
-    force.scale(pendingInputs.vector(pending, PendingRecord.frameForce, force), seconds);
-    torque.scale(pendingInputs.vector(pending, PendingRecord.frameTorque, torque), seconds);
-    addToField(pendingInputs, pending, PendingRecord.impulse, force);
-    addToField(pendingInputs, pending, PendingRecord.angularImpulse, torque);
-    if (!endsFrame) continue;
-    pendingInputs.setVector(pending, PendingRecord.frameForce, ZERO);
-    pendingInputs.setVector(pending, PendingRecord.frameTorque, ZERO);
+    gatherFrameForce(pendingInputs, pending, seconds, endsFrame);
   }
+}
+
+/** The same for one record. */
+export function gatherFrameForce(pendingInputs: Table, pending: number, seconds: number, endsFrame: boolean): void {
+  force.scale(pendingInputs.vector(pending, PendingRecord.frameForce, force), seconds);
+  torque.scale(pendingInputs.vector(pending, PendingRecord.frameTorque, torque), seconds);
+  addToField(pendingInputs, pending, PendingRecord.impulse, force);
+  addToField(pendingInputs, pending, PendingRecord.angularImpulse, torque);
+  if (!endsFrame) return;
+  pendingInputs.setVector(pending, PendingRecord.frameForce, ZERO);
+  pendingInputs.setVector(pending, PendingRecord.frameTorque, ZERO);
 }
 
 /** Turns what is pending into this step's forces and velocities. */
@@ -125,7 +131,7 @@ export function applyPendingInput(simulation: Simulation, dt: number): void {
   const { pendingInputs } = simulation;
   for (let pending = pendingInputs.after(NONE); pending !== NONE; pending = pendingInputs.after(pending)) {
     const body = pendingInputs.int(pending, PendingRecord.body);
-    if (body === NONE) continue;
+    if (body === NONE || simulation.isHeld(body)) continue;
     force.scale(pendingInputs.vector(pending, PendingRecord.impulse, force), 1 / dt);
     torque.scale(pendingInputs.vector(pending, PendingRecord.angularImpulse, torque), 1 / dt);
     if (force.lengthSquared() + torque.lengthSquared() > 0) {
@@ -170,7 +176,7 @@ export function finishPendingInput(simulation: Simulation, dt: number): void {
   const { pendingInputs, bodies } = simulation;
   for (let pending = pendingInputs.after(NONE); pending !== NONE; pending = pendingInputs.after(pending)) {
     const body = pendingInputs.int(pending, PendingRecord.body);
-    if (body === NONE) continue;
+    if (body === NONE || simulation.isHeld(body)) continue;
     const flags = pendingInputs.int(pending, PendingRecord.flags);
     const timeLeft = pendingInputs.double(pending, PendingRecord.timeLeft);
     pendingInputs.vector(pending, PendingRecord.frameForce, force);

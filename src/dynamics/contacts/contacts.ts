@@ -77,6 +77,8 @@ export function getContact(simulation: Simulation, a: number, b: number): number
 
 function createContact(simulation: Simulation, a: number, b: number): number {
   const { contacts, colliders } = simulation;
+  simulation.isolation?.freeze(simulation.bodyOf(a));
+  simulation.isolation?.freeze(simulation.bodyOf(b));
   const contact = contacts.allocate();
   contacts.setInt(contact, ContactRecord.colliders, a);
   contacts.setInt(contact, ContactRecord.colliders + 1, b);
@@ -126,15 +128,21 @@ export function outdateContact(simulation: Simulation, contact: number): void {
   disturb(simulation);
 }
 
-/** Wakes both bodies if the contact has any points. */
+/** Whether a pair touches with no points, as a step of some bodies leaves it until the narrowphase has looked. */
+export const isInterrupted = (simulation: Simulation, contact: number): boolean =>
+  simulation.firstManifold(contact) === NONE &&
+  simulation.contacts.hasBits(contact, ContactRecord.flags, ContactFlag.Touching);
+
+/** Wakes both bodies if the contact has any points, or touches. */
 export function wakeAcross(simulation: Simulation, contact: number): void {
-  if (simulation.firstManifold(contact) === NONE) return;
+  if (simulation.firstManifold(contact) === NONE && !isInterrupted(simulation, contact)) return;
   wakeNeighbour(simulation, simulation.contactEdges.nodeA(contact));
   wakeNeighbour(simulation, simulation.contactEdges.nodeB(contact));
 }
 
 export function destroyContact(simulation: Simulation, contact: number): void {
   const { contacts } = simulation;
+  if (isInterrupted(simulation, contact)) wakeAcross(simulation, contact);
   for (let manifold = simulation.firstManifold(contact); manifold !== NONE; ) {
     const next = simulation.nextManifold(manifold);
     destroyManifold(simulation, manifold);

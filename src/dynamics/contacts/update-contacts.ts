@@ -23,7 +23,7 @@ import {
   SCREENED_BLOCK,
   Screened,
 } from './contact-record';
-import { destroyContact, endTouch, skipManifold, unlinkIslands } from './contacts';
+import { destroyContact, endTouch, isInterrupted, skipManifold, unlinkIslands, wakeAcross } from './contacts';
 import { Forecast, Foresight } from './foresee';
 import { mixMaterials, mixSurfaceVelocities } from './materials';
 import { listPassingPairs } from './neighbours';
@@ -55,7 +55,7 @@ const poseB = new Pose();
 export function updateContacts(simulation: Simulation): void {
   const { awakeContacts, answers } = simulation;
   const { count } = awakeContacts;
-  if (simulation.stepCount % TIDYING_PERIOD === 0) {
+  if (simulation.stepCount % TIDYING_PERIOD === 0 && !simulation.isolation) {
     awakeContacts.tidy();
     simulation.awakeManifolds.tidy();
   }
@@ -124,6 +124,8 @@ function updateContact(simulation: Simulation, contact: number, place: number): 
   const nearCount = keepNearPatches(forecast);
   const count = simulation.manifolds.hasRoom(nearCount) ? nearCount : countAffordable(simulation, contact, nearCount);
   let isChanged = wasOutdated;
+  // One may have been resting on the other, asleep.
+  if (wasOutdated && nearCount === 0 && isInterrupted(simulation, contact)) wakeAcross(simulation, contact);
   if (count > 0 || simulation.firstManifold(contact) !== NONE) {
     isChanged = storeManifolds(simulation, contact, kept, count) || isChanged;
     if (count === 0) unlinkIslands(simulation, contact);

@@ -28,14 +28,14 @@ export function wakeBody(simulation: Simulation, body: number): void {
 
 /** The same, for a body whose neighbour has changed. A load that it lost with that is noted by statics/unloading.ts. */
 export function wakeNeighbour(simulation: Simulation, body: number): void {
-  if (islandOf(simulation, body) === NONE) return;
+  if (islandOf(simulation, body) === NONE || simulation.isHeld(body)) return;
   forgetStay(simulation, body);
   keepAwake(simulation, body);
 }
 
 function keepAwake(simulation: Simulation, body: number): void {
   const island = islandOf(simulation, body);
-  if (island === NONE) return;
+  if (island === NONE || simulation.isHeld(body)) return;
   simulation.bodies.setFloat(body, BodyRecord.sleepTime, 0);
   if (simulation.isAwake(body)) return;
   for (let each = firstInIsland(simulation, island); each !== NONE; each = nextInIsland(simulation, each)) {
@@ -113,7 +113,7 @@ export function fileContact(simulation: Simulation, contact: number): void {
   }
 }
 
-function fileConstraint(simulation: Simulation, constraint: number): void {
+export function fileConstraint(simulation: Simulation, constraint: number): void {
   const a = simulation.constraintEdges.nodeA(constraint);
   const dynamic = simulation.isDynamic(a) ? a : simulation.constraintEdges.nodeB(constraint);
   const isActive = simulation.constraints.int(constraint, ConstraintRecord.isActive) !== 0;

@@ -89,7 +89,7 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements Row
     const { all } = this.registry;
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
-      if (!this.isHolding(slot)) continue;
+      if (!this.isHolding(slot) || this.isLeftOut(slot)) continue;
       const reason = this.findReasonToLetGo(slot);
       if (reason) this.letGo(slot, reason);
       else this.suspendCollision(slot);
@@ -100,13 +100,14 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements Row
   addRows(rows: Rows, dt: number): void {
     const { all } = this.registry;
     for (let i = 0; i < all.length; i++) {
+      if (this.isLeftOut(all[i].slot)) continue;
       if (this.isHolding(all[i].slot)) this.pull(rows, all[i].slot, dt);
       else this.table.setVector(all[i].slot, GrabRecord.forces, ZERO);
     }
   }
 
   deliverEvents(): void {
-    if (this.releases.count === 1) return;
+    if (this.releases.count === 1 || this.context.isSilent) return;
     const owed = this.getOwedReleases();
     this.released.fill(undefined);
     this.releases.reset();
@@ -176,6 +177,11 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements Row
       if (slot !== grab && table.int(slot, GrabRecord.body) === table.int(grab, GrabRecord.body))
         this.suspendCollision(slot);
     }
+  }
+
+  /** A grab is stepped with the body that it holds. */
+  private isLeftOut(grab: number): boolean {
+    return this.simulation.isHeld(this.table.int(grab, GrabRecord.body));
   }
 
   private setIgnoring(grab: number, ignore: boolean): void {

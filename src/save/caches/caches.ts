@@ -9,7 +9,7 @@ import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { ColliderRecord, isSolid } from '../../dynamics/bodies/collider-record';
 import { isInPlay } from '../../dynamics/bodies/colliders';
 import { ConstraintRecord } from '../../dynamics/constraint-record';
-import { ContactFlag, ContactRecord, ManifoldRecord } from '../../dynamics/contacts/contact-record';
+import { ContactFlag, ContactRecord, ManifoldRecord, OUTDATED } from '../../dynamics/contacts/contact-record';
 import { connectBodies } from '../../dynamics/contacts/contacts';
 import { islandOf, join, leaveIsland } from '../../dynamics/islands/islands';
 import { fileContact, setAwake } from '../../dynamics/islands/wake';
@@ -142,7 +142,9 @@ function connectContact(loader: Loader, contact: number, own: number[]): void {
     isConvex(b.shape) &&
     !broadphase.pairs.has(a.slot, b.slot) &&
     (!isSolved || simulation.isDynamic(b.body.slot)) &&
-    (own.length > 0 || (flags & ContactFlag.Touching) === 0) &&
+    (own.length > 0 ||
+      (flags & ContactFlag.Touching) === 0 ||
+      contacts.float(contact, ContactRecord.tolerance) === OUTDATED) &&
     joinsIslands === ((flags & ContactFlag.JoinsIslands) !== 0) &&
     (!joinsIslands || shareIsland(simulation, a.body.slot, b.body.slot)) &&
     own.every((manifold) => (manifolds.int(manifold, ManifoldRecord.color) !== NO_COLOR) === isSolved);

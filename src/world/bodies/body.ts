@@ -105,7 +105,7 @@ export class Body extends BodyMotion {
     const { simulation } = this.context;
     return simulation.hasFlag(this.liveSlot(), BodyFlag.Steered)
       ? 'kinematic'
-      : BODY_TYPES[simulation.typeOf(this.slot)];
+      : BODY_TYPES[simulation.bodies.int(this.slot, BodyRecord.type)];
   }
 
   set type(type: BodyType) {
@@ -124,7 +124,7 @@ export class Body extends BodyMotion {
   /** Whether it has come to rest and costs nothing. Static and disabled bodies never sleep. */
   get isSleeping(): boolean {
     const { simulation } = this.context;
-    return simulation.activeBodies.has(this.liveSlot()) && !simulation.isAwake(this.slot);
+    return simulation.activeBodies.has(this.liveSlot()) && !simulation.hasFlag(this.slot, BodyFlag.Awake);
   }
 
   /** Its colliders, in the order of id, in a new array. */

@@ -3,6 +3,7 @@
  * listener may do what it likes to the world. The events that its edits cause wait for the next step.
  */
 
+import { findContact } from '../../dynamics/contacts/contacts';
 import { EventKind, EventRecord } from '../../dynamics/event-queue';
 import { IntList } from '../../math/int-list';
 import type { Body } from '../bodies/body';
@@ -62,16 +63,22 @@ export class EventDelivery {
 
   constructor(private readonly context: WorldContext) {}
 
-  deliver(): void {
+  /** Copies the queue's events out, with what their contacts hold. */
+  prepare(): void {
     const { order, notices } = this;
+    order.clear();
     if (this.context.simulation.events.table.count === 1) return;
     this.collect();
     order.sort(this.isBefore);
     for (let i = 0; i < order.count; i++) {
       const notice = notices[order.items[i]];
-      if (i + 1 < order.count) mergeReentry(notice, notices[order.items[i + 1]]);
+      if (i + 1 < order.count && !notice.isCancelled) mergeReentry(notice, notices[order.items[i + 1]]);
       if (!notice.isCancelled && KINDS[notice.kind].family === Family.Collision) this.readCollision(notice);
     }
+  }
+
+  deliver(): void {
+    const { order, notices } = this;
     for (let i = 0; i < order.count; i++) {
       const notice = notices[order.items[i]];
       if (!notice.isCancelled) this.send(notice);
@@ -83,7 +90,6 @@ export class EventDelivery {
     const { order, notices } = this;
     const { world, simulation } = this.context;
     const { table, first, second } = simulation.events;
-    order.clear();
     for (let event = 1; event < table.count; event++) {
       const kind: EventKind = table.int(event, EventRecord.kind);
       const a = first[event] as Body | Collider;
@@ -108,8 +114,10 @@ export class EventDelivery {
   private readCollision(notice: Notice): void {
     notice.collision ??= new CollisionReport();
     notice.collision.setColliders(notice.second as Collider, notice.first as Collider);
-    if (notice.kind === EventKind.CollisionExit) notice.collision.clear();
-    else notice.collision.readSolved(this.context.simulation, notice.contact);
+    const { simulation } = this.context;
+    const { kind, first, second, contact } = notice as Notice & { first: Collider; second: Collider };
+    if (kind === EventKind.CollisionExit) notice.collision.clear();
+    else notice.collision.readSolved(simulation, contact || findContact(simulation, first.slot, second.slot));
   }
 
   private send({ kind, first, second, collision }: Notice): void {
@@ -139,6 +147,14 @@ export class EventDelivery {
 
 /** A pair that an edit took apart, and that the step then found together again, has only stayed. */
 function mergeReentry(notice: Notice, next: Notice): void {
+  // An enter that steps without events have left owing has no contact. If the pair has parted since, nothing is owed.
+  if (
+    notice.kind === EventKind.CollisionEnter &&
+    notice.contact === 0 &&
+    isExit(next.kind) &&
+    notice.compare(next) === 0
+  )
+    notice.isCancelled = next.isCancelled = true;
   if (!isExit(notice.kind) || isExit(next.kind) || notice.compare(next) !== 0) return;
   // A new collider may have been given the id of one that is gone.
   if (notice.first?.isRemoved || notice.second?.isRemoved) return;

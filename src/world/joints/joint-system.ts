@@ -1,8 +1,10 @@
+import type { Isolation } from '../../dynamics/isolation';
 import { type System, SystemOrder } from '../../dynamics/system';
 import { JointRecord } from '../../joints/joint-record';
 import { Joints } from '../../joints/joints';
 import { IntList } from '../../math/int-list';
 import { Vec3 } from '../../math/vec3';
+import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import type { WorldContext } from '../context';
 import type { Registry } from '../registry';
@@ -18,6 +20,8 @@ export class JointSystem implements System {
   readonly registry: Registry<Joint>;
   /** Those of this step, until they are delivered. */
   private readonly breaks: JointBreak[] = [];
+  /** The joints that `isolate` has made unbreakable, each with the force and the torque that break it. */
+  private readonly strengths: number[][] = [];
 
   constructor(private readonly context: WorldContext) {
     this.joints = new Joints(context.simulation);
@@ -35,8 +39,34 @@ export class JointSystem implements System {
     if (tuner.mayHaveMissed) for (const { slot } of this.registry.all) tuner.noteJoint(slot);
   }
 
+  /** A joint to a body that is held still bears loads that it otherwise would not, and must not break under them. */
+  isolate(isolation: Isolation, isOn: boolean): void {
+    const { table, tuner, simulation } = this.joints;
+    const { constraintEdges: edges } = simulation;
+    const setStrength = (joint: number, force: number, torque: number) => {
+      table.setDouble(joint, JointRecord.breakForce, force);
+      table.setDouble(joint, JointRecord.breakTorque, torque);
+    };
+    for (const [joint, force, torque] of this.strengths.splice(0)) setStrength(joint, force, torque);
+    if (!isOn) return;
+    tuner.tune();
+    for (const body of isolation.bodies) {
+      for (let end = edges.first(body); end !== NONE; end = edges.next(end)) {
+        const joint = edgeOf(end);
+        if (!isolation.holds(edges.across(end))) continue;
+        this.strengths.push([
+          joint,
+          table.double(joint, JointRecord.breakForce),
+          table.double(joint, JointRecord.breakTorque),
+        ]);
+        setStrength(joint, Infinity, Infinity);
+      }
+    }
+  }
+
   beforeSolve(dt: number): void {
-    this.joints.tuner.tune();
+    // Springs are tuned to the true masses.
+    if (!this.context.simulation.isolation) this.joints.tuner.tune();
     this.joints.rowJoints?.measureTurnRates(dt);
   }
 

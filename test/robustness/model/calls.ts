@@ -19,6 +19,8 @@ type Call = (driver: Driver) => unknown;
 const MOVERS = [CharacterController, RigidbodyCharacter, FloatingCharacter];
 
 const blast = (dice) => ({ position: dice.place(), radius: dice.amount(1, 4), strength: dice.signed(20) });
+/** Now and then an id, from so few that they clash and are used again. */
+const idOf = (dice) => (dice.chance(0.3) ? 1 + dice.below(150) : undefined);
 const regionOf = ({ dice, any }) => (dice.chance(0.7) ? any('collider', (each) => each.isTrigger) : null);
 
 /** A call on some object of a kind, if there is one. */
@@ -42,6 +44,14 @@ const copyState = (noun) =>
 
 export const CALLS: Record<string, [weight: number, call: Call]> = {
   step: [25, ({ world, dice }) => world.step(dice.chance(0.9) ? undefined : dice.spoil(dice.amount(0, 0.05)))],
+  replay: [
+    5,
+    ({ world, dice, all }) => {
+      const some = ['body', 'character'].flatMap(all).filter(() => dice.chance(0.3));
+      world.step(undefined, { only: dice.mostly() ? some : undefined, events: dice.chance() });
+    },
+  ],
+  setClock: [0.3, ({ world, dice }) => world.set({ time: dice.amount(0, 100), stepCount: dice.below(1000) })],
   advance: [3, ({ world, dice }) => world.advance(dice.spoil(Math.min(dice.between(0, 0.05), 4 * world.fixedStep)))],
   checkpoint: [1, (driver) => driver.checkpoint()],
   restore: [1, (driver) => driver.restore()],
@@ -61,7 +71,7 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
   createBody: [
     6,
     make('body', 30, ({ world, dice }) =>
-      world.createBody({ shape: dice.solid(), position: dice.place(), ...dice.body() }),
+      world.createBody({ id: idOf(dice), shape: dice.solid(), position: dice.place(), ...dice.body() }),
     ),
   ],
   createScenery: [
@@ -76,7 +86,10 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
     ),
   ],
   setBody: [6, on('body', (body, { dice }) => body.set(dice.body()))],
-  addCollider: [1, on('body', (body, { dice }) => body.addCollider({ shape: dice.solid(), ...dice.collider() }))],
+  addCollider: [
+    1,
+    on('body', (body, { dice }) => body.addCollider({ id: idOf(dice), shape: dice.solid(), ...dice.collider() })),
+  ],
   setCollider: [3, on('collider', (collider, { dice }) => collider.set(dice.collider()))],
   place: [3, on('body', (body, { dice }) => body[dice.pick(['setPosition', 'movePosition'])](dice.place()))],
   turn: [2, on('body', (body, { dice }) => body[dice.turning()](dice.turn()))],
@@ -106,9 +119,10 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
       if (type === 'gear') {
         const geared = world.joints.filter((joint) => joint.type === 'hinge' || joint.type === 'slider');
         const side = () => (geared.length > 1 && dice.mostly() ? dice.pick(geared) : any('joint'));
-        return world.createJoint({ type, joint: side(), connectedJoint: side(), ...dice.joint(type) });
+        return world.createJoint({ id: idOf(dice), type, joint: side(), connectedJoint: side(), ...dice.joint(type) });
       }
       return world.createJoint({
+        id: idOf(dice),
         type,
         ...(type === 'pulley' && { pivot: dice.arrow(4) }),
         ...(type === 'path' && { points: dice.points() }),
@@ -124,7 +138,7 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
     1,
     make('character', 4, ({ world, dice }) => {
       const Mover = dice.pick(MOVERS);
-      return new Mover(world, { position: dice.place(), ...dice.mover(Mover.name) });
+      return new Mover(world, { id: idOf(dice), position: dice.place(), ...dice.mover(Mover.name) });
     }),
   ],
   setMover: [1, on('character', (mover, { dice }) => mover.set(dice.mover(mover.constructor.name)))],
@@ -138,7 +152,10 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
   ignore: [0.3, on('character', (mover, { dice, any }) => mover.ignore(any('body'), dice.chance()))],
   setMoverState: [0.3, copyState('character')],
 
-  createMotor: [1, make('motor', 4, ({ dice, any }) => new CharacterMotor(any('character'), dice.motor()))],
+  createMotor: [
+    1,
+    make('motor', 4, ({ dice, any }) => new CharacterMotor(any('character'), { id: idOf(dice), ...dice.motor() })),
+  ],
   setMotor: [1, on('motor', (motor, { dice }) => motor.set(dice.motor()))],
   setInput: [
     3,
@@ -166,12 +183,20 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
 
   createWater: [
     0.3,
-    make('water', 2, (driver) => new Water(driver.world, { region: regionOf(driver), ...driver.dice.water() })),
+    make(
+      'water',
+      2,
+      (driver) => new Water(driver.world, { id: idOf(driver.dice), region: regionOf(driver), ...driver.dice.water() }),
+    ),
   ],
   setWater: [0.5, on('water', (water, driver) => water.set({ region: regionOf(driver), ...driver.dice.water() }))],
   createWind: [
     0.3,
-    make('wind', 2, (driver) => new Wind(driver.world, { region: regionOf(driver), ...driver.dice.wind() })),
+    make(
+      'wind',
+      2,
+      (driver) => new Wind(driver.world, { id: idOf(driver.dice), region: regionOf(driver), ...driver.dice.wind() }),
+    ),
   ],
   setWind: [0.5, on('wind', (wind, { dice }) => wind.set(dice.wind()))],
   createGrab: [
@@ -181,6 +206,7 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
       3,
       ({ world, dice, any }) =>
         new Grab(world, {
+          id: idOf(dice),
           body: any('body'),
           carrier: any(dice.pick(['body', 'character', 'nothing'])),
           ...dice.grab(),
@@ -198,7 +224,7 @@ export const CALLS: Record<string, [weight: number, call: Call]> = {
     0.4,
     make('vehicle', 2, ({ world, dice, any }) => {
       const wheels = Array.from({ length: 1 + dice.below(4) }, () => ({ position: dice.arrow(1), ...dice.wheel() }));
-      return new RaycastVehicle(world, { chassis: any('body'), wheels, ...dice.vehicle() });
+      return new RaycastVehicle(world, { id: idOf(dice), chassis: any('body'), wheels, ...dice.vehicle() });
     }),
   ],
   setVehicle: [

@@ -67,6 +67,7 @@ export class Driver {
   private checkpoints = [];
   /** Handles that were once given out, and may since have been removed. */
   private old = [];
+  readonly madeSinceSave = new Set();
   private depth = 0;
   private callCount = 0;
 
@@ -84,6 +85,8 @@ export class Driver {
   takeOver(world) {
     this.checkpoints = [];
     this.old = [];
+    this.madeSinceSave.clear();
+    world.stepper.unheard.forgetRestore();
     if (world === this.world) return;
     this.world = world;
     for (const object of [world, ...objectsOf(world)]) this.listen(object);
@@ -104,6 +107,7 @@ export class Driver {
 
   adopt(object) {
     this.listen(object);
+    this.madeSinceSave.add(object);
     if (this.old.push(object) > 200) this.old.shift();
   }
 
@@ -144,7 +148,7 @@ export class Driver {
     } finally {
       this.depth--;
     }
-    if (this.isChecked && this.depth === 0 && ['step', 'advance', 'restore'].includes(name))
+    if (this.isChecked && this.depth === 0 && ['step', 'replay', 'advance', 'restore'].includes(name))
       this.audit(name === 'step' && this.callCount === count && this.log.some((line) => line.startsWith('afterStep')));
   }
 
@@ -182,7 +186,7 @@ export class Driver {
     }
   }
 
-  /** Set by the caller to the objects that were there when the world was last saved, and the last id of that time. */
+  /** Set by the caller to tell the objects that were gone when the world was last saved. */
   isForgotten = (_object) => false;
 
   private meddle() {

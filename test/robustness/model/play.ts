@@ -6,7 +6,6 @@
 import assert from 'node:assert';
 import { getDebugLines, loadWorld, PhysicsError, saveWorld } from 'ballast-physics';
 import { validateSimulation } from '../../../src/dynamics/validate';
-import { WorldRecord } from '../../../src/dynamics/world-record';
 import { rearrangeIndexes } from '../../support/rearrange';
 import { QUESTIONS } from './calls';
 import { Dice, skipsEverySeventh, waves } from './dice';
@@ -47,8 +46,7 @@ function reload(first, twin) {
   first.takeOver(first.world);
   old.dispose();
   const kept = new Set(objectsOf(first.world));
-  const lastId = first.world.context.simulation.world.int(0, WorldRecord.lastId);
-  first.isForgotten = (object) => object.id <= lastId && !kept.has(object);
+  first.isForgotten = (object) => !first.madeSinceSave.has(object) && !kept.has(object);
 }
 
 /**
