@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import * as vite from 'vite';
 import { launchChromium } from '../chromium';
+import { playMultiplayer, withGameServer } from './multiplayer';
 
 const HOST = '127.0.0.1';
 /** Milliseconds. */
@@ -72,7 +73,8 @@ export async function checkInBrowser(project: string, hash: string, check: Check
     await check('a worker', () => play(`${origin}/worker.html`));
     await check('no WebAssembly and no eval', () => play(`${origin}/strict.html`));
     await check("Vite's build", async () => {
-      const input = ['index.html', 'worker.html', 'programs/three-page/index.html'].map((page) => join(project, page));
+      const programs = ['three-page', 'multiplayer'].map((name) => `programs/${name}/index.html`);
+      const input = ['index.html', 'worker.html', ...programs].map((page) => join(project, page));
       await vite.build({ ...config, build: { outDir: 'site', rolldownOptions: { input } } });
       await play(`${origin}/site/index.html`);
       await play(`${origin}/site/worker.html`);
@@ -87,6 +89,11 @@ export async function checkInBrowser(project: string, hash: string, check: Check
       visit(`${origin}/site/programs/three-page/index.html`, async (page) => {
         await page.waitForSelector('text=/[1-9]\\d* asleep/');
       }),
+    );
+    await check('examples/programs/multiplayer', () =>
+      withGameServer(project, (port) =>
+        visit(`${origin}/site/programs/multiplayer/index.html?port=${port}&delay=150`, playMultiplayer),
+      ),
     );
   } finally {
     server.close();

@@ -71,7 +71,7 @@ await check('types', () => {
 await check('hello-world', () => checkSize(project));
 await check('hello-world, bundled', () => node(project, 'hello.min.js').then(() => {}));
 
-linkPackages(project, ['three']);
+linkPackages(project, ['three', 'ws']);
 const programs = join(project, 'programs');
 cpSync(join(ROOT, 'examples', 'programs'), programs, { recursive: true });
 for (const file of readdirSync(programs).filter((each) => each.endsWith('.ts'))) {

@@ -26,7 +26,7 @@ const point = new Vec3();
 
 /**
  * Gives each dynamic body and each character within `radius` one push, as `body.addExplosionForce` would. A
- * `CharacterController` feels it only through a motor. Walls give no shelter. Returns the bodies that it reached, oldest first.
+ * `CharacterController` feels it only through a motor. Walls give no shelter. Returns the bodies that it reached, in the order of id.
  */
 export function explode(world: World, options: ExplodeOptions): Body[] {
   const context = readWorld(world);

@@ -9,7 +9,7 @@ import { Query, type QueryOptions, readConvexShape } from './query';
 
 /**
  * The part of a world that answers questions about space. A query sees every edit at once. With `out` it allocates
- * nothing, and a miss leaves a hit as it was. Of hits at the same distance, the older collider's comes first.
+ * nothing, and a miss leaves a hit as it was. Of hits at the same distance, that with the lower id comes first.
  */
 export abstract class WorldQueries extends Emitter<WorldEvents> {
   /** @internal */
@@ -73,7 +73,7 @@ export abstract class WorldQueries extends Emitter<WorldEvents> {
     return fillHits(this.context, path.hits, out);
   }
 
-  /** The colliders that a convex shape at `position` overlaps, oldest first. Merely touching does not count. */
+  /** The colliders that a convex shape at `position` overlaps, in the order of id. Merely touching does not count. */
   overlap(shape: Shape, position: VectorLike, options?: QueryOptions, out: Collider[] = []): Collider[] {
     checkArray(out);
     const query = this.openQuery('overlap', options);
