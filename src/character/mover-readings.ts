@@ -38,6 +38,16 @@ export abstract class MoverReadings extends Entity<MoverEvents> {
     this.body = movers.context.bodies.at(movers.bodyOf(slot));
   }
 
+  /** The id of `body`. */
+  get bodyId(): number {
+    return this.body.id;
+  }
+
+  /** The id of its capsule. */
+  get colliderId(): number {
+    return this.movers.table.int(this.liveSlot(), MoverRecord.colliderId);
+  }
+
   /** Whether something supports it: walkable ground, the edge of a stair, or steep faces that it is wedged between. */
   get isGrounded(): boolean {
     return this.movers.hasFlag(this.liveSlot(), MoverFlag.Grounded);

@@ -183,8 +183,8 @@ export abstract class CharacterMover extends MoverReadings {
     const { movers } = this;
     const changes = readMoverChanges(options, movers.table.int(this.liveSlot(), MoverRecord.kind), this);
     checkIdKept(this.id, changes.id);
-    checkIdKept(this.body.id, changes.bodyId);
-    checkIdKept(movers.table.int(this.slot, MoverRecord.colliderId), changes.colliderId);
+    checkIdKept(this.bodyId, changes.bodyId);
+    checkIdKept(this.colliderId, changes.colliderId);
     editMover(movers, this.editSlot(), changes);
     if (changes.height !== undefined) this.motor?.afterResize(changes.height);
     if (changes.position) this.motor?.afterTeleport(true);

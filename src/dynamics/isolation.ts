@@ -22,6 +22,7 @@ import { NONE } from '../memory/record';
 import { BodyFlag, BodyRecord, BodyType, HistoryRecord } from './bodies/body-record';
 import { getFatBounds, isInPlay } from './bodies/colliders';
 import { forgetMotion } from './bodies/poses';
+import { finishReshaping } from './bodies/reshape';
 import { updateResponse } from './bodies/response';
 import { ConstraintRecord } from './constraint-record';
 import { attachConstraint, detachConstraint, recolorConstraints } from './constraints';
@@ -87,6 +88,7 @@ export class Isolation {
     const { simulation, bodies: list } = this;
     const { bodies, world } = simulation;
     // What edits have left for the next step to do concerns every body.
+    finishReshaping(simulation);
     liftRiders(simulation);
     recolorConstraints(simulation);
     findNewPairs(simulation);

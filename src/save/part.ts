@@ -8,7 +8,7 @@ import type { ShapeWriter } from './shapes';
 export interface Part<T extends Pick<Entity, 'id' | 'slot' | 'userData' | 'noun'>> {
   /** Its key in the file. */
   readonly name: string;
-  /** Oldest first. */
+  /** In an order that follows from their ids, with each after those that it refers to. */
   list(context: WorldContext): readonly T[];
   /** Everything but the id and the `userData`. Every item of a list must have the same keys. */
   describe(object: T, shapes: ShapeWriter): Item;

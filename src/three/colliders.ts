@@ -21,13 +21,13 @@ export interface FitOptions {
 type Placement = 'shape' | 'colliders' | 'position' | 'rotation';
 
 /** What {@link collidersFromObject} takes. The options of a collider go to each of them. */
-export type ObjectCollidersOptions = FitOptions & Omit<ColliderOptions, Placement>;
+export type ObjectCollidersOptions = FitOptions & Omit<ColliderOptions, Placement | 'id'>;
 
 /** What {@link createBodyFromObject} takes: the options of a body and of its colliders, less the shape and the pose. */
 export type ObjectBodyOptions = FitOptions & Omit<BodyOptions, Placement>;
 
 /** The options of a body that are really its colliders'. The type makes sure that none is missing. */
-const COLLIDER_KEYS: Record<Exclude<keyof ColliderOptions, 'enabled' | 'userData'>, true> = {
+const COLLIDER_KEYS: Record<Exclude<keyof ColliderOptions, 'id' | 'enabled' | 'userData'>, true> = {
   shape: true,
   position: true,
   rotation: true,

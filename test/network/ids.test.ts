@@ -90,7 +90,7 @@ test('a client that gives every id shares the hash of a server that gave none, a
   const client = new World();
   const copy = ({ id, type, colliders: [collider] }, position) =>
     client.createBody({ id, type, position, colliders: [{ id: collider.id, shape: collider.shape }] });
-  new RigidbodyCharacter(client, { id: mover.id, bodyId: mover.body.id, colliderId: mover.body.colliders[0].id });
+  new RigidbodyCharacter(client, { id: mover.id, bodyId: mover.bodyId, colliderId: mover.colliderId });
   for (const body of [crate, floor]) copy(body, body.getPosition());
   for (const world of [server, client]) run(world, 1);
   expect(client.hash()).toBe(server.hash());
@@ -163,4 +163,22 @@ test("a removed object's id can be used again at once: the old one exits and the
   }
   world.restore(checkpoint);
   expect([world.getById(50) === old, fresh.isRemoved]).toEqual([true, true]);
+});
+
+test('a gear with a lower id than its joints is saved', () => {
+  const world = new World();
+  const hinge = (id) =>
+    world.createJoint({ id, type: 'hinge', body: world.createBody({ shape: ball(), position: [id, 0, 0] }) });
+  world.createJoint({ id: 1, type: 'gear', joint: hinge(5), connectedJoint: hinge(3), ratio: 2 });
+  expect(loadWorld(saveWorld(world)).hash()).toBe(world.hash());
+});
+
+test('a collider with a lower id goes before one that already touches things, which can still be removed', () => {
+  const { world } = withFloor();
+  const body = world.createBody({ position: [0, 0.5, 0], colliders: [{ id: 20, shape: cube() }] });
+  run(world, 0.1);
+  body.addCollider({ id: 10, shape: ball(0.2) });
+  expect(body.colliders.map(({ id }) => id)).toEqual([10, 20]);
+  body.colliders[1].remove();
+  validate(world);
 });

@@ -26,7 +26,8 @@ const OTHER_KEYS = ['id', 'body', 'connectedBody', 'axis', 'options', 'isBroken'
 
 export const jointPart: Part<Joint> = {
   name: 'joints',
-  list: ({ world }) => world.joints,
+  // A gear refers to two other joints, whose ids may be higher than its own.
+  list: ({ world }) => [...world.joints].sort((a, b) => +(a.type === 'gear') - +(b.type === 'gear')),
 
   describe(joint) {
     const { slot, type } = joint;
