@@ -27,7 +27,8 @@ const SCENE = new Map<number, unknown>([
   [10, (world, id, get) => new Grab(world, { id, body: get(27) })],
   [11, (world, id) => world.createBody({ id, shape: cube(), mass: 300, position: [0, 1, 8] })],
   [12, (world, id, get) => new RaycastVehicle(world, { id, chassis: get(11), wheels: WHEELS })],
-  [13, (world, id) => world.createBody({ id, position: [0.2, 9, 0], colliders: PARTS })],
+  [13, (world, id) => world.createBody({ id, type: 'kinematic', position: [-0.8, 3, 0], colliders: PARTS })],
+  [16, (world, id, _, shuffle) => world.createBody({ id, position: [0.2, 9, 0], colliders: shuffle(NAMED_PARTS) })],
   [14, (_, id, get) => get(13).addCollider({ id, shape: cube(0.4), position: [0, 0.3, 0] })],
   [15, (_, id, get) => get(13).addCollider({ id, shape: cube(0.4), position: [0, 0.3, 0.2] })],
   ...Array.from({ length: 8 }, (_, i) => [
@@ -51,13 +52,18 @@ const SCENE = new Map<number, unknown>([
 ]);
 const WHEELS = [-1, 1].flatMap((x) => [-1, 1].map((z) => ({ position: [0.6 * x, -0.4, z] })));
 const PARTS = [{ shape: ball(0.3) }, { shape: cube(0.5), position: [0.3, 0, 0] }];
+const NAMED_PARTS = [0, 1, 2].map((i) => ({ id: 60 + i, shape: cube(0.4), position: [0.3 * i, 0.1 * i * i, 0] }));
 
 function build(seed?) {
   const world = new World();
   const random = new Random(seed ?? 0);
-  const get = (id) => world.getById(id) ?? SCENE.get(id)(world, id, get);
-  const order = [...SCENE.keys()].map((id) => [seed === undefined ? id : random.next(), id]).sort(([a], [b]) => a - b);
-  for (const [, id] of order) expect(get(id).id).toBe(id);
+  const shuffle = (items) =>
+    items
+      .map((item, i) => [seed === undefined ? i : random.next(), item])
+      .sort(([a], [b]) => a - b)
+      .map(([, item]) => item);
+  const get = (id) => world.getById(id) ?? SCENE.get(id)(world, id, get, shuffle);
+  for (const id of shuffle([...SCENE.keys()].sort((a, b) => a - b))) expect(get(id).id).toBe(id);
   for (const id of [5, 6, 7]) get(id).setInput({ move: [1, 0, 0], jump: true });
   get(12).setInput({ throttle: 1 });
   return world;
@@ -168,7 +174,11 @@ test("a removed object's id can be used again at once: the old one exits and the
 test('a gear with a lower id than its joints is saved', () => {
   const world = new World();
   const hinge = (id) =>
-    world.createJoint({ id, type: 'hinge', body: world.createBody({ shape: ball(), position: [id, 0, 0] }) });
+    world.createJoint({
+      id,
+      type: 'hinge',
+      body: world.createBody({ id: id + 1, shape: ball(), position: [id, 0, 0] }),
+    });
   world.createJoint({ id: 1, type: 'gear', joint: hinge(5), connectedJoint: hinge(3), ratio: 2 });
   expect(loadWorld(saveWorld(world)).hash()).toBe(world.hash());
 });
