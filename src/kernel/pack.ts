@@ -14,6 +14,11 @@ const LOCAL_TEE = 0x22;
 /** A phrase that ends by naming an integer local has this added to its last byte. Those have lists of their own. */
 const INTEGER_MARK = 3;
 const SIMD_PREFIX = 0xfd;
+/** The opcodes, after the prefix, of a constant and of a shuffle. Each has 16 bytes more, and is a phrase by itself. */
+const LONG_OPCODES = [0x0c, 0x0d];
+const LONG_BYTES = 18;
+/** A phrase that no operand follows ends with this byte, which is not part of the module. */
+const NO_OPERAND = 0;
 const INTEGER_ACCESSES = [0x28, 0x36];
 /** The byte before the offset of a load or a store: 4-byte alignment. */
 const ALIGNMENT = 2;
@@ -111,7 +116,10 @@ const JOINER = `(module (import "world" "memory" (memory 1))
         (br_if $phrase (i32.lt_u (local.get $at) (local.get $stop))))
       (local.set $out (i32.sub (local.get $out) (i32.sub (local.get $at) (local.get $stop))))
       (local.set $byte (i32.load8_u (i32.sub (local.get $stop) (i32.const 1))))
-      (if (i32.eq (local.get $out) (local.get $end)) (then (return)))
+      (if (i32.eq (local.get $byte) (i32.const ${NO_OPERAND})) (then
+        ${advance('$out', -1)}
+        (br_if $pieces (i32.lt_u (local.get $out) (local.get $end)))
+        (return)))
 
       (if (i32.eq (local.get $byte) (i32.const ${ALIGNMENT}))
         (then ;; An offset, stored in words and written in LEB128: seven bits a byte, and the eighth if more follow.
@@ -155,6 +163,8 @@ function assemble(text: string): number[] {
   return bytes;
 }
 
+const lettersOf = (byte: number) => String.fromCharCode(97 + (byte >> 4), 97 + (byte & 15));
+
 function textOf(numbers: number[]): string {
   const digit = (value: number) => String.fromCharCode(FIRST_DIGIT + value + +(FIRST_DIGIT + value >= BACKSLASH));
   const leading = (value: number): string =>
@@ -179,12 +189,19 @@ export function pack(bytes: Uint8Array, describe: (at: number) => LocalInfo): Pa
   let piece = '';
   let lastOffset = 0;
   for (let at = 0; at < bytes.length; ) {
+    if (bytes[at] === SIMD_PREFIX && LONG_OPCODES.includes(bytes[at + 1])) {
+      if (piece) pieces.push(piece + lettersOf(NO_OPERAND));
+      pieces.push([...bytes.subarray(at, at + LONG_BYTES), NO_OPERAND].map(lettersOf).join(''));
+      piece = '';
+      at += LONG_BYTES;
+      continue;
+    }
     const isAccess =
       bytes[at] === ALIGNMENT && (bytes[at - 2] === SIMD_PREFIX || INTEGER_ACCESSES.includes(bytes[at - 1]));
     const last = bytes[at++];
     const isLocal = at < bytes.length && last >= LOCAL_GET && last <= LOCAL_TEE;
     const kind = +(isLocal && describe(at).isInteger);
-    piece += String.fromCharCode(97 + (last >> 4), 97 + ((last + INTEGER_MARK * kind) & 15));
+    piece += lettersOf(last + INTEGER_MARK * kind);
     const offset = isAccess ? offsetAt(bytes, at) : undefined;
     if (offset !== undefined) {
       const step = OFFSET_STEPS.indexOf(offset / 4 - lastOffset);
@@ -193,10 +210,11 @@ export function pack(bytes: Uint8Array, describe: (at: number) => LocalInfo): Pa
       at += offset > 0x7f ? 2 : 1;
     } else if (isLocal)
       accesses[kind].push({ owner: describe(at).owner, local: bytes[at++], isRead: last === LOCAL_GET });
-    else if (at < bytes.length) continue;
+    else continue;
     pieces.push(piece);
     piece = '';
   }
+  if (piece) pieces.push(piece + lettersOf(NO_OPERAND));
 
   const counts = new Map<string, number>();
   for (const each of pieces) counts.set(each, (counts.get(each) ?? 0) + 1);

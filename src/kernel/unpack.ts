@@ -2,8 +2,8 @@
  * The WebAssembly module is embedded as text that gzips to less than half of what base 64 does.
  *
  * Traced code repeats a few hundred phrases, such as "multiply, add, get a local", but with another local or offset
- * each time, and those operands hide the repetition from a compressor. So the module is cut at each operand, and the
- * phrases and each kind of operand go into lists of their own. `pack.ts` does the cutting.
+ * each time, and those operands hide the repetition from a compressor. So the module is cut at each operand and round each
+ * vector constant, and the phrases and each kind of operand go into lists of their own. `pack.ts` does the cutting.
  */
 
 export interface PackedModule {
