@@ -62,6 +62,17 @@ const hash = await node(project, 'import.js');
 await check('links', () => checkPackedLinks(join(project, 'node_modules', 'ballast-physics')));
 await check('import', () => assert.match(hash, /^[0-9a-f]{16}$/));
 await check('require', async () => assert.equal(await node(project, 'require.cjs'), hash));
+await check('every feature, in both builds', async () => {
+  const entryPoints = [join(ROOT, 'test', 'support', 'print-everything.ts')];
+  const [imported, required] = await Promise.all(
+    (['esm', 'cjs'] as const).map((format) => {
+      const outfile = join(project, format === 'esm' ? 'every-feature.js' : 'every-feature.cjs');
+      buildSync({ entryPoints, outfile, format, bundle: true, packages: 'external', tsconfigRaw: {} });
+      return node(project, outfile);
+    }),
+  );
+  assert.ok(imported === required, 'The ES module, whose names are shortened, gave another result than CommonJS.');
+});
 await check('import and require together', () => node(project, 'mixed.js').then(() => {}));
 await check('types', () => {
   copyFileSync(join(project, 'types.ts'), join(project, 'types.cts'));

@@ -34,9 +34,9 @@ export const RELEASE = '0.1.0';
 
 let tables: CachedTables | undefined;
 
-/** Tells this release and its layouts from any other. */
+/** Tells this release and its layouts from any other. The fields' names are left out, since the build shortens some. */
 function getStamp({ described, islands, perches, contacts, manifolds }: CachedTables): number {
-  const layouts = [...described, islands, perches, contacts, manifolds].map(({ fields, offsets }) => [fields, offsets]);
+  const layouts = [...described, islands, perches, contacts, manifolds].map(({ offsets }) => offsets);
   return checksum(encodeAscii(JSON.stringify([RELEASE, layouts]))) | 0;
 }
 
