@@ -3,7 +3,7 @@
 import { isBuffer } from '../input/arrays';
 import { PhysicsError, refuse } from '../input/error';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 const MAGIC = 'BALLAST\0';
 

@@ -30,8 +30,8 @@ describe('a clear error comes of', () => {
 
   test('a newer version', () => {
     const file = bytes.slice();
-    new DataView(file.buffer).setUint32(8, 2, true);
-    expectError(file, /version 2, which is newer.*Update/, 'unsupported');
+    new DataView(file.buffer).setUint32(8, 3, true);
+    expectError(file, /version 3, which is newer.*Update/, 'unsupported');
   });
 
   test('something else altogether', () => {
