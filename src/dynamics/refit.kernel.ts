@@ -1,11 +1,13 @@
 /** Checks four colliders at a time against their fat bounds, and makes new ones for those that need them. */
 
 import { ProxyRecord } from '../collision/broadphase/proxy';
+import { FAR } from '../collision/broadphase/trim';
 import {
   abs,
   add,
   all,
   any,
+  atMost,
   axesOf,
   combine,
   less,
@@ -26,14 +28,8 @@ import { element, forEachInList, gathered, storeWide, uniform } from '../kernel/
 import { BodyRecord, HistoryRecord } from './bodies/body-record';
 import { ColliderRecord } from './bodies/collider-record';
 import { LONG_PATH } from './continuous/tolerances';
+import { EXCESS_ROOM, LEAD_STEPS, MAX_LEAD, Refit } from './refit';
 import { StepRecord } from './solver/solver-memory';
-
-/** New bounds reach this many steps ahead along the velocity, but no more metres than the second. */
-const LEAD_STEPS = 2;
-const MAX_LEAD = 1;
-
-/** Bounds are made anew once they are this many times roomier than new ones would be. */
-const EXCESS_ROOM = 4;
 
 /** A few units in the last place of single precision, as a share of a coordinate: the bounds are rounded outward. */
 const ROUNDING_SHARE = 1 / (1 << 22);
@@ -54,7 +50,7 @@ function boundCollider(collider: Collider, pose: { center: Wide[]; rotation: Wid
   return { low, high, roundingError };
 }
 
-/** Answers 1 for each awake collider whose fat bounds it changed, and 0 for the rest. */
+/** Answers with a `Refit` for each awake collider. */
 export const refitColliders = kernel('refitColliders', (count) =>
   forEachInList('awakeColliders', count, (colliders, index) => {
     const collider = gathered(ColliderRecord, colliders);
@@ -73,8 +69,10 @@ export const refitColliders = kernel('refitColliders', (count) =>
       max(...sub(add(below, above), mul(add(abs(lead), roundingError, mul(2, slack)), EXCESS_ROOM))),
     );
     // The empty lanes have no slack.
-    const needsNew = all(any(hasEscaped, isRoomy), less(0, slack));
-    storeWide(element(region('answers'), index), 0, select(needsNew, 1, 0));
+    const distance = max(...abs(low), ...abs(high));
+    const needsNew = all(any(hasEscaped, isRoomy), less(0, slack), atMost(distance, FAR));
+    const answer = select(less(FAR, distance), Refit.TooFar, select(needsNew, Refit.Changed, Refit.Kept));
+    storeWide(element(region('answers'), index), 0, answer);
     whenAny(needsNew, () => {
       // They also hold where the step began, so that the contacts name every pair whose paths may have met.
       const start = boundCollider(collider, gathered(HistoryRecord, collider.body), wide(0));

@@ -1,6 +1,5 @@
 /** Audits every structure of a simulation against the others. Tests call it between steps; the engine does not. */
 
-import { ProxyRecord } from '../collision/broadphase/proxy';
 import { validateBroadphase } from '../collision/broadphase/validate';
 import { Bounds } from '../math/bounds';
 import { Pose } from '../math/pose';
@@ -89,8 +88,7 @@ function validateCollider(simulation: Simulation, collider: number): void {
   );
   if (!isOn) return;
   const fat = new Bounds();
-  broadphase.proxies.vector(collider, ProxyRecord.low, fat.min);
-  broadphase.proxies.vector(collider, ProxyRecord.high, fat.max);
+  broadphase.getBounds(collider, fat);
   const tight = simulation.shapes[collider].getBounds(getColliderPose(simulation, collider, new Pose()), new Bounds());
   // The bounds are refitted in single precision, from the centre of mass.
   const rounding = FLOAT_ROUNDING * simulation.bodies.float(body, BodyRecord.reach);

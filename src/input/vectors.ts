@@ -44,7 +44,12 @@ export function readVector(value: unknown, name: string, out: Vec3): Vec3 {
       if (isUsable(v[0]) && isUsable(v[1]) && isUsable(v[2])) return out.set(v[0], v[1], v[2]);
     } else if (isUsable(v.x) && isUsable(v.y) && isUsable(v.z)) return out.set(v.x, v.y, v.z);
   }
-  return refuse(name, value, 'three finite numbers, as [x, y, z] or { x, y, z }');
+  return refuse(
+    name,
+    value,
+    'three finite numbers, as [x, y, z] or { x, y, z }',
+    `None may pass ±${MAX_MAGNITUDE.toExponential()}.`,
+  );
 }
 
 export function readPosition(value: unknown, name: string, out: Vec3): Vec3 {

@@ -100,6 +100,13 @@ describe('the cost of a step follows what the body touches', () => {
       if (swell === 0) expect(body.isSleeping).toBe(true);
     });
 
+    it.each([2, 200])('a box 200 m wide and %d m high that is made sunk in the ground comes out', (height) => {
+      const options = { shape: box({ size: [200, height, 200] }), position: [0, height / 2 + swell - 0.4, 0] };
+      const { body, most } = play(terrain, options, 25);
+      expect(most).toBeLessThan(40_000);
+      expect(body.getPosition()[1] - height / 2).toBeGreaterThan(0.99 * swell - 0.005);
+    });
+
     it.each(['continuous', 'speculative'])('a %s ball strikes at 3,000 m/s', (collisionDetection) => {
       const shot = { shape: sphere({ radius: 0.5 }), position: [-50, 10, -50], linearVelocity: [2000, -1000, 2000] };
       const { body, most } = play(terrain, { ...shot, collisionDetection }, 3);

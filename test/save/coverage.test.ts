@@ -19,7 +19,7 @@ const CACHED = {
   pending: 'targetPosition targetRotation',
   collider:
     'boxCenter boxHalfExtents boxRotation coreReach flags innerRadius reuseDistances rollingRadius rounding slack',
-  proxy: 'high low moved',
+  proxy: 'high low moved trims',
   overlap: 'flags',
   constraint: 'burden color drive force formerGap gap looseness need solving straightening torque turnRate wrenches',
   joint: 'countsTurns isBusy lockForces nearTwist targetRotation',

@@ -1,6 +1,5 @@
 /** Keeping a mover's record and its body at one place. The record leads, unless someone else has moved the body. */
 
-import { ProxyRecord } from '../../collision/broadphase/proxy';
 import { capsule } from '../../collision/shapes/capsule';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { getFatBounds, isInPlay, relocateCollider } from '../../dynamics/bodies/colliders';
@@ -70,15 +69,13 @@ export function placeFeet(movers: Movers, mover: number, feet: Vec3): void {
 
 function refit(movers: Movers, mover: number): void {
   const { simulation } = movers;
-  const { proxies } = simulation.broadphase;
   const body = movers.bodyOf(mover);
   if (lead.length() > (simulation.isAwake(body) ? STIR : NOISE)) wakeBody(simulation, body);
   simulation.teleportedBodies.add(body);
   for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each)) {
     if (each !== movers.table.int(mover, MoverRecord.collider)) relocateCollider(simulation, each);
     else if (isInPlay(simulation, each)) {
-      proxies.vector(each, ProxyRecord.low, fat.min);
-      proxies.vector(each, ProxyRecord.high, fat.max);
+      simulation.broadphase.getBounds(each, fat);
       if (fat.contains(getCapsuleBounds(movers, mover))) continue;
       lead.scale(lead, Math.min(LEAD_MOVES, MAX_LEAD / (lead.length() + LEAST_LEAD)));
       simulation.broadphase.move(each, getFatBounds(simulation, each, bounds).sweep(lead));

@@ -25,12 +25,15 @@ import { ProxyTree } from './proxy-tree';
 import { storeRoundedDown, storeRoundedUp } from './rounding';
 import { Sweeper } from './sweeper';
 import { TreeBuilder } from './tree-builder';
+import { applyTrims, packTrims } from './trim';
 
 const ALL_TREES = Tree.Static | Tree.Moving | Tree.Trigger;
 
 const LOWEST = new Vec3(-LARGEST_FLOAT, -LARGEST_FLOAT, -LARGEST_FLOAT);
 const HIGHEST = new Vec3(LARGEST_FLOAT, LARGEST_FLOAT, LARGEST_FLOAT);
 const finite = new Bounds();
+const own = new Bounds();
+const other = new Bounds();
 
 export class Broadphase {
   /** `ProxyRecord`s. A proxy has its collider's slot. */
@@ -84,11 +87,14 @@ export class Broadphase {
   /** Gives a proxy new fat bounds. It counts as moved. */
   move(slot: number, bounds: Bounds): void {
     this.storeBounds(slot, bounds);
-    this.update(slot);
+    this.treeOf(slot).update(slot);
+    this.touch(slot);
   }
 
   /** As `move`, once the caller has written `low` and `high` in the proxy's record. */
   update(slot: number): void {
+    this.proxies.setInt(slot, ProxyRecord.trims, 0);
+    this.proxies.setInt(slot, ProxyRecord.trims + 1, 0);
     this.treeOf(slot).update(slot);
     this.touch(slot);
   }
@@ -117,12 +123,23 @@ export class Broadphase {
     for (let i = 0; i < moved.count; i++) {
       const slot = moved.i32[i];
       if (proxies.int(slot, ProxyRecord.tree) === Tree.Trigger) continue;
-      for (let k = kernels.findPartners(slot, mask) - 1; k >= 0; k--) {
+      const count = kernels.findPartners(slot, mask);
+      if (count > 0) this.getBounds(slot, own);
+      for (let k = count - 1; k >= 0; k--) {
+        if (!own.overlaps(this.getBounds(-found[k], other))) continue;
         out.push(slot);
         out.push(-found[k]);
       }
     }
     while (moved.count > 0) proxies.setInt(moved.pop(), ProxyRecord.moved, 0);
+  }
+
+  /** A proxy's fat bounds, trimmed. Its collider must stay within these, or it may miss a pair. */
+  getBounds(slot: number, out: Bounds): Bounds {
+    const { proxies } = this;
+    applyTrims(proxies.vector(slot, ProxyRecord.low, out.min), proxies.int(slot, ProxyRecord.trims), 1);
+    applyTrims(proxies.vector(slot, ProxyRecord.high, out.max), proxies.int(slot, ProxyRecord.trims + 1), -1);
+    return out;
   }
 
   /** Whether a proxy's fat bounds overlap or touch `bounds`. */
@@ -197,8 +214,11 @@ export class Broadphase {
   }
 
   private storeBounds(slot: number, { min, max }: Bounds): void {
-    storeRoundedDown(this.proxies, slot * ProxyRecord.size + ProxyRecord.low, min);
-    storeRoundedUp(this.proxies, slot * ProxyRecord.size + ProxyRecord.high, max);
+    const { proxies } = this;
+    storeRoundedDown(proxies, slot * ProxyRecord.size + ProxyRecord.low, min);
+    storeRoundedUp(proxies, slot * ProxyRecord.size + ProxyRecord.high, max);
+    proxies.setInt(slot, ProxyRecord.trims, packTrims(proxies.vector(slot, ProxyRecord.low, own.min), min));
+    proxies.setInt(slot, ProxyRecord.trims + 1, packTrims(proxies.vector(slot, ProxyRecord.high, own.max), max));
   }
 
   /** Makes these trees ready for a search. */

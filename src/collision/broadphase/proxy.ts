@@ -1,4 +1,4 @@
-import { defineRecord, int, link, vector } from '../../memory/record';
+import { defineRecord, int, ints, link, vector } from '../../memory/record';
 
 /** The broadphase keeps a tree for each of these. They are bits, so that a search can name several. */
 export enum Tree {
@@ -20,4 +20,6 @@ export const ProxyRecord = defineRecord('proxy', {
   owner: link,
   /** 1 if the next search for pairs must look at this proxy. */
   moved: int,
+  /** Far from the origin, how much of `low` and of `high` is only rounding. See trim.ts. */
+  trims: ints(2),
 });

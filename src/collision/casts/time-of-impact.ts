@@ -159,14 +159,33 @@ class ImpactSearch extends TreeSearch {
     if (count > MANY_TRIANGLES) this.searchTree(surface);
   }
 
+  /** No box can be passed over where the shape starts sunk in the surface, so one that is widely sunk is left to its contacts. */
   private searchTree(surface: TriangleSurface): void {
     const tree = surface.getTree();
+    let sunkCount = 0;
     this.limit = this.impact.fraction;
     this.start(tree.root);
     for (let index = this.next(tree); index >= 0; index = this.next(tree)) {
+      if (this.startsSunk(surface, index) && ++sunkCount > MANY_TRIANGLES) {
+        this.isFound = false;
+        return;
+      }
       this.searchTriangle(surface, index);
       this.limit = this.impact.fraction;
     }
+  }
+
+  /** Whether the shape starts at a harmful depth in a triangle that faces it. */
+  private startsSunk(surface: TriangleSurface, index: number): boolean {
+    const { a, normal } = surface.getTriangle(index, triangle);
+    if (!isInFront(center, triangle)) {
+      if (!surface.doubleSided) return false;
+      normal.negate(normal);
+    }
+    if (findLowestPoint(motion.shape, motion.start, normal, point).sub(point, a).dot(normal) > -this.harmlessDepth)
+      return false;
+    measurePiece(triangle, motion.start);
+    return current.distance < -this.harmlessDepth;
   }
 
   /** A node's bound is when the shape first gets to a harmful depth in its box. */

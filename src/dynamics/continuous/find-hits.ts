@@ -1,6 +1,6 @@
 /** Sweeps pairs of colliders along what is left of their paths. It reads poses and writes only hits, so any order will do. */
 
-import { ProxyRecord, Tree } from '../../collision/broadphase/proxy';
+import { Tree } from '../../collision/broadphase/proxy';
 import { timeOfImpact } from '../../collision/casts/time-of-impact';
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { Bounds } from '../../math/bounds';
@@ -116,8 +116,7 @@ export class HitFinder {
     path.isWaiting = true;
     for (let each = simulation.firstCollider(path.slot); each !== NONE; each = simulation.nextCollider(each)) {
       if (!awakeColliders.has(each)) continue;
-      broadphase.proxies.vector(each, ProxyRecord.low, fat.min);
-      broadphase.proxies.vector(each, ProxyRecord.high, fat.max);
+      broadphase.getBounds(each, fat);
       if (fat.contains(getPathBounds(simulation, each, path.rest, bounds).inflate(simulation.contactOffset))) continue;
       broadphase.move(each, bounds);
       path.isStretched = true;

@@ -48,6 +48,7 @@ export class Harness {
 
   add(slot, tree, bounds, owner = slot) {
     this.broadphase.add(slot, slot, owner, tree, bounds);
+    if (!this.broadphase.getBounds(slot, new Bounds()).contains(bounds)) throw new Error('Bounds were trimmed too far');
   }
 
   field(slot, name) {
@@ -98,7 +99,7 @@ export class Harness {
 
   checkNewPairs() {
     const slots = this.slots(Tree.Static | Tree.Moving);
-    const bounds = slots.map((slot) => this.boundsOf(slot));
+    const bounds = slots.map((slot) => this.broadphase.getBounds(slot, new Bounds()));
     const expected: number[][] = [];
     for (let i = 0; i < slots.length; i++) {
       for (let j = i + 1; j < slots.length; j++) {
