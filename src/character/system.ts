@@ -16,7 +16,7 @@ import { byId, type Registry } from '../world/registry';
 import { clearCrusher } from './edit-mover';
 import { reportMove } from './mover-events';
 import { collectPush } from './movers/blows';
-import { addBurden, BURDEN_ROWS, readBurden, readTakeOff, stirGround } from './movers/burden';
+import { addBurden, BURDEN_ROWS, readBurden, stirGround } from './movers/burden';
 import { markStart, rewindBody } from './movers/joined';
 import { MAX_SHOVES, MoverFlag, MoverRecord, STANCE_ROWS } from './movers/mover-record';
 import { Movers } from './movers/movers';
@@ -28,6 +28,7 @@ import { carry, finishStep, hideWalk } from './movers/stages';
 import { addStance, readStance } from './movers/stance';
 import { seekGround } from './movers/state-ground';
 import { planStep } from './movers/steering';
+import { addTakeOff, readTakeOff } from './movers/take-off';
 import { advanceView, resetView } from './movers/view';
 import { setGround } from './movers/walking';
 import { WholeShapes } from './movers/whole-shape';
@@ -137,6 +138,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
       const { slot } = all[i];
       addStance(this, rows, slot, slot * Block.Count + Block.Stance);
       addShoves(this, rows, slot, slot * Block.Count + Block.Shove, dt);
+      addTakeOff(this, rows, slot, slot * Block.Count + Block.TakeOff, dt);
       addBurden(this, rows, slot, slot * Block.Count + Block.Burden, dt);
     }
   }

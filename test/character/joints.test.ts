@@ -6,7 +6,12 @@ const BACK = [0, 1.2, -0.38];
 
 /** A pack that reaches 2 cm into the capsule. */
 function weldPack({ world, body }: CharacterMover, mass: number) {
-  const pack = world.createBody({ shape: box({ size: [0.4, 0.5, 0.2] }), mass, position: body.getWorldPoint(BACK) });
+  const pack = world.createBody({
+    shape: box({ size: [0.4, 0.5, 0.2] }),
+    mass,
+    position: body.getWorldPoint(BACK),
+    rotation: body.getRotation(),
+  });
   world.createJoint({ type: 'fixed', body: pack, connectedBody: body });
   const expectInPlace = () => {
     expect(distance(pack.getPosition(), body.getWorldPoint(BACK))).toBeLessThan(0.02);
@@ -78,6 +83,28 @@ describe.each(MOVERS)('%s with joints', (_, make) => {
     disc.setAngularVelocity([0, 0, 0]);
     run(world, 1.2, expectInPlace);
     expect(pack.isSleeping).toBe(true);
+  });
+
+  it('is shoved aside, and not thrown, when it turns its pack into a wall', () => {
+    const world = floorWorld();
+    block(world, [0.32, 0, -5], [1, 3, 5]);
+    const motor = new CharacterMotor(make(world, { yaw: Math.PI / 2 }));
+    const { expectInPlace } = weldPack(motor.mover, 5);
+    motor.setInput({ facing: [-1, 0, 0.01] });
+    run(world, 0.8);
+    expectInPlace();
+    expect(levelDistance(motor.mover.getPosition(), [0, 0, 0])).toBeLessThan(0.35);
+  });
+
+  it.each([30, 144])('keeps its speed and its pack when it is moved at %i Hz', (rate) => {
+    const world = floorWorld();
+    const mover = make(world);
+    world.on('afterStep', weldPack(mover, 5).expectInPlace);
+    for (let frame = 0; frame < rate / 2; frame++) {
+      mover.move([0, 0, 4 / rate], 1 / rate);
+      world.advance(1 / rate);
+    }
+    expect(mover.getPosition()[2]).toBeCloseTo(2, 1);
   });
 
   it.each([20, 500])('tows %f kg with no more than pushForce, and is not thrown back when it stops', (mass) => {

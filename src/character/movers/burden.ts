@@ -5,10 +5,7 @@
  * The point mass keeps the character's momentum. Its velocity is `burdenVelocity`, which is what the ground has given it,
  * plus `stride`, which is the rest: the walk, and every impulse from outside. When the walk changes and no impulse accounts
  * for that, the legs have done it, and the difference moves from the one to the other. The rows then hand it to the
- * ground. So a raft recoils from a step, takes the momentum of a landing, and feels a crate being pushed or a pack being worn.
- *
- * In the step in which the character leaves the ground, the rows hold the two to the speed at which they part. What that
- * leaves the mass short of is taken from the flight.
+ * ground. So a raft recoils from a step, takes the momentum of a landing, and feels a blow that the feet brake.
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
@@ -19,7 +16,7 @@ import type { Rows } from '../../dynamics/rows/rows';
 import { Quat } from '../../math/quat';
 import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
-import { findBase, getSlipperiness, handDown, isDebris, isLying } from './foundation';
+import { getSlipperiness, handDown, isDebris, isLying } from './foundation';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getBeltVelocity, getGroundVelocity, getResponse, STIRRING_SPEED } from './riding';
@@ -76,7 +73,7 @@ export function stirGround(movers: Movers, mover: number): void {
 }
 
 /** The velocity of this step's move: relative to the ground if it set out on it, or else in the world. */
-function getWalk(movers: Movers, mover: number, dt: number, out: Vec3): Vec3 {
+export function getWalk(movers: Movers, mover: number, dt: number, out: Vec3): Vec3 {
   const { table } = movers;
   if (movers.isDynamic(mover)) {
     if (!movers.simulation.isAwake(movers.bodyOf(mover))) return out.set(0, 0, 0);
@@ -101,13 +98,7 @@ export function addBurden(movers: Movers, rows: Rows, mover: number, tag: number
     else table.setVector(mover, MoverRecord.stride, ZERO);
     return;
   }
-  const formerId = table.int(mover, MoverRecord.bearerId);
-  if (formerId !== 0) {
-    const former = collider === NONE ? (movers.context.colliders.find(formerId)?.slot ?? NONE) : NONE;
-    const base = findBase(movers, mover, former);
-    if (simulation.isAwake(base)) addTakeOff(movers, rows, mover, base, tag, dt);
-    unload(movers, mover);
-  }
+  if (table.int(mover, MoverRecord.bearerId) !== 0) unload(movers, mover);
   if (!movers.hasFlag(mover, MoverFlag.Landed)) walk.add(walk, getGroundVelocity(movers, mover, vector));
   table.setVector(mover, MoverRecord.burdenVelocity, ZERO);
   table.setVector(mover, MoverRecord.stride, walk);
@@ -175,7 +166,7 @@ function addStanding(movers: Movers, rows: Rows, mover: number, tag: number, dt:
   if (!isRidden) getGroundVelocity(movers, mover, swerve).projectOnPlane(swerve, up);
   table.setVector(mover, MoverRecord.burdenVelocity, swerve);
   const sleepingLoad = simulation.isAwake(movers.bodyOf(mover)) ? 0 : table.float(mover, MoverRecord.stance);
-  pull.addScaled(pull, up, -borneShare * gravity - sleepingLoad / ownMass);
+  pull.addScaled(pull, up, -borneShare * gravity - sleepingLoad / fullMass);
 
   const count = isRidden ? BURDEN_ROWS : 1;
   const first = rows.add(tag, count);
@@ -194,31 +185,6 @@ function addStanding(movers: Movers, rows: Rows, mover: number, tag: number, dt:
   if (borne < SETTLED_LOAD * mass * gravity || lastMass < SETTLED_LOAD * mass) wakeBody(simulation, ground);
 }
 
-/** In the first step of a flight, whose velocity is in `walk`. `ground` is the body that recoils. */
-function addTakeOff(movers: Movers, rows: Rows, mover: number, ground: number, tag: number, dt: number): void {
-  const { table, simulation } = movers;
-  const mass = movers.massOf(mover);
-  table.position(mover, MoverRecord.groundPoint, point);
-  table.vector(mover, MoverRecord.burdenVelocity, recoil).add(recoil, table.vector(mover, MoverRecord.stride, vector));
-  // Legs can push off, but not pull.
-  const drop = Math.min(0, recoil.sub(recoil, walk).dot(movers.getUp(mover, up)));
-  recoil.projectOnPlane(recoil, up).scale(recoil, getSlipperiness(movers, mover, ground));
-  if (!isLying(movers, mover, ground)) recoil.addScaled(recoil, up, drop);
-  if (recoil.length() < STIRRING_SPEED) return;
-
-  arm.sub(point, simulation.bodies.position(ground, BodyRecord.center, arm));
-  getPointVelocity(simulation, ground, point, velocity);
-  const strength = recoil.length();
-  recoil.normalize(recoil);
-  // One row along the recoil: the mass sets out that much faster than the ground, and ends as fast as it.
-  const first = rows.add(tag + 1, 1);
-  rows.addPoint(first, ground, arm, recoil);
-  rows.setSpeed(first, velocity.dot(recoil) + strength);
-  carry(rows, first, mass, 0);
-  rows.setBounds(first, 0, (mass * strength) / dt);
-  table.setVector(mover, MoverRecord.recoil, recoil.scale(recoil, strength));
-}
-
 /** After the solve: keeps the velocity that the mass is left with. */
 export function readBurden(movers: Movers, rows: Rows, first: number, mover: number): void {
   const { table } = movers;
@@ -228,15 +194,6 @@ export function readBurden(movers: Movers, rows: Rows, first: number, mover: num
     velocity.addScaled(velocity, getAxis(up, i, direction), getCarriedSpeed(rows, first + i));
   table.setVector(mover, MoverRecord.burdenVelocity, velocity);
   table.setFloat(mover, MoverRecord.legGive, Math.max(0, getError(rows, first)));
-}
-
-/** After the solve: the flight loses whatever part of the recoil the ground gave way to. */
-export function readTakeOff(movers: Movers, rows: Rows, first: number, mover: number, dt: number): void {
-  const { table } = movers;
-  const strength = table.vector(mover, MoverRecord.recoil, recoil).length();
-  recoil.scale(recoil, 1 - (rows.getForce(first) * dt) / (movers.massOf(mover) * strength));
-  table.setPosition(mover, MoverRecord.push, table.position(mover, MoverRecord.push, vector).add(vector, recoil));
-  table.setVector(mover, MoverRecord.stride, table.vector(mover, MoverRecord.stride, vector).add(vector, recoil));
 }
 
 function unload({ table }: Movers, mover: number): void {

@@ -15,18 +15,21 @@ import { Quat } from '../../math/quat';
 import { clamp } from '../../math/scalar';
 import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
-import { collectPush, writeBodyVelocity } from './blows';
+import { addImpulse, collectPush, writeBodyVelocity } from './blows';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, placeBody } from './placement';
 import { getBeltVelocity, getPlatform, predictCarry } from './riding';
-import { bringWorn } from './worn';
+import { bringWorn, getSceneryImpulse } from './worn';
 
 /** Radians. A smaller turn is the rounding of a stored rotation. */
 const LEAST_TURN = 1e-6;
 
-/** Radians in a step. A flick of the mouse can turn further, which would whip what a character wears about. */
+/** Radians in a step. A faster turn would whip what a character wears about. */
 const MAX_TURN = 0.5;
+
+/** Metres. A joint takes up a smaller gap by itself. */
+const LEAST_SKIP = 1e-3;
 
 const pose = new Pose();
 const start = new Vec3();
@@ -78,25 +81,16 @@ export function rewindBody(movers: Movers, mover: number, dt: number): void {
   const { table, simulation } = movers;
   const { bodies } = simulation;
   const body = movers.bodyOf(mover);
-  table.rotation(mover, MoverRecord.startRotation, from);
-  bodies.rotation(body, BodyRecord.rotation, to);
-  turn.multiply(to, turn.conjugate(from)).getRotationVector(spin);
-  if (spin.length() > LEAST_TURN) wakeBody(simulation, body);
-  else spin.set(0, 0, 0);
-  if (spin.length() > MAX_TURN) {
-    // The rest of the turn is made at once, where the last step left it.
-    table.position(mover, MoverRecord.startPosition, pose.position);
-    pose.rotation.multiply(turn.setRotationVector(vector.scale(spin, -MAX_TURN / spin.length())), to);
-    if (bringWorn(movers, mover, pose, false)) {
-      from.copy(pose.rotation);
-      spin.negate(vector);
-    }
-  }
-  // Until `restoreBody`, the field holds the rotation to come back to.
-  table.setRotation(mover, MoverRecord.startRotation, to);
   table.position(mover, MoverRecord.position, goal);
+  bodies.rotation(body, BodyRecord.rotation, to);
+  skipAhead(movers, mover, dt);
   if (movers.isDynamic(mover)) start.copy(goal);
   else table.position(mover, MoverRecord.startPosition, start);
+  if (getTurn(movers, mover, spin).length() > LEAST_TURN) wakeBody(simulation, body);
+  else spin.set(0, 0, 0);
+  table.rotation(mover, MoverRecord.startRotation, from);
+  // Until `restoreBody`, the field holds the rotation to come back to.
+  table.setRotation(mover, MoverRecord.startRotation, to);
 
   // A platform turns its rider only after the solver.
   const platform = getPlatform(movers, mover);
@@ -116,10 +110,36 @@ export function rewindBody(movers: Movers, mover: number, dt: number): void {
   table.setPosition(mover, MoverRecord.knownCenter, center);
 }
 
+/** The rotation vector from the start to the body's present rotation. */
+function getTurn(movers: Movers, mover: number, out: Vec3): Vec3 {
+  turn.conjugate(movers.table.rotation(mover, MoverRecord.startRotation, turn));
+  movers.simulation.bodies.rotation(movers.bodyOf(mover), BodyRecord.rotation, from);
+  return turn.multiply(from, turn).getRotationVector(out);
+}
+
+/**
+ * Moves the start, and all that the character wears, to where a step's worth of motion is left. A flick of the mouse turns
+ * too far for one step, and a controller that is moved at another rate than the world's has gone further or less far.
+ */
+function skipAhead(movers: Movers, mover: number, dt: number): void {
+  const { table } = movers;
+  const angle = getTurn(movers, mover, spin).length();
+  turn.setRotationVector(spin.scale(spin, angle > MAX_TURN ? 1 - MAX_TURN / angle : 0));
+  pose.rotation.multiply(turn, table.rotation(mover, MoverRecord.startRotation, from));
+  table.position(mover, MoverRecord.position, pose.position);
+  if (!movers.isDynamic(mover) && movers.isMoving(mover, dt))
+    pose.position.addScaled(pose.position, table.position(mover, MoverRecord.velocity, vector), -dt);
+  const skip = pose.position.distance(table.position(mover, MoverRecord.startPosition, vector));
+  if ((angle <= MAX_TURN && skip < LEAST_SKIP) || !bringWorn(movers, mover, pose, false)) return;
+  table.setPosition(mover, MoverRecord.startPosition, pose.position);
+  table.setRotation(mover, MoverRecord.startRotation, pose.rotation);
+}
+
 /** Gives a controller's body the velocity of its move, and of the carry and the push that are still to come. */
 function showMove(movers: Movers, mover: number, walking: Vec3, dt: number): void {
   const { table } = movers;
   easeHold(movers, mover, walking);
+  movers.getUp(mover, up);
   table.position(mover, MoverRecord.push, push);
   if (movers.hasFlag(mover, MoverFlag.Grounded) && push.dot(up) <= 0) {
     // A push follows the slope.
@@ -139,6 +159,7 @@ export function restoreBody(movers: Movers, mover: number, dt: number): void {
   collectPush(movers, mover);
   const regained = push.length() - table.position(mover, MoverRecord.push, vector).dot(push.normalize(push));
   table.setFloat(mover, MoverRecord.regained, Math.max(0, regained) / dt);
+  dropSceneryPush(movers, mover);
 
   movers.simulation.bodies.setVector(body, BodyRecord.angularVelocity, ZERO);
   getFeet(movers, mover, goal);
@@ -149,4 +170,19 @@ export function restoreBody(movers: Movers, mover: number, dt: number): void {
     table.setVector(mover, MoverRecord.drift, vector.sub(vector, goal).scale(vector, 1 / dt));
   }
   placeBody(movers, mover, goal, table.rotation(mover, MoverRecord.startRotation, to));
+}
+
+/**
+ * Scenery stops a character, and shoves it aside, but deals it no blows. That goes for what it wears too, or a turn would
+ * knock a pack against a wall, and throw the character off it.
+ */
+function dropSceneryPush(movers: Movers, mover: number): void {
+  const { table } = movers;
+  const most = getSceneryImpulse(movers, mover, vector).projectOnPlane(vector, up).length() / movers.massOf(mover);
+  if (most === 0) return;
+  vector.normalize(vector);
+  const held = Math.max(0, -table.vector(mover, MoverRecord.walking, push).dot(vector));
+  const excess = clamp(table.position(mover, MoverRecord.push, push).dot(vector) - held, 0, most);
+  table.setPosition(mover, MoverRecord.push, push.addScaled(push, vector, -excess));
+  addImpulse(movers, mover, vector.scale(vector, -excess));
 }

@@ -19,7 +19,7 @@ import type { Movers } from './movers';
 import { clearanceOf, getFeet, placeFeet } from './placement';
 import { SAFE_TRAVEL } from './ramming';
 import { getBeltVelocity, predictCarry, STIRRING_SPEED } from './riding';
-import { getSceneryReaction } from './solver-contacts';
+import { getSceneryReaction } from './scenery-reaction';
 import { loadWalker, moveWalker, storeFooting, storePosition, toLocal, toWorld } from './walking';
 
 /** Seconds in which a floating body closes most of the way to its riding height. */

@@ -16,6 +16,7 @@ import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import { MoverRecord } from './mover-record';
 import type { Movers } from './movers';
+import { getSceneryReaction } from './scenery-reaction';
 
 /** The search for a character's joints stops at this many bodies. What lies beyond counts as anchored. */
 const MAX_ASSEMBLY = 64;
@@ -101,4 +102,18 @@ export function bringWorn(movers: Movers, mover: number, goal: Pose, stops: bool
     simulation.bodies.setVector(body, BodyRecord.angularVelocity, ZERO);
   }
   return true;
+}
+
+/** After the solver: the impulse that scenery gave the bodies that are joined to a character without ropes. */
+export function getSceneryImpulse(movers: Movers, mover: number, out: Vec3): Vec3 {
+  const { simulation } = movers;
+  const { bodies } = simulation;
+  findAssembly(simulation, movers.bodyOf(mover), false);
+  assembly.sort((a, b) => bodies.int(a, BodyRecord.id) < bodies.int(b, BodyRecord.id));
+  out.set(0, 0, 0);
+  for (let i = 0; i < assembly.count; i++) {
+    const body = assembly.items[i];
+    out.addScaled(out, getSceneryReaction(movers, body, vector), bodies.double(body, BodyRecord.mass));
+  }
+  return out;
 }

@@ -43,8 +43,8 @@ export enum BodyFlag {
   /** Some ignored pair names this body. */
   IsIgnoring = 1 << 5,
   /**
-   * A dynamic body whose pose belongs to a system, such as a kinematic character's. It trades momentum with other
-   * dynamic bodies, but the solver does not move it, and it has no contacts with scenery or with its own kind.
+   * A dynamic body that a system keeps out of scenery and out of its own kind, as a character controller's is. So it has
+   * no contacts with those, and is not swept against them. To the solver it is a body like any other.
    */
   Steered = 1 << 6,
   /** It has more than one collider. */
