@@ -26,11 +26,11 @@ export function getSceneryReaction(movers: Movers, body: number, out: Vec3): Vec
     for (let each = simulation.firstManifold(edgeOf(end)); each !== NONE; each = simulation.nextManifold(each)) {
       let impulse = 0;
       for (let i = 0; i < MAX_POINTS; i++) impulse += manifolds.float(each, ManifoldRecord.normalImpulses + i);
+      // Scenery is always the first body of a contact, and the friction is that on the second.
+      manifolds.vector(each, ManifoldRecord.frictionImpulse, vector);
+      vector.addScaled(vector, getPush(simulation, each, end, normal), impulse);
       // Rounding each term makes the sum exact, and so the same in whatever order the contacts are listed.
-      vector.scale(
-        getPush(simulation, each, end, normal),
-        impulse / bodies.double(body, BodyRecord.mass) / SPEED_QUANTUM,
-      );
+      vector.scale(vector, 1 / bodies.double(body, BodyRecord.mass) / SPEED_QUANTUM);
       out.set(out.x + Math.round(vector.x), out.y + Math.round(vector.y), out.z + Math.round(vector.z));
     }
   }
