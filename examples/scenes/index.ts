@@ -23,6 +23,7 @@ import { robotArm } from './robot-arm';
 import { car } from './sandbox/car';
 import { explosions } from './sandbox/explosions';
 import { hovercraft } from './sandbox/hovercraft';
+import { sailing } from './sandbox/sailing';
 import { water } from './sandbox/water';
 import { wind } from './sandbox/wind';
 import type { Scene } from './scene';
@@ -42,6 +43,7 @@ export const scenes: Scene[] = [
   jumpPads,
   car,
   hovercraft,
+  sailing,
   shapes,
   materials,
   loads,

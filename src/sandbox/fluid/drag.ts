@@ -66,12 +66,11 @@ export class Drag {
   sum(): Load {
     const { numbers, end } = this.elements;
     const { viscous, thinness } = this;
-    const { force, slope } = this.load.clear();
     // The power of the first term, and but for its coefficient, that of the second and what it should be.
     let viscousPower = 0;
     let inertialPower = 0;
     let shadowPower = 0;
-    this.area = 0;
+    let area = 0;
     for (let at = 0; at < end; at += Element.Size) {
       const speed = numbers[at + Element.Speed];
       const normalSpeed = Math.abs(numbers[at + Element.NormalSpeed]);
@@ -80,23 +79,15 @@ export class Drag {
       numbers[at + Element.Viscous] = viscous / Math.max(thin, 1);
       viscousPower += flux * normalSpeed * numbers[at + Element.Viscous];
       inertialPower += flux * normalSpeed * speed;
-      this.area += numbers[at + Element.Area];
+      area += numbers[at + Element.Area];
       shadowPower += flux * speed * speed;
     }
+    this.area = area;
     const inertial = this.inertial * (inertialPower > 0 ? Math.min(shadowPower / inertialPower, LIFT_SLOPE) : 1);
     const power = viscousPower + inertial * inertialPower;
     this.steepness = power > 0 ? 1 + (inertial * inertialPower) / power : 1;
 
-    for (let at = 0; at < end; at += Element.Size) {
-      const c =
-        (numbers[at + Element.Area] * (numbers[at + Element.Viscous] + inertial * numbers[at + Element.Speed])) / 2;
-      for (let i = 0; i < 6; i++) {
-        const part = c * numbers[at + i];
-        force[i] -= part * numbers[at + Element.NormalSpeed];
-        for (let j = i; j < 6; j++) slope[6 * i + j] += part * numbers[at + j];
-      }
-    }
-    for (let i = 1; i < 6; i++) for (let j = 0; j < i; j++) slope[6 * i + j] = slope[6 * j + i];
+    sumElements(this.elements, inertial, this.load.clear());
     this.elements.end = 0;
     return this.load;
   }
@@ -122,4 +113,47 @@ export class Drag {
       elements.add();
     }
   }
+}
+
+/** The forces and D. It is written out, because loops over J were the dearest part of a floater's step. */
+function sumElements({ numbers, end }: Elements, inertial: number, { force, slope }: Load): void {
+  for (let at = 0; at < end; at += Element.Size) {
+    const c =
+      (numbers[at + Element.Area] * (numbers[at + Element.Viscous] + inertial * numbers[at + Element.Speed])) / 2;
+    const j0 = numbers[at];
+    const j1 = numbers[at + 1];
+    const j2 = numbers[at + 2];
+    const j3 = numbers[at + 3];
+    const j4 = numbers[at + 4];
+    const j5 = numbers[at + 5];
+    const push = c * numbers[at + Element.NormalSpeed];
+    force[0] -= push * j0;
+    force[1] -= push * j1;
+    force[2] -= push * j2;
+    force[3] -= push * j3;
+    force[4] -= push * j4;
+    force[5] -= push * j5;
+    slope[0] += c * j0 * j0;
+    slope[1] += c * j0 * j1;
+    slope[2] += c * j0 * j2;
+    slope[3] += c * j0 * j3;
+    slope[4] += c * j0 * j4;
+    slope[5] += c * j0 * j5;
+    slope[7] += c * j1 * j1;
+    slope[8] += c * j1 * j2;
+    slope[9] += c * j1 * j3;
+    slope[10] += c * j1 * j4;
+    slope[11] += c * j1 * j5;
+    slope[14] += c * j2 * j2;
+    slope[15] += c * j2 * j3;
+    slope[16] += c * j2 * j4;
+    slope[17] += c * j2 * j5;
+    slope[21] += c * j3 * j3;
+    slope[22] += c * j3 * j4;
+    slope[23] += c * j3 * j5;
+    slope[28] += c * j4 * j4;
+    slope[29] += c * j4 * j5;
+    slope[35] += c * j5 * j5;
+  }
+  for (let i = 1; i < 6; i++) for (let j = 0; j < i; j++) slope[6 * i + j] = slope[6 * j + i];
 }

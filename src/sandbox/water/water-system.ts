@@ -47,6 +47,9 @@ const BALANCE = { share: 0.002, depth: 2e-7 };
 /** A collider that has at least this share of its volume out of the water makes waves in full as it bobs. */
 const BOBBING_SHARE = 0.05;
 
+/** m/s. A boat whose rim is awash can hang nearly still before it sinks or rises, so it stays awake down to this speed. */
+const AWASH_SPEED = 1e-3;
+
 /** The `buoyancy` of a character that has none set: it floats with its head and shoulders out. */
 const CHARACTER_BUOYANCY = 1.3;
 
@@ -135,8 +138,7 @@ export class WaterSystem extends FieldSystem<Entity> {
       if (water !== current) this.startWater(body, water);
       current = water;
       this.addDrag(each, shape, getSkin(shape, parts).facings[i], water);
-      if (isHollow(simulation.colliders, each))
-        this.wet.displacement.scale(1 - this.immersion.hollows.getFlooding(water, each));
+      if (isHollow(simulation.colliders, each)) this.flood(each, water);
       if (this.wet.displacement.volume > 0) this.addLift(body, water, dt);
     }
     if (current === NONE) return;
@@ -209,6 +211,14 @@ export class WaterSystem extends FieldSystem<Entity> {
     resistance.bobbingVolume += displacement.volume * Math.min(emergence, 1);
     resistance.sag = Math.max(resistance.sag, this.wet.sag);
     this.loads.waterlines.add(collider).copy(plane);
+  }
+
+  private flood(hollow: number, water: number): void {
+    const { simulation } = this;
+    const flooding = this.immersion.hollows.getFlooding(water, hollow);
+    const speed = Math.abs(simulation.bodies.float(simulation.bodyOf(hollow), BodyRecord.linearVelocity + 1));
+    this.wet.displacement.scale(1 - flooding);
+    this.sums.isStirred ||= flooding > 0 && flooding < 1 && speed > AWASH_SPEED;
   }
 
   /** Adds to the load the lift of `wet`, and the springs of its waterplane. */
