@@ -15,6 +15,7 @@ import type { WorldContext } from '../../world/context';
 import type { Entity } from '../../world/entity';
 import { ignoreCollision } from '../../world/filters';
 import { SandboxSystem } from '../handles';
+import { LinkIndex } from '../link-index';
 import { GrabRecord, ReleaseRecord } from './grab-record';
 import { HOLD_ROWS, Hold } from './hold';
 import { isBorneBy } from './support';
@@ -51,6 +52,7 @@ const vector = new Vec3();
 export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements RowOwner {
   readonly order = SystemOrder.Grabs;
   /** The events that are owed, from slot 1 up. They are in the world's memory, so that a checkpoint holds them. */
+  readonly byBody = new LinkIndex(this.simulation, this.table, [GrabRecord.body, GrabRecord.carrier]);
   private readonly releases = new Table(this.simulation.memory, ReleaseRecord, 'index');
   private readonly released = this.releases.addCompanion<Entity<GrabEvents>>();
   private readonly addedMasses = getAddedMasses(this.simulation);
@@ -131,8 +133,7 @@ export class GrabSystem extends SandboxSystem<Entity<GrabEvents>> implements Row
 
   removeBody(body: number): void {
     const { table } = this;
-    for (let grab = 1; grab < table.count; grab++) {
-      if (table.int(grab, GrabRecord.body) !== body && table.int(grab, GrabRecord.carrier) !== body) continue;
+    for (const grab of this.byBody.find(body)) {
       this.letGo(grab, 'lost');
       table.free(grab);
     }

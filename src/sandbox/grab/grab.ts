@@ -104,6 +104,7 @@ export class Grab extends SandboxObject<GrabEvents> {
     this.body = changes?.body ?? context.bodies.at(table.int(this.slot, GrabRecord.body));
     if (!changes) return;
     table.setInt(this.slot, GrabRecord.body, this.body.slot);
+    system.byBody.note(this.slot);
     table.setInt(this.slot, GrabRecord.bodyId, this.body.id);
     initializerOf(GRAB_SETTINGS)(table, this.slot);
     this.change(changes);
@@ -182,6 +183,7 @@ export class Grab extends SandboxObject<GrabEvents> {
     if (isNewCarrier || !system.isHolding(slot)) system.restoreCollision(slot);
     if (isNewCarrier) {
       table.setInt(slot, GrabRecord.carrier, carrier?.slot ?? NONE);
+      system.byBody.note(slot);
       table.setInt(slot, GrabRecord.carrierId, carrier?.id ?? 0);
       if (carrier && !changes.offset) this.holdAt(system.getPoint(slot, vector));
     }

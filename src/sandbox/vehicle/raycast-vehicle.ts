@@ -87,6 +87,7 @@ export class RaycastVehicle extends SandboxObject {
     const { table } = system;
     if (parsed) {
       table.setInt(slot, VehicleRecord.chassis, parsed.chassis.slot);
+      system.byChassis.note(slot);
       table.setInt(slot, VehicleRecord.chassisId, parsed.chassis.id);
       initializerOf(VEHICLE_SETTINGS)(table, slot);
       system.addWheels(slot, parsed.wheels.length);

@@ -12,6 +12,7 @@ import { Table } from '../../memory/table';
 import type { WorldContext } from '../../world/context';
 import type { Entity } from '../../world/entity';
 import { SandboxSystem } from '../handles';
+import { LinkIndex } from '../link-index';
 import { Drive, unloadWheel } from './drive';
 import { Axles, nextWheel } from './steering';
 import { VehicleRecord, WheelRecord, WheelRow } from './vehicle-record';
@@ -20,8 +21,10 @@ import { isMoving, WheelRays } from './wheel-rays';
 export class VehicleSystem extends SandboxSystem<Entity> implements RowOwner {
   readonly order = SystemOrder.Vehicles;
   readonly wheels = new Table(this.simulation.memory, WheelRecord, 'state');
+  readonly byChassis = new LinkIndex(this.simulation, this.table, [VehicleRecord.chassis]);
+  private readonly byGround = new LinkIndex(this.simulation, this.wheels, [WheelRecord.ground]);
   private readonly axles = new Axles(this.wheels);
-  private readonly rays = new WheelRays(this.simulation, this.wheels);
+  private readonly rays = new WheelRays(this.simulation, this.wheels, this.byGround);
   private readonly drive = new Drive(this.simulation, this.table, this.wheels, this.axles);
   private readonly toWake = new IntList();
   /** The vehicles that have been handed to the solver in this step. */
@@ -113,19 +116,14 @@ export class VehicleSystem extends SandboxSystem<Entity> implements RowOwner {
   }
 
   removeBody(body: number): void {
-    for (let vehicle = 1; vehicle < this.table.count; vehicle++) {
-      if (this.table.int(vehicle, VehicleRecord.chassis) === body) this.destroy(vehicle);
-    }
+    for (const vehicle of this.byChassis.find(body)) this.destroy(vehicle);
   }
 
   removeCollider(collider: number): void {
-    const { table, wheels } = this;
-    for (let vehicle = 1; vehicle < table.count; vehicle++) {
-      for (let wheel = this.firstWheel(vehicle); wheel !== NONE; wheel = nextWheel(wheels, wheel)) {
-        if (wheels.int(wheel, WheelRecord.ground) !== collider) continue;
-        this.liftWheel(wheel);
-        wakeBody(this.simulation, table.int(vehicle, VehicleRecord.chassis));
-      }
+    for (const wheel of this.byGround.find(collider)) {
+      const { slot } = this.registry.find(this.wheels.int(wheel, WheelRecord.vehicleId)) as Entity;
+      this.liftWheel(wheel);
+      wakeBody(this.simulation, this.table.int(slot, VehicleRecord.chassis));
     }
   }
 

@@ -13,6 +13,7 @@ import type { Table } from '../../memory/table';
 import type { ColliderHit } from '../../query/hit-list';
 import { PathSearch } from '../../query/path-search';
 import { type ColliderTest, QueryFilter } from '../../query/query-filter';
+import type { LinkIndex } from '../link-index';
 import { WheelRecord } from './vehicle-record';
 
 /** A surface that leans from the suspension by more than about 75° is a wall, and bears nothing. */
@@ -29,6 +30,7 @@ export class WheelRays implements ColliderTest {
   constructor(
     private readonly simulation: Simulation,
     private readonly wheels: Table,
+    private readonly byGround: LinkIndex,
   ) {
     this.filter = new QueryFilter(simulation);
     this.filter.test = this;
@@ -58,6 +60,7 @@ export class WheelRays implements ColliderTest {
     const { wheels } = this;
     const hit = this.cast(wheel);
     wheels.setInt(wheel, WheelRecord.ground, hit ? hit.collider : NONE);
+    this.byGround.note(wheel);
     wheels.setInt(wheel, WheelRecord.groundId, hit ? hit.id : 0);
     if (!hit) {
       wheels.setDouble(wheel, WheelRecord.length, wheels.double(wheel, WheelRecord.suspensionLength));

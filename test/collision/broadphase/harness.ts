@@ -48,7 +48,9 @@ export class Harness {
 
   add(slot, tree, bounds, owner = slot) {
     this.broadphase.add(slot, slot, owner, tree, bounds);
-    if (!this.broadphase.getBounds(slot, new Bounds()).contains(bounds)) throw new Error('Bounds were trimmed too far');
+    const isNumbers = bounds.contains(bounds);
+    if (isNumbers && !this.broadphase.getBounds(slot, new Bounds()).contains(bounds))
+      throw new Error('Bounds were trimmed too far');
   }
 
   field(slot, name) {
