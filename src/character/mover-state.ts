@@ -8,8 +8,9 @@ import type { StateOut } from '../input/states';
 import { Vec3 } from '../math/vec3';
 import { reshapeMover } from './edit-mover';
 import { checkHeight } from './mover-options';
-import { writeBodyVelocity } from './movers/blows';
-import { dropBurden } from './movers/burden';
+import { dropBurden, resumeBurden } from './movers/burden';
+import { markStart } from './movers/joined';
+import { writeBodyVelocity } from './movers/knock-back';
 import { MoverFlag, MoverRecord } from './movers/mover-record';
 import type { Movers } from './movers/movers';
 import { getFeet, placeFeet, turnBody } from './movers/placement';
@@ -82,5 +83,9 @@ export function setMoverState(movers: Movers, mover: number, state: ArrayLike<nu
   adoptSurfaces(movers, mover, state[count + Extra.Ground], state[count + Extra.Crusher]);
   wakeBody(movers.simulation, movers.bodyOf(mover));
   writeBodyVelocity(movers, mover, take(state, count + Extra.Velocity));
+  if (state[count + Extra.Ground] === table.int(mover, MoverRecord.groundId))
+    resumeBurden(movers, mover, take(state, count + Extra.Velocity));
+  markStart(movers, mover);
+  table.setVector(mover, MoverRecord.walking, table.position(mover, MoverRecord.velocity, vector));
   resetView(movers, mover);
 }

@@ -56,6 +56,26 @@ describe.each(MOVERS)('the momentum of %s', (_, make) => {
     },
   );
 
+  it('is the same in a replay from a state, with a jump in its first step', () => {
+    const { world, raft } = raftWorld(50);
+    const motor = new CharacterMotor(make(world));
+    motor.setInput({ move: [1, 0, 0] });
+    run(world, 0.3);
+    const states = [motor.mover.getState(), motor.getState()];
+    const [position, linearVelocity] = [raft.getPosition(), raft.getLinearVelocity()];
+    const leap = () => {
+      motor.setDynamicVelocity([3, 3, 0]);
+      run(world, 0.2);
+      return motor.mover.getPosition();
+    };
+    const first = leap();
+    motor.mover.setState(states[0]);
+    motor.setState(states[1]);
+    raft.setPosition(position);
+    raft.setLinearVelocity(linearVelocity);
+    expect(distance(leap(), first)).toBeLessThan(1e-3);
+  });
+
   it.each([0.1, 70, 7000])('splits a jump with %f kg that floats in space', (mass) => {
     const world = new World({ gravity: [0, 0, 0] });
     const slab = block(world, [-2, -0.5, -2], [2, 0, 2], { type: 'dynamic', mass });

@@ -5,7 +5,7 @@ import { WorldRecord } from '../../dynamics/world-record';
 import { Quat } from '../../math/quat';
 import { clamp } from '../../math/scalar';
 import { Vec3, ZERO } from '../../math/vec3';
-import { addImpulse, collectPush } from '../movers/blows';
+import { addImpulse, collectPush } from '../movers/knock-back';
 import { MoverRecord } from '../movers/mover-record';
 import { MotorFlag, MotorRecord } from './motor-record';
 import type { Motors } from './motors';

@@ -14,7 +14,7 @@ import { Vec3, ZERO } from '../../math/vec3';
 import type { WorldContext } from '../../world/context';
 import { byId, type Registry } from '../../world/registry';
 import { reportMove } from '../mover-events';
-import { clipVelocity } from '../movers/blows';
+import { clipVelocity } from '../movers/knock-back';
 import { MoverFlag, MoverRecord } from '../movers/mover-record';
 import { getGroundVelocity } from '../movers/riding';
 import { moveController } from '../movers/stages';

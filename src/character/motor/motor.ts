@@ -14,7 +14,7 @@ import { checkIdFree, checkIdKept, type IdOption } from '../../world/ids';
 import { defineProperties, initializerOf, writeSettings } from '../../world/settings';
 import { defineSignposts } from '../../world/signposts';
 import { CharacterMover } from '../mover';
-import { addImpulse, collectPush } from '../movers/blows';
+import { addImpulse, collectPush } from '../movers/knock-back';
 import { MoverRecord } from '../movers/mover-record';
 import { StateLayout } from '../state';
 import { addTo, applyGravity, launch } from './flight';

@@ -202,11 +202,26 @@ function unload({ table }: Movers, mover: number): void {
   table.setVector(mover, MoverRecord.burden, ZERO);
 }
 
+/** Takes the walk that the record holds for `stride`, and returns it. */
+function adoptStride(movers: Movers, mover: number): Vec3 {
+  const { table } = movers;
+  table.position(mover, MoverRecord.velocity, walk).add(walk, table.position(mover, MoverRecord.push, vector));
+  table.setVector(mover, MoverRecord.stride, walk.projectOnPlane(walk, movers.getUp(mover, up)));
+  return walk;
+}
+
 /** For a character that has been put somewhere. It goes on walking as it was, and no ground recoils from that. */
 export function dropBurden(movers: Movers, mover: number): void {
-  const { table } = movers;
   unload(movers, mover);
-  table.position(mover, MoverRecord.velocity, vector).add(vector, table.position(mover, MoverRecord.push, velocity));
-  table.setVector(mover, MoverRecord.stride, vector.projectOnPlane(vector, movers.getUp(mover, up)));
+  adoptStride(movers, mover);
   movers.setFlag(mover, MoverFlag.HasMomentum, false);
+}
+
+/** For one that has been given a state, in which it has this velocity in the world. */
+export function resumeBurden(movers: Movers, mover: number, worldVelocity: Vec3): void {
+  const { table } = movers;
+  const isBorne = getBearer(movers, movers.groundOf(mover)) !== NONE;
+  table.setInt(mover, MoverRecord.bearerId, isBorne ? table.int(mover, MoverRecord.groundId) : 0);
+  table.setVector(mover, MoverRecord.burdenVelocity, velocity.sub(worldVelocity, adoptStride(movers, mover)));
+  movers.setFlag(mover, MoverFlag.HasMomentum, true);
 }

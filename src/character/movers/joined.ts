@@ -15,7 +15,7 @@ import { Quat } from '../../math/quat';
 import { clamp } from '../../math/scalar';
 import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
-import { addImpulse, collectPush, writeBodyVelocity } from './blows';
+import { addImpulse, collectPush, writeBodyVelocity } from './knock-back';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, placeBody } from './placement';

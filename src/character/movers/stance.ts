@@ -16,9 +16,9 @@ import { countFrom, getSlip, setCone } from '../../dynamics/rows/row-extras';
 import type { Rows } from '../../dynamics/rows/rows';
 import { Vec3, ZERO } from '../../math/vec3';
 import { Mobility } from '../walk/contact';
-import { addImpulse, GRIP } from './blows';
 import { braceAgainstBodies } from './bracing';
 import { isFullyBorne } from './foundation';
+import { addImpulse, GRIP } from './knock-back';
 import { MoverFlag, MoverRecord, STANCE_ROWS, StanceRow } from './mover-record';
 import type { Movers } from './movers';
 import { loadWalker, toWorld } from './walking';
@@ -130,7 +130,7 @@ function findWalls(movers: Movers, mover: number): number {
   return count;
 }
 
-/** After the solve: settles the accounts of burden.ts and blows.ts with what the feet have done. */
+/** After the solve: settles the accounts of burden.ts and knock-back.ts with what the feet have done. */
 export function readStance(movers: Movers, rows: Rows, first: number, mover: number, dt: number): void {
   if (!movers.hasFlag(mover, MoverFlag.Grounded)) return;
   const { table, simulation } = movers;

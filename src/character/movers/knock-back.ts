@@ -1,5 +1,5 @@
 /**
- * Being pushed by other bodies.
+ * Knock-back: being pushed by other bodies.
  *
  * In the solver a character is a weightless body of its own mass, so a boulder keeps most of its speed and a pebble
  * bounces off. Whatever velocity the body gains, there or from a user, becomes the character's `push`. That moves it
