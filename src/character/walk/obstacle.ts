@@ -7,11 +7,11 @@
 
 import { castRay, Ray } from '../../collision/casts/ray';
 import { closestPointOnTriangle } from '../../collision/distance/closest-points';
-import { measurePoint } from '../../collision/distance/point-distance';
 import { Separation } from '../../collision/distance/separation';
 import { ShapeHit } from '../../collision/distance/shape-hit';
 import { measureSeparation } from '../../collision/distance/signed-distance';
-import { ConvexShape, type Shape, ShapeKind } from '../../collision/shapes/shape';
+import { CapsuleShape } from '../../collision/shapes/capsule';
+import { type ConvexShape, type Shape, ShapeKind } from '../../collision/shapes/shape';
 import { Bounds } from '../../math/bounds';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
@@ -25,18 +25,8 @@ const ROUNDING = 1e-9;
 /** A contact normal that agrees this well with a face's, about 0.01°, is that face's. */
 const SAME_FACE = 1 - 2e-8;
 
-/** The hull's core, for the general distance routine. */
-class Segment extends ConvexShape {
-  readonly type = 'capsule';
-  readonly kind = ShapeKind.Capsule;
-  declare coreRadius: number;
-
-  support(direction: Vec3, out: Vec3): Vec3 {
-    return out.set(0, direction.y < 0 ? -this.coreRadius : this.coreRadius, 0);
-  }
-}
-
-const segment = new Segment();
+/** The hull's core, for the general distance routine. Its `coreRadius` is set before each use. */
+const segment: CapsuleShape & { coreRadius: number } = new CapsuleShape(0, 0);
 const segmentPose = new Pose();
 const separation = new Separation();
 const end = new Vec3();
@@ -168,7 +158,7 @@ export class Obstacle extends Contact {
     end.copy(feet).y += hull.radius;
     pose.toLocal(end, separation.pointB);
     const isEndNearest =
-      measurePoint(shape, separation) &&
+      shape.measurePoint(separation) &&
       separation.distance > 0 &&
       normal.rotate(pose.rotation, separation.normal).y >= -ROUNDING;
     if (isEndNearest) {

@@ -1,17 +1,12 @@
-import { Bounds } from '../../math/bounds';
-import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { type ConvexShape, isConvex, isSurface, type Shape } from '../shapes/shape';
-import { Triangle } from '../shapes/triangle';
+import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { distanceFromHalfSpace } from './plane-distance';
 import { Separation } from './separation';
 import { convexShapesOverlap } from './signed-distance';
 import { TOUCH_DEPTH } from './tolerances';
 
 const inTarget = new Pose();
-const bounds = new Bounds();
-const found = IntList.scratch();
-const triangle = new Triangle();
 const separation = new Separation();
 
 /**
@@ -21,13 +16,7 @@ const separation = new Separation();
 export function shapesOverlap(target: Shape, targetPose: Pose, shape: ConvexShape, pose: Pose): boolean {
   inTarget.relative(targetPose, pose);
   if (isConvex(target)) return convexShapesOverlap(target, shape, inTarget);
-  if (!isSurface(target)) {
-    distanceFromHalfSpace(shape, inTarget, separation);
-    return separation.distance < -TOUCH_DEPTH;
-  }
-  target.findTriangles(shape.getBounds(inTarget, bounds), found.clear());
-  for (let i = 0; i < found.count; i++) {
-    if (convexShapesOverlap(target.getTriangle(found.items[i], triangle), shape, inTarget)) return true;
-  }
-  return false;
+  if (isSurface(target)) return (target as TriangleSurface).overlaps(target, shape, inTarget);
+  distanceFromHalfSpace(shape, inTarget, separation);
+  return separation.distance < -TOUCH_DEPTH;
 }

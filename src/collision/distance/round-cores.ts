@@ -5,10 +5,11 @@
 
 import type { Pose } from '../../math/pose';
 import { Vec3, ZERO } from '../../math/vec3';
+import type { CapsuleShape } from '../shapes/capsule';
 import { type ConvexShape, ShapeKind } from '../shapes/shape';
 import type { Triangle } from '../shapes/triangle';
 import { closestPointOnTriangle, closestPointsOfSegments } from './closest-points';
-import { measureBetweenPoints, measurePoint } from './point-distance';
+import { measureBetweenPoints } from './point-distance';
 import { Separation } from './separation';
 
 const startA = new Vec3();
@@ -23,10 +24,16 @@ export function measureRoundCores(a: ConvexShape, b: ConvexShape, bInA: Pose, ou
   const kindB = b.kind;
   if (kindB === ShapeKind.Sphere) {
     out.pointB.copy(bInA.position);
-    return measurePoint(a, out);
+    return a.measurePoint(out);
   }
   if (kindA === ShapeKind.Sphere) return measureFromSphere(b, bInA, out);
-  if (kindB !== ShapeKind.Capsule || (kindA !== ShapeKind.Capsule && kindA !== ShapeKind.Triangle)) return false;
+  return kindB === ShapeKind.Capsule && (b as CapsuleShape).measureCore(a, b, bInA, out);
+}
+
+/** The same where B is a capsule. */
+export function measureCapsuleCore(a: ConvexShape, b: ConvexShape, bInA: Pose, out: Separation): boolean {
+  const kindA = a.kind;
+  if (kindA !== ShapeKind.Capsule && kindA !== ShapeKind.Triangle) return false;
   findSegment(b, bInA);
   if (kindA === ShapeKind.Triangle) return measureSegmentEnd(a as Triangle, out);
   endA.y = a.coreRadius;
@@ -37,7 +44,7 @@ export function measureRoundCores(a: ConvexShape, b: ConvexShape, bInA: Pose, ou
 
 function measureFromSphere(b: ConvexShape, bInA: Pose, out: Separation): boolean {
   bInA.toLocal(ZERO, inB.pointB);
-  if (!measurePoint(b, inB)) return false;
+  if (!b.measurePoint(inB)) return false;
   out.distance = inB.distance;
   out.normal.rotate(bInA.rotation, inB.normal).negate(out.normal);
   out.pointA.copy(ZERO);

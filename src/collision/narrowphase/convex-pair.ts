@@ -13,7 +13,7 @@ import { signedDistance } from '../distance/signed-distance';
 import type { ConvexShape } from '../shapes/shape';
 import { Axis, firstOf, kindOf, nameAxis } from './axis';
 import { clipFaces, includeNearest, reachesClosely, reachesDistance } from './clip-faces';
-import { Face, getFaceNormal } from './face';
+import { Face } from './face';
 import type { Patch } from './patch';
 import { AXIS_BIAS, SAME_NORMAL, SHALLOW_DEPTH } from './tolerances';
 
@@ -32,7 +32,7 @@ export function collideByLastFace(a: ConvexShape, b: ConvexShape, bInA: Pose, pa
   const kind = kindOf(patch.cache);
   if (kind !== Axis.FaceOfA && kind !== Axis.FaceOfB) return false;
   const isOnFaceOfA = kind === Axis.FaceOfA;
-  if (!getFaceNormal(isOnFaceOfA ? a : b, firstOf(patch.cache), direction)) return false;
+  if (!(isOnFaceOfA ? a : b).getFaceNormal(firstOf(patch.cache), direction)) return false;
   if (!isOnFaceOfA) direction.rotate(bInA.rotation, direction).negate(direction);
   measureAlong(a, b, bInA, direction, patch);
   if (patch.distance > patch.margin) return true;
@@ -67,8 +67,8 @@ export function collideConvex(a: ConvexShape, b: ConvexShape, bInA: Pose, patch:
 }
 
 function findFaces(a: ConvexShape, b: ConvexShape, bInA: Pose, normal: Vec3): void {
-  faceA.setSupport(a, normal);
-  faceB.setSupport(b, reachB.unrotate(bInA.rotation, normal).negate(reachB)).place(bInA);
+  a.getFace(faceA, normal);
+  b.getFace(faceB, reachB.unrotate(bInA.rotation, normal).negate(reachB)).place(bInA);
 }
 
 /** Sets the patch's normal, and its distance to the gap along it. */

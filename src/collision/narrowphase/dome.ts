@@ -9,10 +9,9 @@
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { closestPointOnSegment } from '../distance/closest-points';
-import { measurePoint } from '../distance/point-distance';
 import { Separation } from '../distance/separation';
-import { type ConvexShape, ShapeKind } from '../shapes/shape';
-import { DISC, Face } from './face';
+import type { ConvexShape } from '../shapes/shape';
+import { BASE, DISC, Face, TOP } from './face';
 import { type Patch, SEPARATION, STRIDE } from './patch';
 import { DEPTH_ERROR, SAME_NORMAL, SIMILAR_PATCH } from './tolerances';
 
@@ -48,10 +47,10 @@ export function steadyOnDome(a: ConvexShape, b: ConvexShape, isDomeA: boolean, b
   const rider = isDomeA ? b : a;
   up.scale(patch.normal, isDomeA ? 1 : -1);
   point.unrotate(bInA.rotation, up);
-  const isOnFlatEnd = dome.rounding === 0 && Math.abs((isDomeA ? up : point).y) > SAME_NORMAL;
-  if (isOnFlatEnd && (dome.kind === ShapeKind.Cylinder || (isDomeA ? up : point).y < 0)) return;
-  if (isDomeA) face.setSupport(rider, point.negate(point)).place(bInA);
-  else face.setSupport(rider, point.negate(up));
+  const { y } = isDomeA ? up : point;
+  if (Math.abs(y) > SAME_NORMAL && dome.getFaceNormal(y < 0 ? BASE : TOP, tail)) return;
+  if (isDomeA) rider.getFace(face, point.negate(point)).place(bInA);
+  else rider.getFace(face, point.negate(up));
   if (face.count === DISC) face.inscribeSquare();
 
   const { count, corners } = face;
@@ -74,7 +73,7 @@ export function steadyOnDome(a: ConvexShape, b: ConvexShape, isDomeA: boolean, b
 function measure(dome: ConvexShape, isDomeA: boolean, bInA: Pose, onCore: Vec3): boolean {
   if (isDomeA) separation.pointB.copy(onCore);
   else bInA.toLocal(onCore, separation.pointB);
-  if (!measurePoint(dome, separation)) return false;
+  if (!dome.measurePoint(separation)) return false;
   separation.distance -= dome.rounding + face.rounding;
   const { normal } = separation;
   return (isDomeA ? normal : normal.rotate(bInA.rotation, normal)).dot(up) > SIMILAR_PATCH;

@@ -5,26 +5,20 @@
 
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
-import type { CylinderShape } from '../shapes/cylinder';
-import { scanVertices } from '../shapes/hull/support';
 import type { Polytope } from '../shapes/polytope';
-import { type ConvexShape, ShapeKind } from '../shapes/shape';
-import type { Triangle } from '../shapes/triangle';
-import { LEAST_FACING } from './tolerances';
+import type { Patch } from './patch';
 
 /** The `count` of a disc. */
 export const DISC = 0;
 
 /** The ids of the flat ends of a cylinder or a cone. The side is 0. */
-const BASE = 1;
-const TOP = 2;
+export const BASE = 1;
+export const TOP = 2;
 
-/** A face or an edge that is within about 0.6° of square to a direction is level. */
-const LEVEL_SINE = 0.01;
-const LEVEL_COSINE = 1 - (LEVEL_SINE * LEVEL_SINE) / 2;
+/** Adds to `patch` the points where a face and another lie over each other. */
+export type FaceClipper = (own: Face, other: Face, isOwnA: boolean, patch: Patch) => void;
 
 const corner = new Vec3();
-const top = new Vec3();
 
 export class Face {
   /** The number of corners, or `DISC`. */
@@ -45,6 +39,8 @@ export class Face {
   declare radius: number;
   readonly center = new Vec3();
   readonly spoke = new Vec3();
+  /** What clips a disc, a segment or a polygon's shoulders. The shape brings it, so that it ships only with that shape. */
+  clip: FaceClipper | null = null;
 
   constructor() {
     this.rounding = Infinity;
@@ -56,30 +52,15 @@ export class Face {
     return this.count === DISC || this.count > 2;
   }
 
-  /** The face of `shape` that is turned most toward the unit vector `direction`, in the shape's own space. */
-  setSupport(shape: ConvexShape, direction: Vec3): this {
-    const { kind } = shape;
-    if (kind === ShapeKind.Box) return this.setPolygon(shape.polytope as Polytope, findBoxFace(direction));
-    if (kind === ShapeKind.Hull) {
-      const polytope = shape.polytope as Polytope;
-      const vertex = (scanVertices(polytope.vertices, direction) / 3) | 0;
-      return this.setPolygon(polytope, findRestingFace(polytope, vertex, direction));
-    }
-    if (kind === ShapeKind.Triangle) return this.setTriangle(shape as Triangle);
-    this.shoulderCount = 0;
-    if (kind >= ShapeKind.Cylinder)
-      return this.setCapOrSide(shape as CylinderShape, kind === ShapeKind.Cone, direction);
-    const { corners } = this;
-    corners[0] = corners[2] = corners[3] = corners[5] = 0;
-    corners[4] = shape.coreRadius;
-    corners[1] = -corners[4];
-    this.count = corners[4] > 0 ? 2 : 1;
-    this.rounding = shape.rounding;
-    this.id = 0;
+  /** Starts a segment. The caller writes its two corners and its rounding. */
+  setSegment(clip: FaceClipper): this {
+    this.count = 2;
+    this.shoulderCount = this.id = 0;
+    this.clip = clip;
     return this;
   }
 
-  setPolygon({ vertices, planes, faceStarts, faceVertices, shoulders }: Polytope, face: number): this {
+  setPolygon({ vertices, planes, faceStarts, faceVertices, shoulders, clipShoulders }: Polytope, face: number): this {
     const start = faceStarts[face];
     const count = faceStarts[face + 1] - start;
     this.shoulderCount = shoulders[face + 1] - shoulders[face];
@@ -100,18 +81,7 @@ export class Face {
     this.count = count;
     this.rounding = 0;
     this.id = face;
-    return this;
-  }
-
-  setTriangle({ a, b, c, normal }: Triangle): this {
-    a.store(this.corners, 0);
-    b.store(this.corners, 3);
-    c.store(this.corners, 6);
-    this.normal.copy(normal);
-    this.count = 3;
-    this.shoulderCount = 0;
-    this.rounding = 0;
-    this.id = 0;
+    this.clip = clipShoulders;
     return this;
   }
 
@@ -148,86 +118,4 @@ export class Face {
     }
     this.count = 4;
   }
-
-  private setCapOrSide({ radius, halfHeight }: CylinderShape, isCone: boolean, { x, y, z }: Vec3): this {
-    const radial = Math.sqrt(x * x + z * z);
-    const height = 2 * halfHeight;
-    const towardCap = isCone ? -y : Math.abs(y);
-    const towardSide = isCone ? (radial * height + y * radius) / Math.sqrt(height * height + radius * radius) : radial;
-    this.rounding = 0;
-    // The base of a flat cone can be the nearer to the direction, and yet too steep to clip against.
-    if (towardCap > towardSide && towardCap > 2 * LEAST_FACING) {
-      const sign = y < 0 ? -1 : 1;
-      this.count = DISC;
-      this.id = y < 0 ? BASE : TOP;
-      this.radius = radius;
-      this.normal.set(0, sign, 0);
-      this.spoke.set(1, 0, 0);
-      this.center.set(0, sign * halfHeight, 0);
-      return this;
-    }
-    const { corners } = this;
-    corners[0] = radial > 0 ? (radius * x) / radial : radius;
-    corners[1] = -halfHeight;
-    corners[2] = radial > 0 ? (radius * z) / radial : 0;
-    corners[3] = isCone ? 0 : corners[0];
-    corners[4] = halfHeight;
-    corners[5] = isCone ? 0 : corners[2];
-    this.count = 2;
-    this.id = 0;
-    return this;
-  }
-}
-
-/** Writes to `out` the normal of the flat face with this id, or returns false if the shape has none. */
-export function getFaceNormal({ polytope, kind }: ConvexShape, id: number, out: Vec3): boolean {
-  if (polytope === null) {
-    out.set(0, id === TOP ? 1 : -1, 0);
-    return kind === ShapeKind.Cylinder || (kind === ShapeKind.Cone && id === BASE);
-  }
-  if (id < polytope.faceCount) out.load(polytope.planes, 4 * id);
-  return id < polytope.faceCount;
-}
-
-function findBoxFace({ x, y, z }: Vec3): number {
-  if (x * x > y * y && x * x > z * z) return x < 0 ? 1 : 0;
-  return y * y > z * z ? (y < 0 ? 3 : 2) : z < 0 ? 5 : 4;
-}
-
-/** As `findFaceAround`. But a hull that lies on an edge needs both its ends, and the best face may have only one. */
-function findRestingFace(polytope: Polytope, vertex: number, direction: Vec3): number {
-  const { vertices, planes, vertexFaces, faceStarts, faceVertices } = polytope;
-  let best = findFaceAround(polytope, vertex, direction);
-  if (corner.load(planes, 4 * best).dot(direction) > LEVEL_COSINE) return best;
-  let most = 0;
-  top.load(vertices, 3 * vertex);
-  for (let i = vertexFaces[vertex]; i < vertexFaces[vertex + 1]; i++) {
-    const face = vertexFaces[i];
-    const facing = corner.load(planes, 4 * face).dot(direction);
-    for (let k = faceStarts[face]; k < faceStarts[face + 1] && facing > most; k++) {
-      const drop = corner
-        .load(vertices, 3 * faceVertices[k])
-        .sub(top, corner)
-        .dot(direction);
-      if (!(drop * drop < LEVEL_SINE * LEVEL_SINE * corner.lengthSquared())) continue;
-      most = facing;
-      best = face;
-    }
-  }
-  return best;
-}
-
-/** Of the faces around a vertex, the one that is turned most toward `direction`. */
-export function findFaceAround({ planes, vertexFaces }: Polytope, vertex: number, direction: Vec3): number {
-  const { x, y, z } = direction;
-  let best = 0;
-  let most = -Infinity;
-  for (let i = vertexFaces[vertex]; i < vertexFaces[vertex + 1]; i++) {
-    const face = vertexFaces[i];
-    const facing = planes[4 * face] * x + planes[4 * face + 1] * y + planes[4 * face + 2] * z;
-    if (facing <= most) continue;
-    most = facing;
-    best = face;
-  }
-  return best;
 }

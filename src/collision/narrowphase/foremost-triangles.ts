@@ -13,7 +13,6 @@ import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { findLowestPoint, isInFront } from '../distance/plane-distance';
-import { measurePoint } from '../distance/point-distance';
 import { Separation } from '../distance/separation';
 import { measureSeparation } from '../distance/signed-distance';
 import type { ConvexShape, SurfaceShape } from '../shapes/shape';
@@ -108,7 +107,7 @@ class GapSearch extends TreeSearch {
   /** Finds a plane that has the rider behind it, and the height of `separation.pointB` above that. */
   private findNormal(): boolean {
     const { rider } = this;
-    if (measurePoint(rider, separation)) {
+    if (rider.measurePoint(separation)) {
       separation.distance -= rider.rounding;
       return true;
     }

@@ -21,7 +21,7 @@ export function collidePlane(shape: ConvexShape, pose: Pose, patch: Patch): void
   patch.distance = pose.position.y - shape.support(down, point).dot(down) - rounding;
   if (patch.distance > patch.margin) return;
   patch.isOnFaceOfA = true;
-  if (polytope === null && face.setSupport(shape, down).count === DISC) {
+  if (polytope === null && shape.getFace(face, down).count === DISC) {
     addRim(face.place(pose), ground, false, patch);
     return;
   }

@@ -10,18 +10,18 @@
 
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
+import { findFaceAround } from '../shapes/hull/resting-face';
 import { scanVertices } from '../shapes/hull/support';
 import type { Polytope } from '../shapes/polytope';
 import type { ConvexShape } from '../shapes/shape';
 import { Axis, EDGE_BIAS, FACE_BIAS, firstOf, kindOf, nameAxis, secondOf } from './axis';
-import { clipFaces, reachesClosely, reachesDistance } from './clip-faces';
+import { addShoulders, clipFaces, reachesClosely, reachesDistance } from './clip-faces';
 import { clipToPolygon } from './clip-polygon';
 import { EdgePair } from './edge-pair';
-import { Face, findFaceAround } from './face';
+import { Face } from './face';
 import { addFlanks } from './flanks';
 import type { Patch } from './patch';
 import { ARC_STRIDE, PolytopeSide } from './polytope-side';
-import { addShoulders } from './shoulders';
 import { AXIS_BIAS, NEARLY_FLUSH, PARALLEL_EDGES, SHALLOW_DEPTH } from './tolerances';
 
 const sideA = new PolytopeSide();

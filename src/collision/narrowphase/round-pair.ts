@@ -12,9 +12,11 @@ import { Vec3 } from '../../math/vec3';
 import { closestPointsOfSegments } from '../distance/closest-points';
 import type { BoxShape } from '../shapes/box';
 import type { CapsuleShape } from '../shapes/capsule';
+import { type ConvexShape, ShapeKind } from '../shapes/shape';
 import type { SphereShape } from '../shapes/sphere';
 import { BoxFace, NEXT_AXIS } from './box-face';
-import { clipSegments, includeNearest, NEAREST_FEATURE } from './clip-faces';
+import { includeNearest, NEAREST_FEATURE } from './clip-faces';
+import { clipSegments } from './clip-segments';
 import { Face } from './face';
 import { type Patch, STRIDE } from './patch';
 import { ALONGSIDE, LEAST_OFFSET, NEARLY_FLUSH } from './tolerances';
@@ -103,11 +105,17 @@ function meetAlongside(patch: Patch): void {
   endA.store(faceA.corners, 3);
   startB.store(faceB.corners, 0);
   endB.store(faceB.corners, 3);
-  clipSegments(faceA, faceB, patch);
+  clipSegments(faceA, faceB, true, patch);
   includeNearest(onB, patch);
 }
 
-export function collideCapsules(a: CapsuleShape, b: CapsuleShape, bInA: Pose, patch: Patch): boolean {
+/** B is a capsule, and A is a box or another capsule. */
+export function collideWithCapsule(a: ConvexShape, b: ConvexShape, bInA: Pose, patch: Patch): boolean {
+  if (a.kind === ShapeKind.Box) return collideBoxAndCapsule(a as BoxShape, b as CapsuleShape, bInA, patch);
+  return collideCapsules(a as CapsuleShape, b as CapsuleShape, bInA, patch);
+}
+
+function collideCapsules(a: CapsuleShape, b: CapsuleShape, bInA: Pose, patch: Patch): boolean {
   placeCore(b, bInA);
   faceA.rounding = a.radius;
   startA.negate(endA.set(0, a.halfSegment, 0));
@@ -118,7 +126,7 @@ export function collideCapsules(a: CapsuleShape, b: CapsuleShape, bInA: Pose, pa
   return true;
 }
 
-export function collideBoxAndCapsule(a: BoxShape, b: CapsuleShape, bInA: Pose, patch: Patch): boolean {
+function collideBoxAndCapsule(a: BoxShape, b: CapsuleShape, bInA: Pose, patch: Patch): boolean {
   const { half } = boxFace;
   placeCore(b, bInA);
   faceA.rounding = 0;

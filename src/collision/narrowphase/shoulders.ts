@@ -11,12 +11,7 @@ const shoulder = new Vec3();
 const foot = new Vec3();
 
 /** Adds those that lie over the other face and within the margin. */
-export function addShoulders(a: Face, b: Face, patch: Patch): void {
-  if (a.shoulderCount > 0) addOver(a, b, true, patch);
-  if (b.shoulderCount > 0) addOver(b, a, false, patch);
-}
-
-function addOver(own: Face, other: Face, isOwnA: boolean, patch: Patch): void {
+export function clipShoulders(own: Face, other: Face, isOwnA: boolean, patch: Patch): void {
   const { normal } = patch;
   const facing = other.normal.dot(normal);
   if (!other.isFlat || (isOwnA ? -facing : facing) < LEAST_FACING) return;

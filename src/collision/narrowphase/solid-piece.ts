@@ -2,12 +2,11 @@
 
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
-import { measurePoint } from '../distance/point-distance';
 import { Separation } from '../distance/separation';
 import type { ConvexShape } from '../shapes/shape';
 import { clipFaces } from './clip-faces';
 import { collide } from './collide';
-import { Face, getFaceNormal } from './face';
+import { Face } from './face';
 import { type Ground, Piece } from './ground';
 import { ContactPatches, Manifold } from './manifold';
 import { Patch } from './patch';
@@ -78,7 +77,7 @@ export class SolidPiece extends Piece {
     const { shape } = this;
     if (index === 0 && shape.polytope === null) out.copy(this.findNearestFace(point));
     else if (index > 2 && shape.polytope === null) return false;
-    else if (!getFaceNormal(shape, index, out)) return false;
+    else if (!shape.getFaceNormal(index, out)) return false;
     out.rotate(this.pose.rotation, out);
     return true;
   }
@@ -93,8 +92,8 @@ export class SolidPiece extends Piece {
   }
 
   clip(rider: ConvexShape, patch: Patch): void {
-    faceA.setSupport(this.shape, local.unrotate(this.pose.rotation, patch.normal)).place(this.pose);
-    clipFaces(faceA, faceB.setSupport(rider, local.negate(patch.normal)), patch);
+    this.shape.getFace(faceA, local.unrotate(this.pose.rotation, patch.normal)).place(this.pose);
+    clipFaces(faceA, rider.getFace(faceB, local.negate(patch.normal)), patch);
   }
 
   findExit(ground: Ground, out: Vec3): boolean {
@@ -118,7 +117,7 @@ export class SolidPiece extends Piece {
     this.pose.toLocal(point, pointB);
     separation.distance = -Infinity;
     normal.set(0, 1, 0);
-    if (polytope === null) measurePoint(this.shape, separation);
+    if (polytope === null) this.shape.measurePoint(separation);
     for (let face = 0; polytope !== null && face < polytope.faceCount; face++) {
       const height = vector.load(polytope.planes, 4 * face).dot(pointB) - polytope.planes[4 * face + 3];
       if (height > separation.distance) separation.distance = height;

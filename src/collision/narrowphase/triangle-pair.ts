@@ -32,7 +32,7 @@ let slopes = new Float64Array(64);
 /** Adds the points where the shape lies over the triangle, as seen along the patch's normal. */
 export function clipTriangle(triangle: Triangle, shape: ConvexShape, patch: Patch): void {
   if (shape.kind === ShapeKind.Capsule) clipCore(triangle, shape as CapsuleShape, patch);
-  else clipFaces(faceA.setTriangle(triangle), faceB.setSupport(shape, direction.negate(patch.normal)), patch);
+  else clipFaces(triangle.getFace(faceA), shape.getFace(faceB, direction.negate(patch.normal)), patch);
 }
 
 /**
@@ -170,9 +170,9 @@ function findBestAxis(triangle: Triangle, polytope: Polytope, patch: Patch): num
 
 function meetAlongAxis(triangle: Triangle, shape: ConvexShape, axis: number, patch: Patch): boolean {
   patch.isOnFaceOfA = axis === TRIANGLE_AXIS;
-  faceB.setSupport(shape, direction.negate(patch.normal));
+  shape.getFace(faceB, direction.negate(patch.normal));
   const facing = Math.max(triangle.normal.dot(patch.normal), faceB.normal.dot(direction));
-  if (facing > NEARLY_FLUSH) clipFaces(faceA.setTriangle(triangle), faceB, patch);
+  if (facing > NEARLY_FLUSH) clipFaces(triangle.getFace(faceA), faceB, patch);
   if (reachesDistance(patch)) return true;
   if (axis < FIRST_EDGE_AXIS) return false;
 

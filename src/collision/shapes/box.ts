@@ -2,6 +2,10 @@ import { PhysicsError, refuse } from '../../input/error';
 import { checkOptions } from '../../input/options';
 import { readVector, type VectorLike } from '../../input/vectors';
 import { Vec3 } from '../../math/vec3';
+import { type Passage, throughBox } from '../casts/ray-solid';
+import { placePointA } from '../distance/point-distance';
+import type { Separation } from '../distance/separation';
+import type { Face } from '../narrowphase/face';
 import { isLength, LENGTH_RANGE } from './dimensions';
 import type { Polytope } from './polytope';
 import { ConvexShape, type Shape, ShapeKind } from './shape';
@@ -96,6 +100,7 @@ function boxPolytope({ x, y, z }: Vec3): Polytope {
     edges: EDGES,
     vertexFaces: VERTEX_FACES,
     shoulders: NO_SHOULDERS,
+    clipShoulders: null,
   };
 }
 
@@ -119,4 +124,37 @@ export class BoxShape extends ConvexShape {
     const { x, y, z } = this.halfExtents;
     return out.set(direction.x < 0 ? -x : x, direction.y < 0 ? -y : y, direction.z < 0 ? -z : z);
   }
+
+  getFace(out: Face, direction: Vec3): Face {
+    return out.setPolygon(this.polytope, findBoxFace(direction));
+  }
+
+  cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
+    return throughBox(this.halfExtents, origin, direction, out);
+  }
+
+  override measurePoint(out: Separation): boolean {
+    const { halfExtents } = this;
+    const { normal, pointB } = out;
+    const x = Math.abs(pointB.x) - halfExtents.x;
+    const y = Math.abs(pointB.y) - halfExtents.y;
+    const z = Math.abs(pointB.z) - halfExtents.z;
+    const furthest = Math.max(x, y, z);
+    // Outside, every face that the point is beyond has a part in the normal. Inside, only the nearest has.
+    const isOutside = furthest > 0;
+    const partY = isOutside ? Math.max(y, 0) : +(y === furthest);
+    const partX = isOutside ? Math.max(x, 0) : +(x === furthest && partY === 0);
+    const partZ = isOutside ? Math.max(z, 0) : 1 - partX - partY;
+    const length = Math.sqrt(partX * partX + partY * partY + partZ * partZ);
+    normal.x = (pointB.x < 0 ? 0 - partX : partX) / length;
+    normal.y = (pointB.y < 0 ? 0 - partY : partY) / length;
+    normal.z = (pointB.z < 0 ? 0 - partZ : partZ) / length;
+    out.distance = isOutside ? length : furthest;
+    return placePointA(out);
+  }
+}
+
+function findBoxFace({ x, y, z }: Vec3): number {
+  if (x * x > y * y && x * x > z * z) return x < 0 ? 1 : 0;
+  return y * y > z * z ? (y < 0 ? 3 : 2) : z < 0 ? 5 : 4;
 }

@@ -3,6 +3,13 @@ import { checkOptions } from '../../input/options';
 import type { Bounds } from '../../math/bounds';
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
+import { Passage, throughBall, throughTube } from '../casts/ray-solid';
+import { measureBetweenPoints } from '../distance/point-distance';
+import { measureCapsuleCore } from '../distance/round-cores';
+import type { Separation } from '../distance/separation';
+import { clipSegments } from '../narrowphase/clip-segments';
+import type { Face } from '../narrowphase/face';
+import { collideWithCapsule } from '../narrowphase/round-pair';
 import { readLength } from './dimensions';
 import { ConvexShape, type Shape, ShapeKind } from './shape';
 
@@ -32,6 +39,8 @@ export function capsule(options: CapsuleOptions): Shape {
 }
 
 const reach = new Vec3();
+const offset = new Vec3();
+const cap = new Passage();
 
 export class CapsuleShape extends ConvexShape {
   readonly type = 'capsule';
@@ -39,6 +48,8 @@ export class CapsuleShape extends ConvexShape {
   readonly radius: number;
   /** Metres. The core is the segment from -halfSegment to halfSegment on Y. */
   readonly halfSegment: number;
+  override readonly collide = collideWithCapsule;
+  readonly measureCore = measureCapsuleCore;
 
   constructor(radius: number, halfSegment: number) {
     const squared = radius * radius;
@@ -57,12 +68,51 @@ export class CapsuleShape extends ConvexShape {
   }
 
   support(direction: Vec3, out: Vec3): Vec3 {
-    return out.set(0, direction.y < 0 ? -this.halfSegment : this.halfSegment, 0);
+    return out.set(0, direction.y < 0 ? -this.coreRadius : this.coreRadius, 0);
   }
 
   override getBounds(pose: Pose, out: Bounds): Bounds {
     const { radius } = this;
     const { x, y, z } = reach.rotate(pose.rotation, reach.set(0, this.halfSegment, 0));
     return out.setCentered(pose.position, reach.set(Math.abs(x) + radius, Math.abs(y) + radius, Math.abs(z) + radius));
+  }
+
+  getFace(out: Face): Face {
+    const { corners } = out.setSegment(clipSegments);
+    corners[0] = corners[2] = corners[3] = corners[5] = 0;
+    corners[4] = this.halfSegment;
+    corners[1] = -corners[4];
+    out.count = corners[4] > 0 ? 2 : 1;
+    out.rounding = this.radius;
+    return out;
+  }
+
+  /** Where the line crosses the tube beyond an end of the segment, the ball at that end decides in its place. */
+  cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
+    if (!throughTube(this, origin, direction, out)) return false;
+    const { halfSegment } = this;
+    offset.copy(origin);
+    const enterY = origin.y + direction.y * out.enter;
+    const exitY = origin.y + direction.y * out.exit;
+    if (Math.abs(enterY) > halfSegment) {
+      offset.y = origin.y - Math.sign(enterY) * halfSegment;
+      if (!throughBall(this, offset, direction, cap)) return false;
+      out.enter = cap.enter;
+      out.enterNormal.copy(cap.enterNormal);
+    }
+    if (Math.abs(exitY) > halfSegment) {
+      offset.y = origin.y - Math.sign(exitY) * halfSegment;
+      if (!throughBall(this, offset, direction, cap)) return false;
+      out.exit = cap.exit;
+      out.exitNormal.copy(cap.exitNormal);
+    }
+    return true;
+  }
+
+  override measurePoint(out: Separation): boolean {
+    const { pointA, pointB } = out;
+    pointA.x = pointA.z = 0;
+    pointA.y = Math.max(-this.coreRadius, Math.min(pointB.y, this.coreRadius));
+    return measureBetweenPoints(out);
   }
 }

@@ -3,10 +3,13 @@ import { checkOptions } from '../../input/options';
 import type { Bounds } from '../../math/bounds';
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
+import { behindPlanes, type Passage } from '../casts/ray-solid';
+import type { Face } from '../narrowphase/face';
 import { collidePolytopes } from '../narrowphase/polytope-pair';
 import { buildHull } from './hull/build-hull';
 import { measurePolytope } from './hull/measure';
 import { addNeighbours } from './hull/neighbours';
+import { findRestingFace } from './hull/resting-face';
 import { MAX_SCANNED_VERTICES, scanVertices, VertexGraph } from './hull/support';
 import { boundPoints, type PointList, readPoints } from './points';
 import type { Polytope, PolytopeData } from './polytope';
@@ -38,8 +41,7 @@ export class HullShape extends ConvexShape {
   readonly type = 'convexHull';
   readonly kind = ShapeKind.Hull;
   declare readonly polytope: Polytope;
-  /** The shape brings its own routine, so that a program without hulls does not carry it. */
-  readonly collide = collidePolytopes;
+  override readonly collide = collidePolytopes;
   private readonly graph: VertexGraph | null;
 
   /** `polytope` defines the shape completely. */
@@ -66,5 +68,15 @@ export class HullShape extends ConvexShape {
     out.min.add(out.min, pose.position);
     out.max.add(out.max, pose.position);
     return out;
+  }
+
+  getFace(out: Face, direction: Vec3): Face {
+    const { polytope } = this;
+    const vertex = (scanVertices(polytope.vertices, direction) / 3) | 0;
+    return out.setPolygon(polytope, findRestingFace(polytope, vertex, direction));
+  }
+
+  cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
+    return behindPlanes(this.polytope.planes, origin, direction, out);
   }
 }

@@ -2,9 +2,12 @@ import { checkOptions } from '../../input/options';
 import type { Bounds } from '../../math/bounds';
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
+import { type Passage, throughTube } from '../casts/ray-solid';
+import { placePointA, turnToward } from '../distance/point-distance';
+import type { Separation } from '../distance/separation';
 import { readLength } from './dimensions';
-import { unitDiscReach } from './disc';
-import { ConvexShape, type Shape, ShapeKind } from './shape';
+import { Frustum, unitDiscReach } from './frustum';
+import { type Shape, ShapeKind } from './shape';
 
 /** What {@link cylinder} takes. */
 export interface CylinderOptions {
@@ -26,10 +29,11 @@ export function cylinder(options: CylinderOptions): Shape {
 const axis = new Vec3();
 const reach = new Vec3();
 
-export class CylinderShape extends ConvexShape {
+export class CylinderShape extends Frustum {
   readonly type = 'cylinder';
   readonly kind = ShapeKind.Cylinder;
   readonly radius: number;
+  readonly topRadius: number;
   readonly halfHeight: number;
 
   constructor(radius: number, halfHeight: number) {
@@ -41,6 +45,7 @@ export class CylinderShape extends ConvexShape {
       curveRadius: radius,
     });
     this.radius = radius;
+    this.topRadius = radius;
     this.halfHeight = halfHeight;
     const across = squared / 4 + (halfHeight * halfHeight) / 3;
     this.unitInertia.set(across, squared / 2, across);
@@ -59,5 +64,24 @@ export class CylinderShape extends ConvexShape {
     unitDiscReach(axis, reach).scale(reach, this.radius);
     reach.addScaled(reach, axis.set(Math.abs(axis.x), Math.abs(axis.y), Math.abs(axis.z)), this.halfHeight);
     return out.setCentered(pose.position, reach);
+  }
+
+  cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
+    return throughTube(this, origin, direction, out) && this.betweenEnds(origin, direction, out);
+  }
+
+  /** Works in the half-plane through the axis and the point, where the cylinder is a rectangle. */
+  override measurePoint(out: Separation): boolean {
+    const { radius, halfHeight } = this;
+    const { normal, pointB } = out;
+    const { x, y, z } = pointB;
+    const side = Math.sqrt(x * x + z * z) - radius;
+    const end = Math.abs(y) - halfHeight;
+    const isAtRim = side > 0 && end > 0;
+    out.distance = isAtRim ? Math.sqrt(side * side + end * end) : Math.max(side, end);
+    normal.x = isAtRim ? side / out.distance : +(side > end);
+    normal.y = (y < 0 ? -1 : 1) * (isAtRim ? end / out.distance : 1 - normal.x);
+    turnToward(pointB, normal);
+    return placePointA(out);
   }
 }

@@ -1,6 +1,9 @@
 import { refuse } from '../../input/error';
 import { MAX_COORDINATE } from '../../input/vectors';
-import { Shape, ShapeKind } from './shape';
+import type { Vec3 } from '../../math/vec3';
+import { behindPlanes, type Passage } from '../casts/ray-solid';
+import { collidePlane } from '../narrowphase/plane-pair';
+import { Shape, ShapeKind, type SolidShape } from './shape';
 
 /** The infinite solid half-space below local y = 0. Place and tilt it with its body's or collider's pose. */
 export function plane(): Shape;
@@ -12,13 +15,21 @@ export function plane(options?: unknown): Shape {
   return new PlaneShape();
 }
 
-class PlaneShape extends Shape {
+/** The plane's normal, and its offset. */
+const SURFACE = new Float64Array([0, 1, 0, 0]);
+
+export class PlaneShape extends Shape implements SolidShape {
   readonly type = 'plane';
   readonly kind = ShapeKind.Plane;
+  readonly collide = collidePlane;
 
   constructor() {
     super();
     this.bounds.min.set(-MAX_COORDINATE, -MAX_COORDINATE, -MAX_COORDINATE);
     this.bounds.max.set(MAX_COORDINATE, 0, MAX_COORDINATE);
+  }
+
+  cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
+    return behindPlanes(SURFACE, origin, direction, out);
   }
 }

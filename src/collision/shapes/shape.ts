@@ -9,6 +9,10 @@ import type { IntList } from '../../math/int-list';
 import type { Pose } from '../../math/pose';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
+import type { Passage } from '../casts/ray-solid';
+import type { Separation } from '../distance/separation';
+import type { Face } from '../narrowphase/face';
+import type { PairRoutine } from '../narrowphase/pairs';
 import type { Polytope } from './polytope';
 import type { SurfaceTree } from './surface/tree-search';
 import type { Triangle } from './triangle';
@@ -31,6 +35,11 @@ export enum ShapeKind {
   Heightfield,
   Plane,
 }
+
+/** The kinds of a collider's shape. */
+export type ColliderKind = Exclude<ShapeKind, ShapeKind.Triangle>;
+
+export type ConvexKind = Exclude<ColliderKind, ShapeKind.Mesh | ShapeKind.Heightfield | ShapeKind.Plane>;
 
 /** Collision geometry. A shape is immutable, and serves any number of colliders and worlds. */
 export abstract class Shape {
@@ -58,8 +67,14 @@ export abstract class Shape {
   }
 }
 
+/** A shape with an inside: a convex shape or a plane. */
+export interface SolidShape extends Shape {
+  /** Cuts `out`, which starts as the whole line, down to the part inside. Returns false if nothing is left. */
+  cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean;
+}
+
 /** A convex solid: a core (a point, a segment, a polytope, a cylinder or a cone) swollen by `rounding`. */
-export abstract class ConvexShape extends Shape {
+export abstract class ConvexShape extends Shape implements SolidShape {
   /** Metres. The radius of a sphere or capsule, and 0 for the rest. */
   readonly rounding: number;
   /** The centre of the volume, in the shape's own space. */
@@ -74,6 +89,8 @@ export abstract class ConvexShape extends Shape {
   readonly curveRadius: number;
   /** The faces and edges of a box, a hull or a triangle. */
   readonly polytope: Polytope | null = null;
+  /** Its own contact routine, for the pairs that `pairs.ts` leaves to it. So the routine ships only with the shape. */
+  declare readonly collide?: PairRoutine;
 
   constructor({ volume = 0, rounding = 0, innerRadius = 0, coreRadius = 0, curveRadius = 0 } = {}) {
     super(volume);
@@ -87,6 +104,28 @@ export abstract class ConvexShape extends Shape {
 
   /** Writes to `out` the point of the core that lies furthest along `direction`, which may have any length. */
   abstract support(direction: Vec3, out: Vec3): Vec3;
+
+  /** Writes to `out` the face of the core that is turned most toward the unit vector `direction`. */
+  abstract getFace(out: Face, direction: Vec3): Face;
+
+  abstract cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean;
+
+  /** Writes to `out` the normal of the flat face with this id, or returns false if the shape has none. */
+  getFaceNormal(id: number, out: Vec3): boolean {
+    const { polytope } = this;
+    if (polytope === null || id >= polytope.faceCount) return false;
+    out.load(polytope.planes, 4 * id);
+    return true;
+  }
+
+  /**
+   * Measures the point `out.pointB` against the core, and writes the rest of `out`. Returns false, with `out.distance`
+   * kept, to leave it to GJK. Inside a round core a closed form is the only exact way: from a point near the axis, every
+   * way out through the side is about as short, and a search stalls.
+   */
+  measurePoint(_out: Separation): boolean {
+    return false;
+  }
 }
 
 let surfaceCount = 0;

@@ -2,6 +2,10 @@ import { checkOptions } from '../../input/options';
 import type { Bounds } from '../../math/bounds';
 import type { Pose } from '../../math/pose';
 import type { Vec3 } from '../../math/vec3';
+import { type Passage, throughBall } from '../casts/ray-solid';
+import { measureBetweenPoints } from '../distance/point-distance';
+import type { Separation } from '../distance/separation';
+import type { Face } from '../narrowphase/face';
 import { readLength } from './dimensions';
 import { ConvexShape, type Shape, ShapeKind } from './shape';
 
@@ -40,5 +44,23 @@ export class SphereShape extends ConvexShape {
     out.min.add(pose.position, this.bounds.min);
     out.max.add(pose.position, this.bounds.max);
     return out;
+  }
+
+  getFace(out: Face): Face {
+    const { corners } = out;
+    corners[0] = corners[1] = corners[2] = 0;
+    out.count = 1;
+    out.shoulderCount = out.id = 0;
+    out.rounding = this.radius;
+    return out;
+  }
+
+  cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
+    return throughBall(this, origin, direction, out);
+  }
+
+  override measurePoint(out: Separation): boolean {
+    out.pointA.set(0, 0, 0);
+    return measureBetweenPoints(out);
   }
 }

@@ -1,4 +1,8 @@
 import { Vec3 } from '../../math/vec3';
+import { closestPointOnTriangle } from '../distance/closest-points';
+import { measureBetweenPoints } from '../distance/point-distance';
+import type { Separation } from '../distance/separation';
+import type { Face } from '../narrowphase/face';
 import { ConvexShape, ShapeKind } from './shape';
 
 /** A scratch copy of one triangle of a surface, in the surface's space, that convex routines can treat as a shape. */
@@ -29,6 +33,29 @@ export class Triangle extends ConvexShape {
     const alongB = b.dot(direction);
     const alongC = c.dot(direction);
     return out.copy(alongA >= alongB && alongA >= alongC ? a : alongB >= alongC ? b : c);
+  }
+
+  getFace(out: Face): Face {
+    const { a, b, c, normal } = this;
+    a.store(out.corners, 0);
+    b.store(out.corners, 3);
+    c.store(out.corners, 6);
+    out.normal.copy(normal);
+    out.count = 3;
+    out.shoulderCount = 0;
+    out.rounding = 0;
+    out.id = 0;
+    return out;
+  }
+
+  /** It has no inside. */
+  cutLine(): boolean {
+    return false;
+  }
+
+  override measurePoint(out: Separation): boolean {
+    closestPointOnTriangle(out.pointB, this.a, this.b, this.c, out.pointA);
+    return measureBetweenPoints(out);
   }
 }
 

@@ -1,8 +1,8 @@
 /** The step's proofs that a fast collider's path is clear of a static mesh or heightfield. They last for one step. */
 
-import { Clearances } from '../../collision/narrowphase/clearance';
+import type { Clearances } from '../../collision/narrowphase/clearance';
+import type { TriangleSurface } from '../../collision/shapes/surface/triangle-surface';
 import { IntList } from '../../math/int-list';
-import type { Pose } from '../../math/pose';
 import { NONE } from '../../memory/record';
 import { ALLOWED_DEPTH } from '../tolerances';
 
@@ -13,29 +13,32 @@ const RECORD = 2;
 const NEXT = 3;
 const ENTRY_SIZE = 4;
 
-export class ClearPaths extends Clearances {
+export class ClearPaths {
+  /** Made by the first surface that needs them, so that their code ships only with surfaces. */
+  clearances: Clearances | null = null;
   private readonly entries = new IntList();
   /** By collider: where its latest entry ends, or `NONE`. */
   private readonly heads = new IntList();
 
-  constructor() {
-    super(ALLOWED_DEPTH);
-  }
-
-  override clear(): void {
+  clear(): void {
     const { entries, heads } = this;
     for (let at = 0; at < entries.count; at += ENTRY_SIZE) heads.items[entries.items[at + COLLIDER]] = NONE;
     entries.clear();
-    super.clear();
+    this.clearances?.clear();
   }
 
-  /** Opens the record of a collider at `pose` beside a surface. */
-  openFor(collider: number, surface: number, pose: Pose): void {
+  getClearances(surface: TriangleSurface): Clearances {
+    this.clearances ??= surface.createClearances(ALLOWED_DEPTH);
+    return this.clearances;
+  }
+
+  /** Files the record of a collider beside a surface. */
+  add(collider: number, surface: number, record: number): void {
     const { entries, heads } = this;
     while (heads.count <= collider) heads.push(NONE);
     entries.push(collider);
     entries.push(surface);
-    entries.push(this.open(pose));
+    entries.push(record);
     entries.push(heads.items[collider]);
     heads.items[collider] = entries.count;
   }

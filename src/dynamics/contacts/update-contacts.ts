@@ -3,6 +3,7 @@
 import { collide } from '../../collision/narrowphase/collide';
 import { ContactPatches, type Manifold } from '../../collision/narrowphase/manifold';
 import { type ConvexShape, isSurface } from '../../collision/shapes/shape';
+import type { TriangleSurface } from '../../collision/shapes/surface/triangle-surface';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { LANES, NONE } from '../../memory/record';
@@ -211,9 +212,10 @@ function askForProof(simulation: Simulation, a: number, b: number): void {
   if (range <= step.contactOffset || !isSurface(shapes[a]) || simulation.isAwake(simulation.bodyOf(a))) return;
   const { coreRadius, rounding } = shapes[b] as ConvexShape;
   if (range > coreRadius + rounding) return;
-  clearPaths.range = range;
-  clearPaths.openFor(b, a, poseB);
-  patches.clearances = clearPaths;
+  const clearances = clearPaths.getClearances(shapes[a] as TriangleSurface);
+  clearances.range = range;
+  clearPaths.add(b, a, clearances.open(poseB));
+  patches.clearances = clearances;
 }
 
 /** Lists in `kept` the patches that come within the contact offset. A further one could stop a body that would miss. */

@@ -219,9 +219,10 @@ function isPinned(simulation: Simulation, pathA: Path, pathB: Path, manifold: nu
 function isProvenClear(simulation: Simulation, a: number, b: number): boolean {
   const { clearPaths, colliders, shapes } = simulation;
   const record = clearPaths.find(b, a);
-  if (record < 0) return false;
-  clearPaths.reach = colliders.float(b, ColliderRecord.coreReach);
-  return clearPaths.isClear(record, shapes[b] as ConvexShape, getColliderPose(simulation, b, pose));
+  const { clearances } = clearPaths;
+  if (record < 0 || clearances === null) return false;
+  clearances.reach = colliders.float(b, ColliderRecord.coreReach);
+  return clearances.isClear(record, shapes[b] as ConvexShape, getColliderPose(simulation, b, pose));
 }
 
 /** Whether a contact modifier has let the two into each other, as a one-way platform does. */

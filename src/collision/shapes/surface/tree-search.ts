@@ -8,7 +8,9 @@
 
 import type { Bounds } from '../../../math/bounds';
 import { IntList } from '../../../math/int-list';
-import type { Vec3 } from '../../../math/vec3';
+import { Vec3 } from '../../../math/vec3';
+import { type Passage, throughBox } from '../../casts/ray-solid';
+import type { Face } from '../../narrowphase/face';
 import { ConvexShape, ShapeKind } from '../shape';
 
 /** Trying this many triangles one by one takes about as long as a descent of the tree. */
@@ -23,6 +25,9 @@ export interface SurfaceTree {
   split(node: number, out: IntList): void;
 }
 
+const vector = new Vec3();
+const halfExtents = new Vec3();
+
 /** A node's box, which the convex routines can treat as a shape. */
 export class NodeBox extends ConvexShape {
   readonly type = 'convexHull';
@@ -31,6 +36,19 @@ export class NodeBox extends ConvexShape {
   support({ x, y, z }: Vec3, out: Vec3): Vec3 {
     const { min, max } = this.bounds;
     return out.set(x < 0 ? min.x : max.x, y < 0 ? min.y : max.y, z < 0 ? min.z : max.z);
+  }
+
+  /** Only its furthest corner: a node is measured, and nothing rests on it. */
+  getFace(out: Face, direction: Vec3): Face {
+    this.support(direction, vector).store(out.corners, 0);
+    out.count = 1;
+    out.shoulderCount = out.id = out.rounding = 0;
+    return out;
+  }
+
+  cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
+    vector.sub(origin, this.bounds.getCenter(vector));
+    return throughBox(this.bounds.getHalfExtents(halfExtents), vector, direction, out);
   }
 }
 

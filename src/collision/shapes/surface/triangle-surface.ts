@@ -1,7 +1,11 @@
 import { castRayAtSurface } from '../../casts/ray-surface';
 import { castShapeAtSurface } from '../../casts/shape-surface';
+import { surfaceImpactSearch } from '../../casts/surface-impact';
 import { closestPointOnSurface } from '../../distance/closest-on-surface';
+import { overlapsSurface } from '../../distance/surface-overlap';
+import { Clearances } from '../../narrowphase/clearance';
 import { gatherTriangles } from '../../narrowphase/nearby-triangles';
+import { collideSurface } from '../../narrowphase/surface-pair';
 import { SurfaceShape } from '../shape';
 import { Triangle, updateNormal } from '../triangle';
 import { EdgeFlag, setRidges } from './edge-frame';
@@ -24,10 +28,13 @@ export abstract class TriangleSurface extends SurfaceShape {
   /** Whether each triangle's second and third corner have been swapped, to keep its front outward in a mirror. */
   readonly isMirrored: boolean;
   /** The shape brings its own routines, so that a program without meshes does not carry them. */
+  readonly collide = collideSurface;
   readonly gather = gatherTriangles;
   readonly castRay = castRayAtSurface;
   readonly castShape = castShapeAtSurface;
   readonly findClosest = closestPointOnSurface;
+  readonly overlaps = overlapsSurface;
+  readonly impactSearch = surfaceImpactSearch;
   /** Filled in as triangles are first touched, since most never are. It follows from the geometry alone. */
   private readonly edgeFlags: Uint8Array;
   private spareWalk: TriangleWalk | null = null;
@@ -54,6 +61,10 @@ export abstract class TriangleSurface extends SurfaceShape {
 
   getEdgeFlags(index: number): number {
     return this.edgeFlags[index] || this.learnEdgeFlags(index);
+  }
+
+  createClearances(allowedDepth: number): Clearances {
+    return new Clearances(allowedDepth);
   }
 
   hasSeam(index: number): boolean {

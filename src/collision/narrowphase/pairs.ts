@@ -1,0 +1,37 @@
+/** Which routine finds the contact of each pair of convex shapes. */
+
+import type { Pose } from '../../math/pose';
+import { type ConvexKind, type ConvexShape, ShapeKind } from '../shapes/shape';
+import { collideBoxes } from './box-pair';
+import type { Patch } from './patch';
+import { collideBoxAndSphere, collideRoundAndSphere } from './round-pair';
+
+/** Fills `patch`, in A's space. Returns false if this pose of the pair needs the general routine, `collideConvex`. */
+export type PairRoutine<A = ConvexShape, B = ConvexShape> = (a: A, b: B, bInA: Pose, patch: Patch) => boolean;
+
+type Bringer = Required<ConvexShape>;
+
+const broughtByA: PairRoutine<Bringer> = (a, b, bInA, patch) => a.collide(a, b, bInA, patch);
+const broughtByB: PairRoutine<ConvexShape, Bringer> = (a, b, bInA, patch) => b.collide(a, b, bInA, patch);
+
+/** The special routines, by the kind of A and then of B. Any other pair has the general one. */
+const ROUTINES: Record<ConvexKind, { [B in ConvexKind]?: PairRoutine<never, never> }> = {
+  [ShapeKind.Sphere]: { [ShapeKind.Sphere]: collideRoundAndSphere },
+  [ShapeKind.Capsule]: { [ShapeKind.Sphere]: collideRoundAndSphere, [ShapeKind.Capsule]: broughtByB },
+  [ShapeKind.Box]: {
+    [ShapeKind.Sphere]: collideBoxAndSphere,
+    [ShapeKind.Capsule]: broughtByB,
+    [ShapeKind.Box]: collideBoxes,
+    [ShapeKind.Hull]: broughtByB,
+  },
+  [ShapeKind.Hull]: { [ShapeKind.Box]: broughtByA, [ShapeKind.Hull]: broughtByA },
+  [ShapeKind.Cylinder]: {},
+  [ShapeKind.Cone]: {},
+};
+
+export const findPairRoutine = (kindA: ShapeKind, kindB: ShapeKind) =>
+  ROUTINES[kindA as ConvexKind][kindB as ConvexKind] as PairRoutine | undefined;
+
+/** Whether A and B must change places: the table has a sphere second, or else a capsule. */
+export const needsSwap = (kindA: ShapeKind, kindB: ShapeKind): boolean =>
+  kindA !== kindB && kindB !== ShapeKind.Sphere && (kindA === ShapeKind.Sphere || kindA === ShapeKind.Capsule);

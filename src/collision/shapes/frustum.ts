@@ -1,0 +1,78 @@
+/** What cylinders and cones share: a straight side about the Y axis, between two flat ends. An end of radius 0 is a tip. */
+
+import type { Vec3 } from '../../math/vec3';
+import type { Passage } from '../casts/ray-solid';
+import { clipToDisc } from '../narrowphase/clip-disc';
+import { clipSegments } from '../narrowphase/clip-segments';
+import { BASE, DISC, type Face, TOP } from '../narrowphase/face';
+import { LEAST_FACING } from '../narrowphase/tolerances';
+import { ConvexShape } from './shape';
+
+export abstract class Frustum extends ConvexShape {
+  /** Metres, at y = -halfHeight. */
+  abstract readonly radius: number;
+  /** Metres, at y = halfHeight. */
+  abstract readonly topRadius: number;
+  abstract readonly halfHeight: number;
+
+  getFace(out: Face, { x, y, z }: Vec3): Face {
+    const { radius, topRadius, halfHeight } = this;
+    const radial = Math.sqrt(x * x + z * z);
+    const height = 2 * halfHeight;
+    const taper = radius - topRadius;
+    const endRadius = y < 0 ? radius : topRadius;
+    const towardEnd = endRadius > 0 ? Math.abs(y) : 0;
+    const towardSide = (radial * height + y * taper) / Math.sqrt(height * height + taper * taper);
+    out.rounding = 0;
+    // The base of a flat cone can be the nearer to the direction, and yet too steep to clip against.
+    if (towardEnd > towardSide && towardEnd > 2 * LEAST_FACING) {
+      const sign = y < 0 ? -1 : 1;
+      out.count = DISC;
+      out.shoulderCount = 0;
+      out.id = y < 0 ? BASE : TOP;
+      out.clip = clipToDisc;
+      out.radius = endRadius;
+      out.normal.set(0, sign, 0);
+      out.spoke.set(1, 0, 0);
+      out.center.set(0, sign * halfHeight, 0);
+      return out;
+    }
+    const { corners } = out.setSegment(clipSegments);
+    corners[0] = radial > 0 ? (radius * x) / radial : radius;
+    corners[1] = -halfHeight;
+    corners[2] = radial > 0 ? (radius * z) / radial : 0;
+    corners[3] = radial > 0 ? (topRadius * x) / radial : topRadius;
+    corners[4] = halfHeight;
+    corners[5] = radial > 0 ? (topRadius * z) / radial : 0;
+    return out;
+  }
+
+  override getFaceNormal(id: number, out: Vec3): boolean {
+    out.set(0, id === TOP ? 1 : -1, 0);
+    return id === TOP ? this.topRadius > 0 : id === BASE && this.radius > 0;
+  }
+
+  /** Cuts the line's interval by the slab between the ends. */
+  protected betweenEnds(origin: Vec3, direction: Vec3, out: Passage): boolean {
+    const { halfHeight } = this;
+    if (direction.y === 0) return Math.abs(origin.y) <= halfHeight;
+    const sign = direction.y < 0 ? -1 : 1;
+    const enter = (-sign * halfHeight - origin.y) / direction.y;
+    const exit = (sign * halfHeight - origin.y) / direction.y;
+    if (enter >= out.enter) {
+      out.enter = enter;
+      out.enterNormal.set(0, -sign, 0);
+    }
+    if (exit <= out.exit) {
+      out.exit = exit;
+      out.exitNormal.set(0, sign, 0);
+    }
+    return out.enter <= out.exit;
+  }
+}
+
+/** How far a disc of radius 1 about the unit vector `axis` reaches along X, Y and Z. `out` may be `axis`. */
+export function unitDiscReach(axis: Vec3, out: Vec3): Vec3 {
+  const { x, y, z } = axis;
+  return out.set(Math.sqrt(y * y + z * z), Math.sqrt(x * x + z * z), Math.sqrt(x * x + y * y));
+}
