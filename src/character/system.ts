@@ -120,7 +120,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
     }
   }
 
-  beforeSolve(): void {
+  beforeSolve(dt: number): void {
     const all = this.registry.stepped;
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
@@ -128,7 +128,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
     }
     if (this.simulation.contacts.liveCount === 0) return;
     for (let i = 0; i < all.length; i++) reopenContacts(this, this.bodyOf(all[i].slot));
-    for (let i = 0; i < all.length; i++) vetContacts(this, all[i].slot);
+    for (let i = 0; i < all.length; i++) vetContacts(this, all[i].slot, dt);
   }
 
   addRows(rows: Rows, dt: number): void {

@@ -1,6 +1,6 @@
-import { CollisionFlags, cylinder, World } from 'ballast-physics';
+import { CharacterMotor, CollisionFlags, cylinder, World } from 'ballast-physics';
 import { describe, expect, it } from 'vitest';
-import { block, CONTROLLERS, extrude, floorWorld, heading, Loop, MOVERS, spread, stairs } from './support';
+import { block, CONTROLLERS, extrude, floorWorld, heading, Loop, MOVERS, run, spread, stairs } from './support';
 
 describe.each(MOVERS)('%s on stairs', (_, make) => {
   const runs = [0.2, 1, 4, 10].flatMap((speed) => [30, 60, 240].map((rate) => [speed, rate]));
@@ -198,4 +198,29 @@ describe.each(CONTROLLERS)('%s at a step', (_, make) => {
     block(world, [-3, 3.33, -5], [20, 4, 5]);
     expect(new Loop(make(world, { position: [-4, 0, 0] })).walk([9, 0, 0], 1).position[0]).toBeCloseTo(5, 4);
   });
+});
+
+it.each(MOVERS)('%s stays grounded when it starts at once from against a riser', (_, make) => {
+  const starts = [
+    { radius: 0.3, rise: 0.3, gap: 0.315, runSpeed: 2, rate: 60 },
+    { radius: 0.3, rise: 0.3, gap: 0.32, runSpeed: 5, rate: 60 },
+    { radius: 0.2, rise: 0.203, gap: 0.2, runSpeed: 2, rate: 60 },
+    { radius: 0.2, rise: 0.251, gap: 0.2, runSpeed: 5, rate: 30 },
+    { radius: 0.2, rise: 0.255, gap: 0.2, runSpeed: 20, rate: 30 },
+  ];
+  for (const { radius, rise, gap, runSpeed, rate } of starts) {
+    const world = floorWorld({ fixedStep: 1 / rate });
+    extrude(world, [
+      [0, 0],
+      [0, rise],
+      [30, rise],
+    ]);
+    const mover = make(world, { radius, position: [-gap, 0, 0] });
+    const motor = new CharacterMotor(mover, { accelerationTime: 0, runSpeed });
+    const landings = [];
+    motor.on('landed', () => landings.push(world.time));
+    motor.setInput({ move: [1, 0, 0] });
+    run(world, 0.3, () => expect(mover.isGrounded).toBe(true));
+    expect([landings, mover.getPosition()[1]]).toEqual([[], expect.closeTo(rise, 1)]);
+  }
 });

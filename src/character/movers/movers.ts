@@ -8,6 +8,7 @@ import { WorldRecord } from '../../dynamics/world-record';
 import { PhysicsError } from '../../input/error';
 import { Quat } from '../../math/quat';
 import { Vec3, Y_AXIS } from '../../math/vec3';
+import { mix } from '../../memory/hash';
 import { NONE } from '../../memory/record';
 import { Table } from '../../memory/table';
 import type { Collider } from '../../world/bodies/collider';
@@ -36,6 +37,16 @@ class Senses implements Classifier {
   mover = NONE;
 
   constructor(private readonly movers: Movers) {}
+
+  get seed(): number {
+    const { table, simulation } = this.movers;
+    return mix(table.int(this.mover, MoverRecord.id)) + simulation.stepCount;
+  }
+
+  isCharacter(collider: number): boolean {
+    const { context, simulation } = this.movers;
+    return context.bodyOwners[simulation.bodyOf(collider)] !== undefined;
+  }
 
   classify(collider: number): Mobility | null {
     const { movers, mover } = this;

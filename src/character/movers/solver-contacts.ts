@@ -38,7 +38,7 @@ export function reopenContacts({ simulation }: Movers, body: number): void {
 }
 
 /** Before the solver: takes out the contacts that it must not see. */
-export function vetContacts(movers: Movers, mover: number): void {
+export function vetContacts(movers: Movers, mover: number, dt: number): void {
   const { simulation, table } = movers;
   const { contactEdges, contacts, manifolds } = simulation;
   const body = movers.bodyOf(mover);
@@ -56,7 +56,8 @@ export function vetContacts(movers: Movers, mover: number): void {
     for (let each = simulation.firstManifold(contact); each !== NONE; each = simulation.nextManifold(each)) {
       if (manifolds.hasBits(each, ManifoldRecord.flags, ManifoldFlag.Skipped)) continue;
       getPush(simulation, each, end, normal);
-      if (!isAccepted || isUnderfoot(movers, mover, other)) skipManifold(simulation, each, ManifoldFlag.Disabled);
+      if (!isAccepted || isUnderfoot(movers, mover, other) || isWalkedRound(movers, mover, other, each, dt))
+        skipManifold(simulation, each, ManifoldFlag.Disabled);
     }
   }
 }
@@ -75,4 +76,16 @@ function isUnderfoot(movers: Movers, mover: number, other: number): boolean {
   return (
     velocity.sub(velocity, table.position(mover, MoverRecord.knownVelocity, vector)).dot(normal) > PLANNED_APPROACH
   );
+}
+
+/**
+ * Whether the manifold with this `normal` is scenery that the walk goes over or round. The solver takes the body straight
+ * to the end of that walk, and would stop it at the plane of a riser or a corner that is not in its way.
+ */
+function isWalkedRound(movers: Movers, mover: number, other: number, manifold: number, dt: number): boolean {
+  const { simulation, table } = movers;
+  if (!movers.isDynamic(mover) || simulation.isDynamic(simulation.bodyOf(other))) return false;
+  table.position(mover, MoverRecord.knownVelocity, velocity).scale(velocity, dt);
+  const approach = -velocity.sub(velocity, table.position(mover, MoverRecord.expectedCarry, vector)).dot(normal);
+  return approach > Math.max(PLANNED_APPROACH * dt, simulation.manifolds.float(manifold, ManifoldRecord.separation));
 }

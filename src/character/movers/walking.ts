@@ -131,6 +131,7 @@ export function isPassingThrough(movers: Movers, mover: number, collider: number
 /** Frees a mover that has been put somewhere, and finds its ground. Returns whether it has a new crusher. */
 export function refresh(movers: Movers, mover: number): boolean {
   const walker = loadWalker(movers, mover);
+  walker.isArriving = true;
   walker.cover(ZERO);
   settle(walker);
   storePosition(movers, mover);

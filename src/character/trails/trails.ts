@@ -73,6 +73,7 @@ export class Trails implements BentPaths {
 
   beforeSolve(all: readonly { slot: number }[]): void {
     if (!this.areNeeded) return;
+    this.open();
     for (let i = 0; i < all.length; i++) this.resume(all[i].slot);
     this.phase = Phase.Solving;
   }
@@ -84,13 +85,17 @@ export class Trails implements BentPaths {
     this.phase = Phase.Finished;
   }
 
+  /** Forgets the last step's trails, if that is still to do. */
+  private open(): void {
+    if (this.phase !== Phase.Finished) return;
+    for (let i = 0; i < this.trails.length; i++) this.trails[i].owner = 0;
+    this.phase = Phase.Open;
+  }
+
   /** A mover's trail in this step. One that a teleport has cut off is swept now, and a new one begun. */
   private resume(mover: number): Trail {
     const { movers, trails } = this;
-    if (this.phase === Phase.Finished) {
-      for (let i = 0; i < trails.length; i++) trails[i].owner = 0;
-      this.phase = Phase.Open;
-    }
+    this.open();
     while (trails.length <= mover) trails.push(new Trail());
     const trail = trails[mover];
     if (this.phase === Phase.Solving) return trail;
@@ -108,7 +113,8 @@ export class Trails implements BentPaths {
 
   private trailOf(body: number): Trail | null {
     const mover = this.movers.context.bodyOwners[body]?.mover;
-    return mover ? this.trails[mover.slot] : null;
+    // One that a step leaves out has none.
+    return mover && this.trails[mover.slot]?.owner === mover.id ? this.trails[mover.slot] : null;
   }
 
   has(body: number): boolean {

@@ -41,6 +41,13 @@ export function touchDown(walker: Walker): void {
   ground.gap = 0;
 }
 
+/** How much of `height`, in metres, the hull could rise by. */
+export function findHeadroom(walker: Walker, height: number): number {
+  walker.cover(level.set(0, height, 0));
+  walker.cast(walker.feet, level, walker.spare);
+  return height * walker.fraction;
+}
+
 export function move(walker: Walker, delta: Vec3): void {
   const { feet, hull } = walker;
   const isRising = delta.y > 0;

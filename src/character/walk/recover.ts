@@ -8,6 +8,7 @@
 import { Vec3, Y_AXIS, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Contact, Mobility } from './contact';
+import { leaveCrowd } from './crowd';
 import type { Obstacle } from './obstacle';
 import { GRAZE_DEPTH } from './tolerances';
 import type { Walker } from './walker';
@@ -51,8 +52,8 @@ const start = new Vec3();
 const push = new Vec3();
 /** The moving obstacle that was first found to press. */
 const presser = new Contact();
-/** Metres: the overlap that is put up with, and by how much the deepest one and the presser's exceed it. */
-const depths = { allowed: 0.5, deepest: 0.5, pressed: 0.5 };
+/** Metres: the overlaps that are put up with, and by how much the deepest one and the presser's exceed theirs. */
+const depths = { allowed: 0.5, allowedInScenery: 0.5, deepest: 0.5, pressed: 0.5 };
 
 function findDeepest(walker: Walker, heed: Heed): Obstacle | null {
   let deepest: Obstacle | null = null;
@@ -68,7 +69,8 @@ function findDeepest(walker: Walker, heed: Heed): Obstacle | null {
       // Bodies touch the capsule itself, inside the skin, and the solver moves the light ones out of the way.
       if (mobility === Mobility.Light || ((walker.isDynamic || walker.isYielding) && mobility >= Mobility.Steered))
         continue;
-      depth -= depths.allowed + (mobility >= Mobility.Steered ? walker.hull.skin + RESTING_DEPTH : 0);
+      depth -=
+        mobility >= Mobility.Steered ? depths.allowed + walker.hull.skin + RESTING_DEPTH : depths.allowedInScenery;
       if (depth <= GRAZE_DEPTH) continue;
     }
     // Scenery goes first, so that nothing pushes the hull through it.
@@ -118,12 +120,13 @@ function retry(walker: Walker, heed: Heed): boolean {
 
 /** Also updates `crusher`. */
 export function recover(walker: Walker): void {
-  depths.allowed = 0;
-  if (findDeepest(walker, Heed.All) === null) {
+  depths.allowed = depths.allowedInScenery = 0;
+  if (!walker.isArriving && findDeepest(walker, Heed.All) === null) {
     walker.crusher = NONE;
     return;
   }
   const { feet, hull } = walker;
+  leaveCrowd(walker, hull.radius);
 
   presser.collider = NONE;
   start.copy(feet);
@@ -151,14 +154,19 @@ export function recover(walker: Walker): void {
   walker.cover(ZERO);
 }
 
-/** In scenery that leaves no room, overlaps it as little as may be. From right inside it, looks for a free place. */
+/** Among scenery or characters that leave no room, overlaps them as little as may be. From right inside scenery, looks for a free place. */
 function makeDo(walker: Walker): void {
   const { feet, hull } = walker;
+  const fitsScenery = retry(walker, Heed.Scenery) && feet.distance(start) <= hull.radius;
+  if (fitsScenery && walker.isArriving && leaveCrowd(walker, 0)) return;
   for (const share of SQUEEZES) {
     depths.allowed = share * hull.radius;
+    depths.allowedInScenery = fitsScenery ? 0 : depths.allowed;
     if (retry(walker, Heed.All) && feet.distance(start) <= hull.coreTop + hull.radius) return;
   }
-  depths.allowed = 0;
+  depths.allowed = depths.allowedInScenery = 0;
+  // If it is only other characters that leave no room, it waits among them until there is some.
+  if (fitsScenery && retry(walker, Heed.Scenery)) return;
   for (let radii = 1; radii <= ESCAPE_RADII; radii++) {
     for (const direction of ESCAPES) {
       feet.addScaled(start, direction, radii * hull.radius);

@@ -33,9 +33,15 @@ const at = new Vec3();
 /** Metres gathered beyond what is needed, so that settling by a hair does not call for gathering again. */
 const SPARE_ROOM = 0.005;
 
+/** A mesh lists its triangles by place, so a ray can pass over a run of this many with one test. */
+const GROUP_SIZE = 16;
+
 export interface Classifier {
   /** Says what a collider is to the character, or returns null if the two do not collide. It may call users' code. */
   classify(collider: number): Mobility | null;
+  isCharacter(collider: number): boolean;
+  /** A whole number that differs from character to character, and from step to step. */
+  readonly seed: number;
 }
 
 /** Speaks for the `modifyContacts` listeners. */
@@ -55,12 +61,17 @@ export class Surroundings {
   /** For `castRay`, which shortens it to the hit. */
   readonly ray = new Ray();
   readonly rayNormal = new Vec3();
+  /** Whether the characters that are gathered from now on are passable. */
+  passesCharacters = false;
   private readonly rayBounds = new Bounds();
+  /** The bounds of each run of `GROUP_SIZE` obstacles, found for the first ray after they are gathered. */
+  private readonly groups: Bounds[] = [];
+  private hasGroups = false;
   private readonly colliders = new IntList();
 
   constructor(
     private readonly simulation: Simulation,
-    private readonly classifier: Classifier,
+    readonly classifier: Classifier,
     private readonly judge: ContactJudge,
     /** The walking frame, in the world. */
     readonly frame = new Pose(),
@@ -75,6 +86,7 @@ export class Surroundings {
     if (region.contains(needed)) return;
     region.copy(needed).inflate(SPARE_ROOM);
     this.count = 0;
+    this.hasGroups = false;
     simulation.broadphase.query(bounds.transform(region, frame), Tree.Static | Tree.Moving, colliders.clear());
     colliders.sort(simulation.isColliderOlder);
     for (let i = 0; i < colliders.count; i++) {
@@ -82,14 +94,18 @@ export class Surroundings {
       const mobility = this.classifier.classify(collider);
       if (mobility === null) continue;
       const shape = simulation.shapes[collider];
+      const first = this.count;
       pose.relative(frame, getColliderPose(simulation, collider, pose));
       if (isSurface(shape)) this.addTriangles(shape as TriangleSurface, collider, mobility);
       else if (shape.getBounds(pose, bounds).overlaps(region)) {
         const obstacle = this.add(collider, mobility);
         obstacle.shape = shape;
+        obstacle.isPassable = this.passesCharacters && this.classifier.isCharacter(collider);
         obstacle.pose.copy(pose);
         obstacle.bounds.copy(bounds);
       }
+      const isModifiable = this.judge.isModifiable(collider);
+      for (let k = first; k < this.count; k++) this.obstacles[k].isModifiable = isModifiable;
     }
   }
 
@@ -98,7 +114,6 @@ export class Surroundings {
     const obstacle = this.obstacles[this.count++];
     obstacle.collider = collider;
     obstacle.mobility = mobility;
-    obstacle.isModifiable = this.judge.isModifiable(collider);
     obstacle.reset();
     return obstacle;
   }
@@ -209,7 +224,12 @@ export class Surroundings {
     rayBounds.min.min(origin, at);
     rayBounds.max.max(origin, at);
     rayBounds.inflate(GRAZE_DEPTH);
+    if (!this.hasGroups) this.findGroups();
     for (let i = 0; i < this.count; i++) {
+      if (i % GROUP_SIZE === 0 && !this.groups[i / GROUP_SIZE].overlaps(rayBounds)) {
+        i += GROUP_SIZE - 1;
+        continue;
+      }
       const obstacle = this.obstacles[i];
       if (obstacle.mobility === Mobility.Steered || !obstacle.bounds.overlaps(rayBounds)) continue;
       if (obstacle.isModifiable && obstacle.collider !== touched) {
@@ -219,6 +239,16 @@ export class Surroundings {
       if (obstacle.stopRay(ray, this.rayNormal)) isHit = true;
     }
     return isHit;
+  }
+
+  private findGroups(): void {
+    const { groups, obstacles, count } = this;
+    for (let first = 0, group = 0; first < count; first += GROUP_SIZE, group++) {
+      groups[group] ??= new Bounds();
+      groups[group].clear();
+      for (let i = first; i < Math.min(count, first + GROUP_SIZE); i++) groups[group].include(obstacles[i].bounds);
+    }
+    this.hasGroups = true;
   }
 }
 

@@ -90,7 +90,7 @@ function slide(walker: Walker, asked: Vec3, mayStep: boolean): boolean {
       continue;
     }
     addWall(walker, obstacle);
-    if (footing.isWedge) followCrease(walker);
+    followCrease(walker);
     slides++;
   }
   return isDone || !walker.pushesOut;

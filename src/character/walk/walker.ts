@@ -49,6 +49,9 @@ export class Walker extends Surroundings {
   /** Whether the move is itself what takes it out of the way of the bodies that have run into it. */
   isYielding = false;
 
+  /** Whether it has only just been put where it is. */
+  isArriving = false;
+
   readonly feet = new Vec3();
   /** Where the feet were once they were clear of overlaps and on the ground, before the move itself. */
   readonly outset = new Vec3();
@@ -98,7 +101,14 @@ export class Walker extends Surroundings {
     this.touched.count = this.blockers.count = this.route.count = 0;
     this.flags = CollisionFlags.None;
     this.jerk = 0;
-    this.isYielding = this.isPressed = false;
+    this.isYielding = this.isArriving = this.isPressed = false;
+  }
+
+  /** Call `cover` afterwards. */
+  setPassesCharacters(passes: boolean): void {
+    this.passesCharacters = this.outskirts.passesCharacters = passes;
+    this.region.clear();
+    this.outskirts.region.clear();
   }
 
   /** Makes sure that all is gathered which a motion as long as this one can touch, whichever way it slides. */

@@ -36,6 +36,11 @@ export abstract class Piece {
   /** Whether the point is in the piece, or within `SEAM_WIDTH` of it. */
   abstract touches(point: Vec3): boolean;
 
+  /** False if the piece faces the rider so squarely that no crosswise face which the rider is in front of can hide it. */
+  mayBeBuried(_rider: ConvexShape): boolean {
+    return true;
+  }
+
   /** Fills `patch` as if the piece stood alone. Returns false if the normal is known to come from an inactive edge. */
   abstract collide(rider: ConvexShape, patch: Patch): boolean;
 

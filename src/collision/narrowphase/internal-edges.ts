@@ -84,10 +84,14 @@ function isCovered(ground: Ground, own: Piece, point: Vec3, normal: Vec3): boole
 }
 
 /** Whether a piece ends under another that passes in front of it, as the side of a block does under the next one's top. */
-function isBuried({ pieces, count }: Ground, own: Piece): boolean {
+function isBuried({ pieces, count, rider }: Ground, own: Piece): boolean {
+  let isPossible = false;
   for (let i = 0; i < count; i++) {
     const piece = pieces[i];
     if (piece.height < -SHALLOW_DEPTH || piece.normal.dot(own.normal) > CROSSWISE) continue;
+    // In a trough, most faces are crosswise to most others. This spares trying every pair.
+    isPossible ||= own.mayBeBuried(rider);
+    if (!isPossible) return false;
     if (isBehind(own, piece) && !isBehind(piece, own)) return true;
   }
   return false;

@@ -6,10 +6,12 @@ import { type ConvexShape, ShapeKind } from '../shapes/shape';
 import { Triangle } from '../shapes/triangle';
 import { type Ground, Piece } from './ground';
 import { type Patch, SEPARATION } from './patch';
-import { DEPTH_ERROR, SEAM_WIDTH } from './tolerances';
+import { CROSSWISE, DEPTH_ERROR, SEAM_WIDTH, SHALLOW_DEPTH } from './tolerances';
 import { clipTriangle, collideTriangle, measureTriangle } from './triangle-pair';
 
 const nearest = new Vec3();
+const core = new Vec3();
+const way = new Vec3();
 
 export class TrianglePiece extends Piece {
   readonly triangle = new Triangle();
@@ -29,6 +31,22 @@ export class TrianglePiece extends Piece {
     closestPointOnTriangle(point, a, b, c, nearest);
     const { x, y, z } = nearest.sub(nearest, point);
     return x * x + y * y + z * z <= SEAM_WIDTH * SEAM_WIDTH;
+  }
+
+  /**
+   * The rider's core is its rounding, less `SHALLOW_DEPTH`, in front of such a face, and all of the triangle is behind. So the
+   * way from the triangle to the core is at least that long along a normal that is crosswise to the triangle's.
+   */
+  override mayBeBuried(rider: ConvexShape): boolean {
+    const least = rider.rounding - SHALLOW_DEPTH - DEPTH_ERROR;
+    if (least <= 0) return true;
+    const { a, b, c, normal } = this.triangle;
+    rider.support(way.negate(normal), core);
+    closestPointOnTriangle(core, a, b, c, nearest);
+    const up = way.sub(core, nearest).dot(normal);
+    const squared = way.lengthSquared();
+    if (up < 0 || up * up <= CROSSWISE * CROSSWISE * squared) return true;
+    return CROSSWISE * up + Math.sqrt((1 - CROSSWISE * CROSSWISE) * Math.max(0, squared - up * up)) >= least;
   }
 
   collide(rider: ConvexShape, patch: Patch): boolean {
