@@ -113,7 +113,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
       }
       stirGround(this, slot);
     }
-    this.trails.beforeSolve(this.registry.all);
+    this.trails.beforeSolve(this.registry.stepped);
     for (let i = 0; i < all.length; i++) {
       const { slot, isRemoved } = all[i];
       if (!isRemoved && this.hasFlag(slot, MoverFlag.Joined) && this.isEnabled(slot)) rewindBody(this, slot, dt);

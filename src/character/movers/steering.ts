@@ -11,6 +11,7 @@ import { Vec3, ZERO } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Mobility } from '../walk/contact';
 import { drift } from '../walk/fly';
+import { findHeadroom } from '../walk/move';
 import type { Walker } from '../walk/walker';
 import { easeHold } from './joined';
 import { addImpulse, brakePush, clipVelocity, collectPush, writeBodyVelocity } from './knock-back';
@@ -99,7 +100,9 @@ export function planStep(movers: Movers, mover: number, wanted: Vec3 | null, giv
   table.setPosition(mover, MoverRecord.push, push);
 
   const most = MAX_SAG * clearanceOf(movers, mover);
-  const sag = clamp((table.double(mover, MoverRecord.sag) - walker.jerk) / (1 + dt / GLIDE_TIME), -most, most);
+  const glide = clamp((table.double(mover, MoverRecord.sag) - walker.jerk) / (1 + dt / GLIDE_TIME), -most, most);
+  // Only the hull has been kept clear, and a body that rides high reaches above it.
+  const sag = glide > 0 ? findHeadroom(walker, glide) : glide;
   table.setDouble(mover, MoverRecord.sag, Math.abs(sag) < LEAST_SPEED * dt ? 0 : sag);
   velocity.copy(walker.feet).y += table.double(mover, MoverRecord.sag);
   table.setPosition(mover, MoverRecord.expectedCarry, predictCarry(movers, mover, dt, vector));
