@@ -77,6 +77,23 @@ test.each([0.01, 1, 1000])(
   },
 );
 
+test('many bodies of all kinds land on one unchosen body just as on a static one', () => {
+  const [held, fixed] = ['dynamic', 'static'].map((type) => {
+    const world = new World({ canSleep: false });
+    world.createBody({ type, shape: box({ size: [9, 1, 9] }) });
+    const only = Array.from({ length: 14 }, (_, i) =>
+      world.createBody({
+        shape: i % 3 ? cube(0.5) : ball(0.25),
+        position: [0.4 * (i % 7) - 1, 0.8 + 0.6 * (i % 2), i < 7 ? 0 : 2],
+      }),
+    );
+    runOnly(world, 1.5, only);
+    return only.map(heightOf);
+  });
+  expect(Math.min(...held)).toBeGreaterThan(0.745);
+  expect(Math.max(...held)).toBeLessThan(Math.max(...fixed) + 0.005);
+});
+
 test.each([3, 30, 300])('a ball at %s m/s bounces off a light sleeper as off a wall, and does not wake it', (speed) => {
   const world = weightless();
   const material = { bounciness: 1 };
@@ -111,6 +128,18 @@ test('a sleeper whose platform was stepped away from under it falls in the next 
   expect(crate.isSleeping).toBe(true);
   run(world, 0.5);
   expect(heightOf(crate)).toBeLessThan(0);
+});
+
+test('a sleeper still floats up in a pool that came to it before a step of others', () => {
+  const { world } = withFloor();
+  const cork = world.createBody({ shape: cube(), density: 200, position: [0, 0.5, 0] });
+  const pool = world.createBody({ type: 'static', shape: cube(8), position: [50, 0, 0], isTrigger: true });
+  new Water(world, { level: 3, region: pool.colliders[0] });
+  run(world, 1.5);
+  pool.setPosition([0, 0, 0]);
+  world.step(STEP, { only: [] });
+  run(world, 1);
+  expect(heightOf(cork)).toBeGreaterThan(1);
 });
 
 test('a joint to an unchosen body holds as one to the world does, and cannot break meanwhile', () => {

@@ -43,6 +43,7 @@ export function fillLanes(simulation: Simulation, first: number, manifoldCount: 
   const manifolds = simulation.manifolds.i32;
   const contacts = simulation.contacts.i32;
   const bodies = simulation.bodies.i32;
+  const { typeField } = simulation;
 
   // No two manifolds of a bundle share a body, so they open one new bundle at most, and `end` never passes `bundle`.
   let end = first;
@@ -70,7 +71,7 @@ export function fillLanes(simulation: Simulation, first: number, manifoldCount: 
       if (lane === last) for (open.count--; at < open.count; at++) items[at] = items[at + 1];
       lanes[lane] = manifold;
       from[b] = start + last + 1;
-      if (bodies[a * BodyRecord.size + BodyRecord.type] === BodyType.Dynamic) from[a] = from[b];
+      if (bodies[a * BodyRecord.size + typeField] === BodyType.Dynamic) from[a] = from[b];
     }
   }
   contactLanes.count = end;

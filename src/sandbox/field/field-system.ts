@@ -7,6 +7,7 @@ import { ColliderRecord } from '../../dynamics/bodies/collider-record';
 import { isInPlay } from '../../dynamics/bodies/colliders';
 import { getColliderPose } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
+import type { Isolation } from '../../dynamics/isolation';
 import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
@@ -62,6 +63,11 @@ export abstract class FieldSystem<T extends Entity> extends SandboxSystem<T> {
 
   /** Whether a field without a region may matter to a body. */
   protected abstract mayReach(field: number, body: number): boolean;
+
+  /** A region that has moved must wake its sleepers while they can be woken. */
+  isolate(_: Isolation, isOn: boolean): void {
+    if (isOn) for (const { slot } of this.registry.all) this.followRegion(slot);
+  }
 
   beforeSimulation(_dt: number): void {
     const { simulation, unbounded, stirred } = this;

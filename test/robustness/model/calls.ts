@@ -1,5 +1,6 @@
 /** The public calls that the model test chooses from, each with its weight. Any of them may be refused. */
 
+import assert from 'node:assert';
 import {
   CharacterController,
   CharacterMotor,
@@ -42,15 +43,22 @@ const copyState = (noun) =>
     object.setState((any(noun) ?? object).getState().map((x) => (dice.chance(0.003) ? dice.signed(2) : x))),
   );
 
+/** A step of some objects, or without events. Unless a listener has meddled, the others must not have moved. */
+function replay(driver) {
+  const { world, dice, all, callCount } = driver;
+  const some = ['body', 'character'].flatMap(all).filter(() => dice.chance(0.3));
+  const only = dice.mostly() ? some : undefined;
+  const others = only ? world.bodies.filter((body) => !only.includes(body) && !only.includes(body.mover)) : [];
+  const getMotions = () => others.map((body) => body.getState().slice(0, 13));
+  // Riders are lifted at once onto a surface that an edit has raised.
+  const before = world.context.simulation.perches.liveCount === 0 && getMotions();
+  world.step(undefined, { only, events: dice.chance() });
+  if (before && driver.callCount === callCount) assert.deepEqual(getMotions(), before, 'the others must stand still');
+}
+
 export const CALLS: Record<string, [weight: number, call: Call]> = {
   step: [25, ({ world, dice }) => world.step(dice.chance(0.9) ? undefined : dice.spoil(dice.amount(0, 0.05)))],
-  replay: [
-    5,
-    ({ world, dice, all }) => {
-      const some = ['body', 'character'].flatMap(all).filter(() => dice.chance(0.3));
-      world.step(undefined, { only: dice.mostly() ? some : undefined, events: dice.chance() });
-    },
-  ],
+  replay: [5, replay],
   setClock: [0.3, ({ world, dice }) => world.set({ time: dice.amount(0, 100), stepCount: dice.below(1000) })],
   advance: [3, ({ world, dice }) => world.advance(dice.spoil(Math.min(dice.between(0, 0.05), 4 * world.fixedStep)))],
   checkpoint: [1, (driver) => driver.checkpoint()],

@@ -69,7 +69,7 @@ export class Driver {
   private old = [];
   readonly madeSinceSave = new Set();
   private depth = 0;
-  private callCount = 0;
+  callCount = 0;
 
   constructor(
     dice: Dice,
@@ -189,7 +189,11 @@ export class Driver {
   /** Set by the caller to tell the objects that were gone when the world was last saved. */
   isForgotten = (_object) => false;
 
+  /** A question may call a contact modifier too, and is put to only one of the worlds. */
+  isQuestioned = false;
+
   private meddle() {
+    if (this.isQuestioned) return;
     if (this.depth < 3 && this.dice.chance(0.03)) this.call();
     if (this.dice.chance(0.001)) throw new ListenerError();
   }

@@ -13,11 +13,13 @@ import { Driver, objectsOf } from './driver';
 
 function pester(twin, dice) {
   const { world, all } = twin;
+  twin.isQuestioned = true;
   try {
     dice.pick(QUESTIONS)({ world, dice, any: (noun) => dice.pick(all(noun)) });
   } catch (error) {
     if (!(error instanceof PhysicsError)) throw error;
   }
+  twin.isQuestioned = false;
   world.profiling = dice.chance();
   if (dice.chance(0.05)) rearrangeIndexes(world);
   if (dice.chance(0.02)) getDebugLines(world);
