@@ -47,6 +47,16 @@ export const STEPS: Record<string, Job> = {
       return stepping(world);
     },
   },
+  'first-step-of-a-block': {
+    size: 500,
+    prepare(world, size) {
+      addFloor(world);
+      for (let layer = 0; layer < 5; layer++) {
+        times(size / 5, (i) => world.createBody({ shape: cube, position: onGrid(i, size / 5, 1, layer + 0.5) }));
+      }
+      return () => world.step();
+    },
+  },
   'bodies-far-out': {
     size: 200,
     options: NO_GRAVITY,

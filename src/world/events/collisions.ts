@@ -9,7 +9,8 @@ const isTouching = ({ simulation }: WorldContext, contact: number) =>
 
 export function countTouching(context: WorldContext): number {
   let count = 0;
-  for (let contact = 1; contact < context.simulation.contacts.count; contact++)
+  const { contacts } = context.simulation;
+  for (let contact = contacts.after(NONE); contact !== NONE; contact = contacts.after(contact))
     if (isTouching(context, contact)) count++;
   return count;
 }
