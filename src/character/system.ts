@@ -136,11 +136,28 @@ export class MoverSystem extends Movers implements System, RowOwner {
     this.dt = dt;
     for (let i = 0; i < all.length; i++) {
       const { slot } = all[i];
+      if (this.isAlone(slot)) {
+        this.setFlag(slot, MoverFlag.HasMomentum, false);
+        continue;
+      }
       addStance(this, rows, slot, slot * Block.Count + Block.Stance);
       addShoves(this, rows, slot, slot * Block.Count + Block.Shove, dt);
       addTakeOff(this, rows, slot, slot * Block.Count + Block.TakeOff, dt);
       addBurden(this, rows, slot, slot * Block.Count + Block.Burden, dt);
     }
+  }
+
+  /** Whether it stands on scenery with no dynamic body near, and did so in the last step too. Then it has no rows. */
+  private isAlone(mover: number): boolean {
+    const { table, simulation } = this;
+    const flags = table.int(mover, MoverRecord.flags) & (MoverFlag.Grounded | MoverFlag.Joined);
+    return (
+      flags === MoverFlag.Grounded &&
+      simulation.contactEdges.first(this.bodyOf(mover)) === NONE &&
+      !simulation.isDynamic(simulation.bodyOf(this.groundOf(mover))) &&
+      table.int(mover, MoverRecord.bearerId) + table.int(mover, MoverRecord.shoveCount) === 0 &&
+      table.float(mover, MoverRecord.stance) === 0
+    );
   }
 
   readRows(rows: Rows, first: number, tag: number): void {

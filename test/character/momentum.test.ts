@@ -56,6 +56,18 @@ describe.each(MOVERS)('the momentum of %s', (_, make) => {
     },
   );
 
+  it('goes with it from a quay onto a raft', () => {
+    const { world, raft } = raftWorld(70, 3);
+    block(world, [-9, -0.4, -2], [-3.01, 0, 2]);
+    const motor = new CharacterMotor(make(world, { position: [-4.5, 0, 0] }));
+    motor.setInput({ move: [1, 0, 0] });
+    run(world, 0.6);
+    expect(raft.getLinearVelocity()[0]).toBeCloseTo(0, 2);
+    motor.setInput({});
+    run(world, 0.2);
+    expect(raft.getLinearVelocity()[0]).toBeCloseTo(2.5, 2);
+  });
+
   it('is the same in a replay from a state, with a jump in its first step', () => {
     const { world, raft } = raftWorld(50);
     const motor = new CharacterMotor(make(world));

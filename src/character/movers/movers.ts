@@ -19,7 +19,7 @@ import { Trails } from '../trails/trails';
 import { Mobility } from '../walk/contact';
 import type { Classifier } from '../walk/surroundings';
 import { Walker } from '../walk/walker';
-import { type MoverFlag, MoverKind, MoverRecord, MoverViewRecord } from './mover-record';
+import { MoverFlag, MoverKind, MoverRecord, MoverViewRecord } from './mover-record';
 import { WalkContacts } from './walk-contacts';
 import { isWorn } from './worn';
 
@@ -50,7 +50,9 @@ class Senses implements Classifier {
 
   classify(collider: number): Mobility | null {
     const { movers, mover } = this;
-    if (!movers.accepts(mover, collider) || isWorn(movers, mover, movers.simulation.bodyOf(collider))) return null;
+    if (!movers.accepts(mover, collider)) return null;
+    if (movers.hasFlag(mover, MoverFlag.Joined) && isWorn(movers, mover, movers.simulation.bodyOf(collider)))
+      return null;
     return movers.mobilityOf(mover, collider);
   }
 }

@@ -1,6 +1,6 @@
 /** Standing on something that moves: being carried by it. burden.ts has what it feels in return. */
 
-import { BodyFlag, BodyRecord, HistoryRecord } from '../../dynamics/bodies/body-record';
+import { BodyFlag, BodyRecord, BodyType, HistoryRecord } from '../../dynamics/bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-record';
 import { getWorldInverseInertia } from '../../dynamics/bodies/forces';
 import { getColliderPose, getPointVelocity } from '../../dynamics/bodies/poses';
@@ -46,7 +46,18 @@ export function getBeltVelocity(movers: Movers, mover: number, out: Vec3): Vec3 
   return out.projectOnPlane(out, table.position(mover, MoverRecord.groundNormal, vector));
 }
 
+/** The common case, for which there is nothing to work out: static ground that is no conveyor, or none. */
+function isOnStillGround(movers: Movers, mover: number): boolean {
+  const { simulation } = movers;
+  const ground = movers.groundOf(mover);
+  return (
+    simulation.typeOf(simulation.bodyOf(ground)) === BodyType.Static &&
+    !simulation.colliders.hasBits(ground, ColliderRecord.flags, ColliderFlag.HasSurfaceVelocity)
+  );
+}
+
 export function getGroundVelocity(movers: Movers, mover: number, out: Vec3): Vec3 {
+  if (isOnStillGround(movers, mover)) return out.set(0, 0, 0);
   const platform = getPlatform(movers, mover);
   getBeltVelocity(movers, mover, out);
   if (platform === NONE) return out;

@@ -151,7 +151,7 @@ export function finishStep(movers: Movers, mover: number, isCarried: boolean, dt
   }
   if (!isDynamic) writeBodyVelocity(movers, mover, getVelocity(movers, mover, vector));
   movers.setFlag(mover, MoverFlag.Moved | MoverFlag.Landed, false);
-  markStart(movers, mover);
+  if (movers.hasFlag(mover, MoverFlag.Joined)) markStart(movers, mover);
   return isCrushed;
 }
 

@@ -8,6 +8,7 @@ import { MotorSystem } from '../../character/motor/motor-system';
 import type { CharacterMover } from '../../character/mover';
 import { checkHeight, KIND_SETTINGS, MOVER_SETTINGS } from '../../character/mover-options';
 import { dropBurden } from '../../character/movers/burden';
+import { markStart } from '../../character/movers/joined';
 import { MoverFlag, MoverKind, MoverRecord } from '../../character/movers/mover-record';
 import { describeCapsule } from '../../character/movers/placement';
 import { resetView } from '../../character/movers/view';
@@ -110,6 +111,7 @@ export const moverPart: Part<CharacterMover> = {
       table.setPosition(slot, MoverRecord.knownCenter, bodies.position(body, BodyRecord.center, vector));
       table.setPosition(slot, MoverRecord.knownVelocity, bodies.vector(body, BodyRecord.linearVelocity, vector));
       dropBurden(movers, slot);
+      markStart(movers, slot);
       resetView(movers, slot);
     });
     return new CLASSES[kind](context.world, new ExistingRecord(slot) as object);
