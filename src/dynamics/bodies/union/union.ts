@@ -55,6 +55,8 @@ export class Union {
   parts: readonly Part[] | null = NO_PARTS;
   /** The world's `restoreCount` when it was last compared with all the colliders. */
   restoreCount = 0;
+  /** How many parts the newest one's bounds overlapped. */
+  crowding = 0;
 
   add(part: Part): void {
     this.byId.set(part.id, part);
@@ -72,6 +74,9 @@ const CLEAR_OVERLAP = 1e-3;
 
 /** A prime above any count of colliders, so that steps of it visit every place in a list once. */
 const SCATTERING_PRIME = 1_618_033;
+
+/** Finding a part through the broadphase costs about as much as testing the bounds of this many. */
+const SEARCH_COST = 16;
 
 export const NO_PARTS: readonly Part[] = [];
 
@@ -147,9 +152,9 @@ export function reviseUnion(simulation: Simulation, body: number, collider: numb
     if (part && part !== old) fresh.push(part);
   }
   union.parts = null;
-  const isInPlay = simulation.hasFlag(body, BodyFlag.Enabled);
+  const usesBroadphase = simulation.hasFlag(body, BodyFlag.Enabled) && SEARCH_COST * union.crowding < union.byId.size;
   replaceParts(union, gone, fresh, (part) =>
-    isInPlay ? findNearby(simulation, body, union, part) : union.byId.values(),
+    usesBroadphase ? findNearby(simulation, body, union, part) : union.byId.values(),
   );
   return union;
 }
@@ -226,8 +231,11 @@ function replaceParts(union: Union, gone: Part[], fresh: Part[], candidatesFor: 
   forEachPair(fresh, planCut);
   const touched = new Set<Part>();
   for (const part of fresh) {
+    union.crowding = 0;
     for (const old of candidatesFor(part)) {
-      if (part.bounds.overlaps(old.bounds)) planCut(part, old);
+      if (!part.bounds.overlaps(old.bounds)) continue;
+      union.crowding++;
+      planCut(part, old);
       if (old.cutters) touched.add(old);
     }
   }
@@ -273,6 +281,8 @@ const isBuried = ({ remainder }: Part) => remainder !== null && remainder.runs.l
 
 function makeCuts(part: Part, cutters: Part[]): void {
   // In the order of the sweep each would shave off only a little more. Taken from all sides, a few may bury the part.
+  // The newest goes first, or the oldest would bury all its like, and they would all be cut again when it went.
+  cutters.reverse();
   for (let i = 0; i < cutters.length && !isBuried(part); i++) {
     cut(part, cutters[(i * SCATTERING_PRIME) % cutters.length]);
   }
