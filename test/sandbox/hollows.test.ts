@@ -82,6 +82,14 @@ describe('a hollow boat', () => {
     expectNear(water.getSubmergedFraction(boat), boat.mass / 8000, 0.01);
   });
 
+  it('keeps a long load dry across a hold of many sections', () => {
+    const sections = Array.from({ length: 8 }, (_, i) => block([1.8, 0.9, 0.475], [0, 0.55, 0.475 * (i - 3.5)]));
+    const { world, boat, load } = harbour([...PLANKS, ...sections.map((each) => ({ ...each, isSolid: false }))]);
+    load({ shape: box({ size: [1.6, 0.8, 3.6] }), mass: 2000 });
+    run(world, 5);
+    expectNear(-boat.getPosition()[1], 0.5, 0.005);
+  });
+
   it('is not kept dry by the dinghy in its hold', () => {
     const { world, boat } = harbour();
     const colliders = [block([1, 0.02, 1], [0, 0.01, 0]), { ...block([1, 0.5, 1], [0, 0.27, 0]), isSolid: false }];

@@ -40,6 +40,13 @@ function listPlanes(shape: ConvexShape): Float64Array {
   return new Float64Array(planes);
 }
 
+/** Whether no corner of a polygon is further into the half-space than `margin`. */
+function isOutside(corners: Float64Array, { normal, offset }: HalfSpace, margin: number): boolean {
+  for (let at = 0; at < corners.length; at += 3)
+    if (origin.load(corners, at).dot(normal) < offset - margin) return false;
+  return true;
+}
+
 function clipPanel(corners: Float64Array, halfSpace: HalfSpace): Float64Array {
   const out = new Float64Array(corners.length + 3);
   return out.subarray(0, halfSpace.clip(corners, out));
@@ -77,20 +84,29 @@ export class Cover {
     return panels.flatMap((panel) => this.cutPanel(panel, planes));
   }
 
+  /** Where a surface with this normal is behind one of the other shape's planes, or would be across a narrow gap. */
+  private getSide(planes: Float64Array, at: number, normal: Vec3): HalfSpace {
+    side.normal.load(planes, at);
+    side.offset = planes[at + 3];
+    const slope = side.toLocal(side, this.pose).normal.dot(normal);
+    side.offset -= Math.min(slope * this.near, slope * this.far);
+    return side;
+  }
+
   /** Splits the panel into the part that lies in or just behind the other shape, and convex parts around that. */
   private cutPanel(panel: Panel, planes: Float64Array): Panel[] {
     const { normal, tangent, exposure } = panel;
+    // Most panels are wholly to one side of it, or only touch it along an edge.
+    const margin = Math.abs(this.near) / 2;
+    for (let at = 0; at < planes.length; at += 4)
+      if (isOutside(panel.corners, this.getSide(planes, at, normal), margin)) return [panel];
     const outside: Float64Array[] = [];
     let inside = panel.corners;
     for (let at = 0; at < planes.length; at += 4) {
-      side.normal.load(planes, at);
-      side.offset = planes[at + 3];
-      const slope = side.toLocal(side, this.pose).normal.dot(normal);
-      side.offset -= Math.min(slope * this.near, slope * this.far);
-      const kept = clipPanel(inside, side);
-      if (kept.length === 0) return [panel];
-      outside.push(clipPanel(inside, side.flip()));
-      inside = kept;
+      if (isOutside(inside, this.getSide(planes, at, normal).flip(), 0)) continue;
+      outside.push(clipPanel(inside, side));
+      inside = clipPanel(inside, side.flip());
+      if (inside.length === 0) return [panel];
     }
     const sliver = SLIVER_SHARE * panel.rule[Rule.Area];
     const { rule } = new Panel(inside, normal, tangent, 0);

@@ -71,9 +71,21 @@ export class Hollows {
       if (isHollow(colliders, collider) && shapes[collider].volume >= shapes[hollow].volume) continue;
       if (!fluidShape(simulation, hollow) || !this.waters.actsOnLayerOf(water, hollow)) continue;
       if (!holdsPoint(simulation, hollow, center)) continue;
-      shelter = Math.max(shelter, Math.min(shapes[hollow].volume / volume, 1) * (1 - this.getFlooding(water, hollow)));
+      // A bubble cannot keep a barge dry.
+      const share =
+        shapes[hollow].volume >= volume ? 1 : Math.min(this.measureRoom(simulation.bodyOf(hollow)) / volume, 1);
+      shelter = Math.max(shelter, share * (1 - this.getFlooding(water, hollow)));
     }
     return shelter;
+  }
+
+  /** m³ of all a body's hollows. */
+  private measureRoom(body: number): number {
+    const { simulation } = this;
+    let room = 0;
+    for (let each = simulation.firstCollider(body); each !== NONE; each = simulation.nextCollider(each))
+      if (isHollow(simulation.colliders, each)) room += simulation.shapes[each].volume;
+    return room;
   }
 
   /** From 0 to 1: the share of a hollow's displacement that water coming over its rim has taken away. */

@@ -39,7 +39,7 @@ export class Wetting {
   readonly plane = new HalfSpace();
   /** Metres, roughly, that the collider would have to rise to be dry. */
   draft = 0.5;
-  /** The share of its shape that is above the surface, and the metres from the centre of the rest up to its centroid. */
+  /** The share of its shape that is above the surface, and the metres by which drag on the rest may be raised. */
   dryShare = 0.5;
   sag = 0.5;
   /** The share of what is under the surface that no other body's hollow keeps dry. `displacement` is of that alone. */
@@ -166,7 +166,8 @@ export class Immersion extends Wetting implements Waters {
     this.draft = centerDepth + Math.min(centerDepth, shape.innerRadius);
     center.addScaled(center, displacement.moment, 1 / displacement.volume);
     this.dryShare = Math.max(1 - displacement.volume / shape.volume, 0);
-    this.sag = y - center.y;
+    // Drag that was raised off the axis of a round shape would spin it.
+    this.sag = shape.polytope ? Math.min(y - center.y, shape.innerRadius) : 0;
     if (!this.isWithin(water, point.copy(center))) return false;
     this.share = 1 - this.hollows.getShelter(water, collider, center, displacement.volume);
     if (remainder) trimDisplacement(remainder, pose, plane, displacement);

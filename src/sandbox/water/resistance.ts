@@ -58,7 +58,7 @@ export class Resistance {
   volume = 0.5;
   /** The part of that volume that makes waves as it bobs. */
   bobbingVolume = 0.5;
-  /** Metres: the furthest that the centre of a collider's sunken part lies below its centroid. */
+  /** Metres by which the drag may be raised toward the centre of mass. */
   sag = 0.5;
   /** From 1 for a body at rest to 0 for a fast one. */
   private crawl = 0.5;
