@@ -32,7 +32,7 @@ describe('drag by area', () => {
       new Water(world);
       const hull = world.createBody({ ...block([2, 1, 8]), density: 500, lockRotation: true });
       const push = [0, 1, 2].map((i) => (i === axis ? force : 0));
-      run(world, 30, () => hull.addForce(push));
+      run(world, 25, () => hull.addForce(push));
       // force = ρ · area · (linearDrag · 1 m · v + v² / 2)
       const speed = Math.sqrt(4 + (2 * force) / (1000 * area)) - 2;
       expectNear(hull.getLinearVelocity()[axis] / speed, 1, 0.03);
@@ -162,7 +162,7 @@ describe('a body of many colliders', () => {
 describe('a boat', () => {
   /** A hull with fins, which are its own colliders or are bodies welded to it. */
   function launch(fins, isJoined) {
-    const world = new World();
+    const world = new World({ fixedStep: 1 / 20 });
     new Water(world);
     const hull = world.createBody({ colliders: [block([2, 1, 8]), ...(isJoined ? [] : fins)], density: 300 });
     for (const fin of isJoined ? fins : [])
@@ -274,6 +274,18 @@ describe('light, thin and fast things', () => {
     },
   );
 
+  it('stream in a river as a rope of 10 g links, and are not thrown about', () => {
+    const world = new World();
+    new Water(world, { flow: [4, 0, 1] });
+    const shape = capsule({ radius: 0.01, height: 0.3 });
+    for (let i = 0; i < 10; i++) {
+      const body = world.createBody({ shape, mass: 0.01, position: [0, 1 - 0.3 * i, 0] });
+      world.createJoint({ type: 'ball', body, connectedBody: world.bodies[i - 1], anchor: [0, 0.15, 0] });
+    }
+    run(world, 3, () => expect(Math.max(...world.bodies.map(speedOf))).toBeLessThan(12));
+    expect(world.bodies[9].getPosition()[0]).toBeGreaterThan(1.5);
+  });
+
   it('ride the waves, and are not left under them', () => {
     const world = new World();
     const water = new Water(world, { surface: (x, _z, time) => 0.3 * Math.sin(0.4 * x - 2 * time) });
@@ -281,7 +293,7 @@ describe('light, thin and fast things', () => {
     run(world, 2);
     run(world, 4, () => {
       const [x, y, z] = sheet.getPosition();
-      expect(Math.abs(y - water.getHeight(x, z))).toBeLessThan(0.02);
+      expect(Math.abs(y - water.getHeight(x, z))).toBeLessThan(0.01);
       expect(speedOf(sheet)).toBeLessThan(1.5);
     });
   });

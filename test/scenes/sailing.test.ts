@@ -6,9 +6,10 @@ import { run } from '../support/worlds';
 test('the yacht gains ground to windward on each tack, and without its keel it cannot', () => {
   const { world, player } = sailing.create();
   const hull = player.vehicle;
+  world.fixedStep = 1 / 20;
   /** Where it was as the bow passed through the wind, which blows toward −Z. */
   const tacks = [hull.getPosition()[2]];
-  run(world, 39, () => {
+  run(world, 42, () => {
     if (hull.getWorldVector([0, 0, 1])[0] > 0 !== (tacks.length % 2 === 1)) tacks.push(hull.getPosition()[2]);
     expect(hull.getWorldVector([0, 1, 0])[1]).toBeGreaterThan(0.85);
   });
@@ -17,12 +18,14 @@ test('the yacht gains ground to windward on each tack, and without its keel it c
 
   const bare = sailing.create();
   bare.player.vehicle.colliders[2].remove();
+  bare.world.fixedStep = 1 / 20;
   run(bare.world, 6);
   expect(bare.player.vehicle.getPosition()[2]).toBeLessThan(tacks[0] - 2);
 });
 
 test.each([-1, 1])('the yacht answers a helm of %i', (steer) => {
   const { world, player } = sailing.create();
+  world.fixedStep = 1 / 20;
   run(world, 5);
   player.takeControl({ ...idleInput(), steer });
   run(world, 1);

@@ -6,10 +6,10 @@
  *
  * It can only take energy out of the motion through the fluid, and a sheet that cannot move broadside still slips edgewise.
  * Whatever else holds the body must take part in the same equation, or a light raft would carry a heavy load far too low.
+ * For a body that has joints, see dampers.ts.
  */
 
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import type { Rows } from '../../dynamics/rows/rows';
 import type { Simulation } from '../../dynamics/simulation';
 import { type AddedMasses, AddedMassRecord } from '../../dynamics/solver/added-mass';
 import { WorldRecord } from '../../dynamics/world-record';
@@ -18,15 +18,10 @@ import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
 import { ANGULAR, Load } from './load';
 
-/** A part of a load whose stiffness is under this is left as a plain force, and takes no row. */
-const LEAST_ROW_STIFFNESS = 0.01;
-
 const rotation = new Quat();
 const inertia = new SymmetricMatrix();
 const resistance = new SymmetricMatrix();
 const gravity = new Vec3();
-const linear = new Vec3();
-const angular = new Vec3();
 const vector = new Vec3();
 const reduced = new Load();
 
@@ -34,7 +29,7 @@ const traceOfProduct = (a: SymmetricMatrix, b: SymmetricMatrix) =>
   a.xx * b.xx + a.yy * b.yy + a.zz * b.zz + 2 * (a.xy * b.xy + a.xz * b.xz + a.yz * b.yz);
 
 /** In the world's axes, and without regard to locks. */
-function getInverseInertia({ bodies }: Simulation, body: number, out: SymmetricMatrix): SymmetricMatrix {
+export function getInverseInertia({ bodies }: Simulation, body: number, out: SymmetricMatrix): SymmetricMatrix {
   bodies.matrix(body, BodyRecord.inverseInertia, out);
   return out.rotate(bodies.rotation(body, BodyRecord.rotation, rotation), out);
 }
@@ -79,36 +74,6 @@ export function solveFree(simulation: Simulation, body: number, load: Load, dt: 
   const acceleration = load.solve();
   bodies.setVector(body, BodyRecord.force, vector.load(acceleration, 0).sub(vector, gravity).scale(vector, mass));
   bodies.setVector(body, BodyRecord.torque, inertia.transform(vector.load(acceleration, ANGULAR), vector));
-}
-
-/**
- * For a body that has joints: up to six dampers, which the solver takes along with those. Elimination writes K as Σ d·J·Jᵀ
- * and F as Σ f·J. Each J is a row with the damping d, whose target is the speed at which it pushes by f now. The load is used up.
- */
-export function addAsRows(simulation: Simulation, body: number, load: Load, dt: number, rows: Rows): void {
-  const { bodies } = simulation;
-  const { force, slope } = load.eliminate(6);
-  const inverseMass = 1 / bodies.double(body, BodyRecord.mass);
-  const jacobian = reduced.force;
-  getInverseInertia(simulation, body, inertia);
-  for (let k = 0; k < 6; k++) {
-    const damping = slope[7 * k];
-    for (let i = 0; i < 6; i++) jacobian[i] = i > k ? slope[6 * k + i] / damping : +(i === k);
-    linear.load(jacobian, 0);
-    angular.load(jacobian, ANGULAR);
-    const mobility = inverseMass * linear.lengthSquared() + inertia.transform(angular, vector).dot(angular);
-    if (damping === Infinity || damping * mobility * dt < LEAST_ROW_STIFFNESS) {
-      for (let i = 0; i < 6; i++) jacobian[i] *= force[k];
-      addAsForce(simulation, body, reduced);
-      continue;
-    }
-    const row = rows.add(body, 1);
-    const turning = angular.dot(bodies.vector(body, BodyRecord.angularVelocity, vector));
-    const speed = turning + linear.dot(bodies.vector(body, BodyRecord.linearVelocity, vector));
-    rows.addBody(row, body, linear, angular);
-    rows.setSpring(row, 0, damping);
-    rows.setSpeed(row, speed + force[k] / damping);
-  }
 }
 
 /**

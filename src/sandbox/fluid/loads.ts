@@ -12,8 +12,9 @@ import { IntList } from '../../math/int-list';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
 import type { WorldContext } from '../../world/context';
+import { Dampers } from './dampers';
 import { HalfSpace } from './half-space';
-import { addAsForce, addAsMass, addAsRows, measureStiffness, solveFree } from './integrate';
+import { addAsForce, addAsMass, measureStiffness, solveFree } from './integrate';
 import { Leases } from './leases';
 import { Load } from './load';
 
@@ -53,12 +54,14 @@ export class Loads implements System, RowOwner {
   private readonly loads = new Leases(() => new BodyLoad());
   private readonly simulation: Simulation;
   private readonly addedMasses: AddedMasses;
+  private readonly dampers: Dampers;
   private readonly damped = new IntList();
   private readonly isOlder = (a: number, b: number) =>
     this.simulation.bodies.int(a, BodyRecord.id) < this.simulation.bodies.int(b, BodyRecord.id);
 
   constructor({ simulation }: WorldContext) {
     this.simulation = simulation;
+    this.dampers = new Dampers(simulation);
     this.addedMasses = getAddedMasses(simulation);
     addRowOwner(simulation, this, simulation.constraints, 2 * 6);
   }
@@ -84,14 +87,19 @@ export class Loads implements System, RowOwner {
         damped.push(body);
     }
     damped.sort(this.isOlder);
+    this.dampers.start(damped.count);
     for (let i = 0; i < damped.count; i++) {
       const body = damped.items[i];
       const load = this.loads.find(body) as BodyLoad;
-      addAsRows(simulation, body, load, dt, rows);
+      this.dampers.add(rows, body, load, dt);
       load.isGiven = true;
       for (let end = constraintEdges.first(body); end !== NONE; end = constraintEdges.next(end))
         constraints.setFloat(edgeOf(end), ConstraintRecord.looseness, DAMPED_LOOSENESS);
     }
+  }
+
+  aimRows(rows: Rows, first: number, tag: number): void {
+    this.dampers.aim(rows, first, tag);
   }
 
   afterGather(dt: number): void {

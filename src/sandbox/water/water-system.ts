@@ -224,7 +224,7 @@ export class WaterSystem extends FieldSystem<Entity> {
   /** Adds to the load the lift of `wet`, and the springs of its waterplane. */
   private addLift(body: number, water: number, dt: number): void {
     const { load, sums } = this;
-    const { displacement: wet, draft } = this.wet;
+    const { displacement: wet, draft, heave } = this.wet;
     const { bodies } = this.simulation;
     const dial = this.dialOf(body);
     const ownMass = bodies.double(body, BodyRecord.mass);
@@ -244,9 +244,13 @@ export class WaterSystem extends FieldSystem<Entity> {
     const stiffMass = lift.y * springArea * dt * dt;
     const excess = Math.max(1 - ownMass / (density * wet.volume), 0);
     const stiffShare = (excess * stiffMass) / (stiffMass + ownMass);
-    const spring = lift.y * dt * (1 + stiffShare * (STIFF_RETURN_STEPS - 1));
-    this.getVelocity(body, velocity);
-    addSprings(load, wet, springArea, spring, velocity, bodies.vector(body, BodyRecord.angularVelocity, vector));
+    const steps = 1 + stiffShare * (STIFF_RETURN_STEPS - 1);
+    // The surface is already that of one step on. Over the other steps, what counts is motion relative to the waves.
+    const carried = 1 - 1 / steps;
+    this.getVelocity(body, velocity).y -= carried * heave.y;
+    bodies.vector(body, BodyRecord.angularVelocity, vector).x += carried * heave.z;
+    vector.z -= carried * heave.x;
+    addSprings(load, wet, springArea, lift.y * dt * steps, velocity, vector);
   }
 
   /** The gravity that the body itself feels, so that it floats at the same draft however that is scaled. */
