@@ -1,7 +1,7 @@
 import { CharacterMotor, World } from 'ballast-physics';
 import { describe, expect, test } from 'vitest';
 import { Obstacle } from '../../src/character/walk/obstacle';
-import { block, CONTROLLERS, floorWorld, levelDistance, MOVERS, run } from './support';
+import { block, CONTROLLERS, countCalls, floorWorld, levelDistance, MOVERS, run } from './support';
 
 function expectApart(movers, floor = 0) {
   const places = movers.map((mover) => mover.getPosition());
@@ -9,19 +9,6 @@ function expectApart(movers, floor = 0) {
   expect(Math.min(...gaps)).toBeGreaterThan(0.59);
   expect(Math.max(...places.map(([, y]) => Math.abs(y - floor)))).toBeLessThan(1e-3);
   return places;
-}
-
-/** How often `work` measures an obstacle, which is most of what a character costs. */
-function countMeasurements(work) {
-  const { measure } = Obstacle.prototype;
-  let count = 0;
-  Obstacle.prototype.measure = function (hull, feet) {
-    count++;
-    measure.call(this, hull, feet);
-  };
-  work();
-  Obstacle.prototype.measure = measure;
-  return count;
 }
 
 const many = (count, make) => Array.from({ length: count }, make);
@@ -33,7 +20,7 @@ describe.each(MOVERS)('%s', (_, make) => {
     const places = expectApart(movers);
     // Packed tightly, they would reach 3.3 m.
     expect(Math.max(...places.map((place) => levelDistance(place, [0, 0, 0])))).toBeLessThan(6.6);
-    expect(countMeasurements(() => run(world, 0.05)) / 300).toBeLessThan(50);
+    expect(countCalls(Obstacle.prototype, 'measure', () => run(world, 0.05)) / 300).toBeLessThan(50);
     expectApart(movers);
   });
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { createClutter } from './soak/clutter';
 import { soak } from './soak/soak';
-import { CONTROLLERS, MOVERS } from './support';
+import { CONTROLLERS, heading, Loop, levelDistance, MOVERS } from './support';
 
 it.each(MOVERS)('%s never tunnels, sinks in, sticks or shakes in clutter', (_, make) => {
   expect(soak({ ...createClutter(1), make, moves: 1200, seed: 1, isOneSided: true })).toEqual([]);
@@ -17,4 +17,16 @@ it('has a judge that catches a mover which ignores things', () => {
     seed: 1,
   });
   expect(faults.map(({ kind }) => kind)).toContain('deep');
+});
+
+it.each(MOVERS)('%s walks from a floor into the crease between two steep faces', (_, make) => {
+  const corners = [
+    { seed: 2, radius: 0.3, position: [9.722034, 0.163807, 0.046351], degrees: -22.5 },
+    { seed: 2, radius: 0.45, position: [10.024868, 0.198308, -0.223238], degrees: 135 },
+    { seed: 3, radius: 0.45, position: [4.636319, 0.920902, 7.407929], degrees: 135 },
+  ];
+  for (const { seed, degrees, ...options } of corners) {
+    const walk = new Loop(make(createClutter(seed).world, options)).walk(heading(degrees, 2), 0.05);
+    expect(levelDistance(walk.position, walk.path[0])).toBeGreaterThan(0.05);
+  }
 });

@@ -1,4 +1,4 @@
-import { CharacterMotor, CollisionFlags, cylinder, World } from 'ballast-physics';
+import { CharacterMotor, CollisionFlags, cylinder, FloatingCharacter, World } from 'ballast-physics';
 import { describe, expect, it } from 'vitest';
 import { block, CONTROLLERS, extrude, floorWorld, heading, Loop, MOVERS, run, spread, stairs } from './support';
 
@@ -223,4 +223,16 @@ it.each(MOVERS)('%s stays grounded when it starts at once from against a riser',
     run(world, 0.3, () => expect(mover.isGrounded).toBe(true));
     expect([landings, mover.getPosition()[1]]).toEqual([[], expect.closeTo(rise, 1)]);
   }
+});
+
+it('keeps the head of a floating character that glides down a step out of a ceiling', () => {
+  const world = floorWorld();
+  block(world, [-9, 0, -9], [0, 0.3, 9]);
+  block(world, [0.65, 1.83, -9], [9, 3, 9]);
+  const walk = new Loop(new FloatingCharacter(world, { position: [-1, 0.3, 0], maxAcceleration: Infinity }));
+  for (const [x, y] of walk.walk([9, 0, 0], 0.4).path) {
+    const [beyond, above] = [Math.max(0, 0.65 - x), Math.max(0, 1.83 - (y + 1.5))];
+    expect(Math.hypot(beyond, above)).toBeGreaterThan(0.3);
+  }
+  expect(walk.position[0]).toBeGreaterThan(2);
 });

@@ -155,3 +155,20 @@ export class Loop {
     return this;
   }
 }
+
+/** How often `work` calls a method. Unlike a spy, it keeps no record of the calls. */
+export function countCalls<Name extends string>(
+  owner: Record<Name, (...values: never[]) => unknown>,
+  name: Name,
+  work: () => void,
+): number {
+  const method = owner[name];
+  let count = 0;
+  owner[name] = function (this: unknown, ...values) {
+    count++;
+    return method.apply(this, values);
+  };
+  work();
+  owner[name] = method;
+  return count;
+}
