@@ -1,3 +1,4 @@
+import type { Vector } from 'ballast-physics';
 import { expect, it } from 'vitest';
 import { createClutter } from './soak/clutter';
 import { soak } from './soak/soak';
@@ -28,5 +29,15 @@ it.each(MOVERS)('%s walks from a floor into the crease between two steep faces',
   for (const { seed, degrees, ...options } of corners) {
     const walk = new Loop(make(createClutter(seed).world, options)).walk(heading(degrees, 2), 0.05);
     expect(levelDistance(walk.position, walk.path[0])).toBeGreaterThan(0.05);
+  }
+});
+
+it.each(MOVERS)('%s leaves a pinch between a slope and a ceiling by the shortest way', (_, make) => {
+  const { world } = createClutter(2);
+  for (const depth of [1e-4, 1e-3, 1e-2]) {
+    const position: Vector = [8.446239 + depth, 0.406409 + depth, 4.060549 + depth];
+    const mover = make(world, { position });
+    expect(levelDistance(mover.getPosition(), position)).toBeLessThan(5 * depth);
+    mover.remove();
   }
 });

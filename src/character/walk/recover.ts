@@ -10,7 +10,7 @@ import { NONE } from '../../memory/record';
 import { Contact, Mobility } from './contact';
 import { leaveCrowd } from './crowd';
 import type { Obstacle } from './obstacle';
-import { GRAZE_DEPTH } from './tolerances';
+import { GRAZE_DEPTH, UPRIGHT } from './tolerances';
 import type { Walker } from './walker';
 
 /** Pushes after which the hull counts as having no way out. */
@@ -82,10 +82,14 @@ function findDeepest(walker: Walker, heed: Heed): Obstacle | null {
   return deepest;
 }
 
-/** Returns whether it got clear. Walkable ground pushes straight up, so that standing on a slope never slides. */
+/**
+ * Returns whether it got clear. Walkable ground pushes straight up, so that standing on a slope never slides. Under a
+ * ceiling it pushes along its normal, or the two could work the hull further and further into the gap between them.
+ */
 function pushOut(walker: Walker, heed: Heed): boolean {
   const { feet, planes, hull } = walker;
   planes.count = 0;
+  let isUnderCeiling = false;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const obstacle = findDeepest(walker, heed);
     if (obstacle === null) return true;
@@ -97,8 +101,12 @@ function pushOut(walker: Walker, heed: Heed): boolean {
       depths.pressed = depths.deepest;
     }
 
+    if (!isUnderCeiling && mobility === Mobility.Static && normal.y < -UPRIGHT) {
+      isUnderCeiling = true;
+      planes.count = 0;
+    }
     if (planes.count === PLANES_KEPT) planes.dropOldest();
-    const isGround = normal.y >= walker.walkable;
+    const isGround = normal.y >= walker.walkable && !isUnderCeiling;
     planes.addThrough(feet, isGround ? Y_AXIS : normal).level += depths.deepest / (isGround ? normal.y : 1);
     if (!planes.project(push.copy(feet))) return false;
     const length = push.sub(push, feet).length();
