@@ -99,6 +99,21 @@ test('a player who is knocked, runs into crates or is cut off is corrected, and 
   }
 });
 
+test('a player whose inputs all come too late still moves', async () => {
+  const { join, run } = session;
+  const peer = await join();
+  await run(0.5);
+  // The client never learns that its messages now take longer.
+  Object.assign(peer.up, { conditions: { roundTrip: 1, jitter: 0, loss: 0 } });
+  const { client, player } = peer;
+  const receive = client.receive.bind(client);
+  const { offset } = player;
+  client.receive = (snapshot) => receive({ ...snapshot, offset });
+  peer.steer = () => [-1, 0, false];
+  await run(1.5);
+  expect(placeOf(player.motor.mover).x).toBeLessThan(-3);
+});
+
 test('a client knows only what is near, and draws another player moving evenly', async () => {
   const { game, join, run } = session;
   const [watcher, runner] = [await join(), await join()];

@@ -84,10 +84,12 @@ export class Game {
   /** A tick takes one input, so sending more of them makes nobody faster. */
   receive(player: Player, { clock, first, inputs }: InputMessage): void {
     const now = this.world.stepCount;
+    const { needs } = player;
     player.offset = now - clock;
     for (const [i, [x, z, jump]] of inputs.entries()) {
-      const tick = first + i;
-      if (tick < now || tick >= now + INPUT_WINDOW) continue;
+      // The newest of the inputs that are late is better than none, so that a stuttering client can still play.
+      const tick = Math.max(first + i, now);
+      if (tick >= now + INPUT_WINDOW || (first + i < now && needs > now)) continue;
       player.inputs.set(tick, [x, z, jump]);
       player.needs = Math.max(player.needs, tick + 1);
     }
