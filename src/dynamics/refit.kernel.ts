@@ -70,7 +70,7 @@ export const refitColliders = kernel('refitColliders', (count) =>
     );
     // The empty lanes have no slack.
     const distance = max(...abs(low), ...abs(high));
-    const needsNew = all(any(hasEscaped, isRoomy), less(0, slack), atMost(distance, FAR));
+    const needsNew = all(any(hasEscaped, all(isRoomy, less(0, body.travel))), less(0, slack), atMost(distance, FAR));
     const answer = select(less(FAR, distance), Refit.TooFar, select(needsNew, Refit.Changed, Refit.Kept));
     storeWide(element(region('answers'), index), 0, answer);
     whenAny(needsNew, () => {

@@ -17,7 +17,10 @@ import { StepRecord } from './solver/solver-memory';
 export const LEAD_STEPS = 2;
 export const MAX_LEAD = 1;
 
-/** Bounds are made anew once they are this many times roomier than new ones would be. */
+/**
+ * Bounds are made anew once they are this many times roomier than new ones would be. Those of a body that the solver did not
+ * move are kept, since whatever places it between steps may have left room on purpose.
+ */
 export const EXCESS_ROOM = 4;
 
 /** What the kernel did with a collider's fat bounds. Its single precision is too coarse for one that is far out. */
@@ -63,6 +66,7 @@ function refitFar(simulation: Simulation, collider: number): void {
   const distance = lead.length();
   if (distance > MAX_LEAD) lead.scale(lead, MAX_LEAD / distance);
   if (broadphase.getBounds(collider, fat).contains(tight)) {
+    if (bodies.float(body, BodyRecord.travel) === 0) return;
     if (tight.inflate(EXCESS_ROOM * (Math.min(distance, MAX_LEAD) + 2 * slack)).contains(fat)) return;
   }
   simulation.shapes[collider]

@@ -2,11 +2,9 @@
 
 import { capsule } from '../../collision/shapes/capsule';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
-import { ColliderRecord } from '../../dynamics/bodies/collider-record';
 import { getFatBounds, isInPlay, relocateCollider } from '../../dynamics/bodies/colliders';
 import { getBodyPose } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
-import { EXCESS_ROOM } from '../../dynamics/refit';
 import { MAX_COORDINATE } from '../../input/vectors';
 import { Bounds } from '../../math/bounds';
 import { Pose } from '../../math/pose';
@@ -16,11 +14,9 @@ import { NONE } from '../../memory/record';
 import { MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 
-/** New bounds reach this many moves ahead, so that they seldom change. */
+/** New bounds reach this many moves ahead, but no more metres than the second, so that they seldom change. */
 const LEAD_MOVES = 6;
-
-/** But by no more than this many times the collider's slack. The solver sees a controller stand still, and would trim more. */
-const LEAD_SLACKS = 2 * EXCESS_ROOM - 2.5;
+const MAX_LEAD = 0.5;
 
 /** Metres. It keeps a move of no length from being divided by. */
 const LEAST_LEAD = 1e-12;
@@ -81,8 +77,7 @@ function refit(movers: Movers, mover: number): void {
     else if (isInPlay(simulation, each)) {
       simulation.broadphase.getBounds(each, fat);
       if (fat.contains(getCapsuleBounds(movers, mover))) continue;
-      const longest = LEAD_SLACKS * simulation.colliders.float(each, ColliderRecord.slack);
-      lead.scale(lead, Math.min(LEAD_MOVES, longest / (lead.length() + LEAST_LEAD)));
+      lead.scale(lead, Math.min(LEAD_MOVES, MAX_LEAD / (lead.length() + LEAST_LEAD)));
       simulation.broadphase.move(each, getFatBounds(simulation, each, bounds).sweep(lead));
     }
   }
