@@ -65,7 +65,7 @@ const SETS = [
 const bounds = new Bounds();
 const vector = new Vec3();
 const inertia = new SymmetricMatrix();
-const found = new IntList();
+const found = IntList.scratch();
 
 export class Isolation {
   /** The chosen bodies that are enabled and not static, each once. */

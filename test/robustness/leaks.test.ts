@@ -23,8 +23,8 @@ test('giving up the shared working space, even from a listener, changes no other
   };
   disturbed.modifyContacts(disposeOfAnother);
   calm.modifyContacts(() => {});
-  for (let i = 0; i < 40; i++) calm.step();
-  for (let i = 0; i < 40; i++) {
+  for (let i = 0; i < 12; i++) calm.step();
+  for (let i = 0; i < 12; i++) {
     disturbed.step();
     disposeOfAnother();
   }

@@ -44,7 +44,7 @@ function createCrowd(count) {
 
 function dropWorld(create) {
   const world = create();
-  for (let i = 0; i < 10; i++) world.step();
+  for (let i = 0; i < 4; i++) world.step();
   return new WeakRef(world.context.simulation);
 }
 

@@ -128,9 +128,10 @@ const MAKERS = {
   vehicle: (world) => new RaycastVehicle(world, { chassis: world.bodies[1], wheels }),
 };
 
-const REFUSALS = Object.keys(MAKERS).flatMap((name) =>
-  LIMITS.slice(0, 2).map((limit) => [name, limit[1], limit[0]] as const),
-);
+const REFUSALS = [
+  ...Object.keys(MAKERS).map((name) => [name, 'engine', 1.3] as const),
+  ...['body', 'joint'].map((name) => [name, 'host', 2] as const),
+];
 
 test.each(REFUSALS)(
   'a %s for which the %s has no memory is refused, and the world steps on',

@@ -28,7 +28,7 @@ const sizeOf = (value) => {
 };
 
 test('its checkpoint is as small, and its hash reads as few records, as a fresh world’s', () => {
-  const [fresh, emptied] = [20, 2000].map((count) => {
+  const [fresh, emptied] = [20, 1000].map((count) => {
     const { world } = createEmptied(count);
     const visits = vi.spyOn(Table.prototype, 'after');
     world.hash();

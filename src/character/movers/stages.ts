@@ -28,7 +28,7 @@ const other = new Vec3();
 const expectedCarry = new Vec3();
 const shift = new Vec3();
 const bounds = new Bounds();
-const neighbors = new IntList();
+const neighbors = IntList.scratch();
 
 /**
  * Moves a controller at once, in a move that takes its `moveTime`. Returns whether it has a new crusher; what it

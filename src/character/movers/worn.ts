@@ -21,8 +21,8 @@ import { getSceneryReaction } from './scenery-reaction';
 /** The search for a character's joints stops at this many bodies. What lies beyond counts as anchored. */
 const MAX_ASSEMBLY = 64;
 
-const assembly = new IntList();
-const luggage = new IntList();
+const assembly = IntList.scratch();
+const luggage = IntList.scratch();
 const pose = new Pose();
 const turn = new Quat();
 const center = new Vec3();

@@ -27,7 +27,7 @@ const inverse = new Pose();
 const ORIGIN = new Pose();
 const bounds = new Bounds();
 const triangle = new Triangle();
-const triangles = new IntList();
+const triangles = IntList.scratch();
 const at = new Vec3();
 
 /** Metres gathered beyond what is needed, so that settling by a hair does not call for gathering again. */
