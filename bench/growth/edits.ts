@@ -124,7 +124,7 @@ export const EDITS: Record<string, Job> = {
     },
   },
   'make-and-remove-characters': {
-    size: 200,
+    size: 500,
     prepare: (world, size) => () =>
       removeAll(times(size, (i) => new CharacterController(world, { position: onGrid(i, size) })))(),
   },

@@ -78,7 +78,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
 
   checkReady(): void {
     const { table } = this;
-    for (let mover = 1; mover < table.count; mover++) {
+    for (let mover = table.after(NONE); mover !== NONE; mover = table.after(mover)) {
       if (this.filters[mover] || !this.hasFlag(mover, MoverFlag.HasFilter)) continue;
       const message = `Character ${table.int(mover, MoverRecord.id)} was saved with a filter, and has none now.`;
       throw new PhysicsError('unsupported', `${message} Give it one, or null, with set({ filter }).`);
@@ -228,7 +228,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
         `This collider is the capsule of character ${owner.id}. Remove the character instead.`,
       );
     }
-    for (let mover = 1; mover < table.count; mover++) {
+    for (const mover of this.byCollider.find(collider)) {
       if (this.groundOf(mover) === collider) setGround(this, mover, NONE);
       if (table.int(mover, MoverRecord.crusher) === collider) clearCrusher(this, mover);
     }

@@ -1,6 +1,7 @@
 import { BodyFlag, BodyRecord, BodyType } from '../../dynamics/bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-record';
 import { passesFilters } from '../../dynamics/contacts/filter';
+import { LinkIndex } from '../../dynamics/link-index';
 import { PLACES } from '../../dynamics/promise-room';
 import type { Simulation } from '../../dynamics/simulation';
 import { type AddedMasses, getAddedMasses } from '../../dynamics/solver/added-mass';
@@ -88,6 +89,8 @@ export class Movers {
   readonly addedMasses: AddedMasses;
   /** By mover. */
   readonly filters: (MoverFilter | undefined)[];
+  /** By their ground and their crusher. */
+  readonly byCollider: LinkIndex;
   readonly motors: (CharacterMotor | undefined)[];
   readonly walker: MoverWalker;
   /** For questions, which a callback may ask in the middle of a move or of another question. */
@@ -104,6 +107,7 @@ export class Movers {
     this.views = new Table(this.simulation.memory, MoverViewRecord, 'index', this.table);
     this.simulation.memory.budget.promise(this.table, this.views.stride + PLACES);
     this.addedMasses = getAddedMasses(this.simulation);
+    this.byCollider = new LinkIndex(this.simulation, this.table, [MoverRecord.ground, MoverRecord.crusher]);
     this.filters = this.table.addCompanion();
     this.motors = this.table.addCompanion();
     this.walker = new MoverWalker(this);

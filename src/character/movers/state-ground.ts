@@ -47,6 +47,7 @@ export function adoptSurfaces(movers: Movers, mover: number, groundId: number, c
   const { touched } = findContacts(movers, mover);
   if (!touched.items.slice(0, touched.count).some(({ collider }) => collider === crusher.slot)) return;
   table.setInt(mover, MoverRecord.crusher, crusher.slot);
+  movers.byCollider.note(mover);
   table.setInt(mover, MoverRecord.crusherId, simulation.colliders.int(crusher.slot, ColliderRecord.id));
 }
 

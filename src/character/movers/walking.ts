@@ -89,6 +89,7 @@ export function storeFooting(movers: Movers, mover: number): boolean {
   }
   if (crusher === table.int(mover, MoverRecord.crusher)) return false;
   table.setInt(mover, MoverRecord.crusher, crusher);
+  movers.byCollider.note(mover);
   table.setInt(mover, MoverRecord.crusherId, simulation.colliders.int(crusher, ColliderRecord.id));
   table.setPosition(
     mover,
@@ -107,6 +108,7 @@ export function setGround(movers: Movers, mover: number, collider: number): void
   if (simulation.isDynamic(simulation.bodyOf(old))) wakeBody(simulation, simulation.bodyOf(old));
   if (simulation.isDynamic(simulation.bodyOf(collider))) wakeBody(simulation, simulation.bodyOf(collider));
   table.setInt(mover, MoverRecord.ground, collider);
+  movers.byCollider.note(mover);
   table.setInt(mover, MoverRecord.groundId, simulation.colliders.int(collider, ColliderRecord.id));
   movers.setFlag(mover, MoverFlag.Grounded, collider !== NONE);
   if (collider !== NONE) movers.setFlag(mover, MoverFlag.Rising, false);

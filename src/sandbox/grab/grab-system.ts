@@ -3,6 +3,7 @@
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { getBodyPose, getPointVelocity } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
+import { LinkIndex } from '../../dynamics/link-index';
 import { addRowOwner } from '../../dynamics/rows/row-solver';
 import type { RowOwner, Rows } from '../../dynamics/rows/rows';
 import { AddedMassRecord, getAddedMasses } from '../../dynamics/solver/added-mass';
@@ -15,7 +16,6 @@ import type { WorldContext } from '../../world/context';
 import type { Entity } from '../../world/entity';
 import { ignoreCollision } from '../../world/filters';
 import { SandboxSystem } from '../handles';
-import { LinkIndex } from '../link-index';
 import { GrabRecord, ReleaseRecord } from './grab-record';
 import { HOLD_ROWS, Hold } from './hold';
 import { isBorneBy } from './support';

@@ -2,6 +2,7 @@
 
 import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { wakeBody } from '../../dynamics/islands/wake';
+import { LinkIndex } from '../../dynamics/link-index';
 import { PLACES } from '../../dynamics/promise-room';
 import { addRowOwner } from '../../dynamics/rows/row-solver';
 import type { RowOwner, Rows } from '../../dynamics/rows/rows';
@@ -12,7 +13,6 @@ import { Table } from '../../memory/table';
 import type { WorldContext } from '../../world/context';
 import type { Entity } from '../../world/entity';
 import { SandboxSystem } from '../handles';
-import { LinkIndex } from '../link-index';
 import { Drive, unloadWheel } from './drive';
 import { Axles, nextWheel } from './steering';
 import { VehicleRecord, WheelRecord, WheelRow } from './vehicle-record';

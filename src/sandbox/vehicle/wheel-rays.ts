@@ -4,6 +4,7 @@ import { BodyFlag, BodyRecord } from '../../dynamics/bodies/body-record';
 import { ColliderFlag, ColliderRecord, isSolid } from '../../dynamics/bodies/collider-record';
 import { getBodyPose } from '../../dynamics/bodies/poses';
 import { passesFilters } from '../../dynamics/contacts/filter';
+import type { LinkIndex } from '../../dynamics/link-index';
 import type { Simulation } from '../../dynamics/simulation';
 import { SLOP } from '../../dynamics/tolerances';
 import { Pose } from '../../math/pose';
@@ -13,7 +14,6 @@ import type { Table } from '../../memory/table';
 import type { ColliderHit } from '../../query/hit-list';
 import { PathSearch } from '../../query/path-search';
 import { type ColliderTest, QueryFilter } from '../../query/query-filter';
-import type { LinkIndex } from '../link-index';
 import { WheelRecord } from './vehicle-record';
 
 /** A surface that leans from the suspension by more than about 75° is a wall, and bears nothing. */

@@ -1,6 +1,6 @@
-import type { Simulation } from '../dynamics/simulation';
 import { NONE } from '../memory/record';
 import type { Table } from '../memory/table';
+import type { Simulation } from './simulation';
 
 /**
  * Finds the records that link to a body or a collider, without a walk over their table. It is made on first use, may
