@@ -1,10 +1,9 @@
 /** The wireframe of a solid: the true edges of what is flat, and a few rings and rules on what is round. */
 
-import type { CapsuleShape } from '../collision/shapes/capsule';
-import type { CylinderShape } from '../collision/shapes/cylinder';
 import type { Polytope } from '../collision/shapes/polytope';
-import { type ConvexShape, type Shape, ShapeKind } from '../collision/shapes/shape';
-import { cos, sin } from '../math/trigonometry';
+import type { Profile, ProfileEnd } from '../collision/shapes/profile';
+import { isConvex, type Shape } from '../collision/shapes/shape';
+import { atan2, cos, sin } from '../math/trigonometry';
 
 /** Lines in a whole circle. A multiple of four, so that rings meet rules at their corners. */
 const CIRCLE_LINES = 24;
@@ -33,51 +32,34 @@ export function getOutline(shape: Shape): Float64Array {
 }
 
 function trace(shape: Shape): number[] {
-  switch (shape.kind) {
-    case ShapeKind.Sphere:
-      return traceRounded((shape as ConvexShape).rounding, 0);
-    case ShapeKind.Capsule:
-      return traceRounded((shape as CapsuleShape).radius, (shape as CapsuleShape).halfSegment);
-    case ShapeKind.Cylinder:
-    case ShapeKind.Cone: {
-      const { radius, halfHeight } = shape as CylinderShape;
-      const topRadius = shape.kind === ShapeKind.Cone ? 0 : radius;
-      const top = topRadius > 0 ? ring(radius, halfHeight) : [];
-      return [...ring(radius, -halfHeight), ...top, ...rules(radius, topRadius, halfHeight)];
-    }
-    case ShapeKind.Plane:
-      return traceGrid();
-    default:
-      return traceEdges((shape as ConvexShape).polytope as Polytope);
-  }
+  if (!isConvex(shape)) return traceGrid();
+  return shape.profile ? traceProfile(shape.profile) : traceEdges(shape.polytope as Polytope);
 }
 
-/** The first `count` lines of a circle, whose point at each angle is `place(cosine, sine)`. */
-function arc(count: number, place: (cosine: number, sine: number) => number[]): number[] {
-  const at = (i: number) => place(cos((2 * Math.PI * i) / CIRCLE_LINES), sin((2 * Math.PI * i) / CIRCLE_LINES));
+/** `count` lines of a circle, from the angle `from` on by `span`. Its point at each angle is `place(cosine, sine)`. */
+function arc(count: number, from: number, span: number, place: (cosine: number, sine: number) => number[]): number[] {
+  const at = (i: number) => place(cos(from + (span * i) / count), sin(from + (span * i) / count));
   return Array.from({ length: count }, (_, i) => [...at(i), ...at(i + 1)]).flat();
 }
 
-const ring = (radius: number, y: number) => arc(CIRCLE_LINES, (cosine, sine) => [radius * cosine, y, radius * sine]);
+const ring = ({ rimRadius: radius, rimY: y }: ProfileEnd) =>
+  radius > 0 ? arc(CIRCLE_LINES, 0, 2 * Math.PI, (cosine, sine) => [radius * cosine, y, radius * sine]) : [];
 
-const rules = (bottomRadius: number, topRadius: number, halfHeight: number) =>
-  QUARTERS.flatMap(([x, z]) => [
-    ...[x * bottomRadius, -halfHeight, z * bottomRadius],
-    ...[x * topRadius, halfHeight, z * topRadius],
-  ]);
-
-function traceRounded(radius: number, halfSegment: number): number[] {
-  const lines = ring(radius, halfSegment);
-  if (halfSegment > 0) lines.push(...ring(radius, -halfSegment), ...rules(radius, radius, halfSegment));
+function traceProfile({ bottom, top, isRounded, outward, upward }: Profile): number[] {
+  const lines = ring(top);
+  const hasSide = top.y > bottom.y;
+  if (hasSide) lines.push(...ring(bottom));
+  const rim = atan2(upward, outward);
   for (const [x, z] of QUARTERS) {
-    for (const side of [-1, 1]) {
-      const toPole = (cosine: number, sine: number) => [
+    const onRim = ({ rimRadius, rimY }: ProfileEnd) => [x * rimRadius, rimY, z * rimRadius];
+    const toPole = ({ radius, y }: ProfileEnd, pole: number) =>
+      arc(CIRCLE_LINES / 4, rim, pole - rim, (cosine, sine) => [
         x * radius * cosine,
-        side * (halfSegment + radius * sine),
+        y + radius * sine,
         z * radius * cosine,
-      ];
-      lines.push(...arc(CIRCLE_LINES / 4, toPole));
-    }
+      ]);
+    if (hasSide) lines.push(...onRim(bottom), ...onRim(top));
+    if (isRounded) lines.push(...toPole(bottom, -Math.PI / 2), ...toPole(top, Math.PI / 2));
   }
   return lines;
 }

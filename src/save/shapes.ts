@@ -1,17 +1,19 @@
 /** Shapes, each saved as the numbers that define it exactly. Long arrays go in a section of their own, one after another. */
 
 import { BoxShape } from '../collision/shapes/box';
-import { CapsuleShape } from '../collision/shapes/capsule';
+import { CapsuleShape, createCapsule } from '../collision/shapes/capsule';
 import { ConeShape } from '../collision/shapes/cone';
 import { HullShape } from '../collision/shapes/convex-hull';
-import { CylinderShape } from '../collision/shapes/cylinder';
+import { CylinderShape, createCylinder } from '../collision/shapes/cylinder';
 import { MIN_LENGTH } from '../collision/shapes/dimensions';
+import type { Frustum } from '../collision/shapes/frustum';
 import { HeightfieldShape, MAX_HEIGHTFIELD_SAMPLES } from '../collision/shapes/heightfield';
 import { joinFaces, MAX_HULL_VERTICES } from '../collision/shapes/hull/build-hull';
 import { plane } from '../collision/shapes/plane';
 import { COORDINATE_RANGE, isCoordinate, readPoints } from '../collision/shapes/points';
-import type { Shape, ShapeType } from '../collision/shapes/shape';
+import { type ColliderKind, type Shape, ShapeKind } from '../collision/shapes/shape';
 import { SphereShape } from '../collision/shapes/sphere';
+import type { TaperedCapsuleShape } from '../collision/shapes/tapered-capsule';
 import { MAX_MESH_TRIANGLES, MeshShape } from '../collision/shapes/triangle-mesh';
 import { refuse } from '../input/error';
 import { readBoolean, readChoice, readInRange, readInteger } from '../input/scalars';
@@ -127,7 +129,18 @@ const roundCodec = (Round: typeof CylinderShape | typeof ConeShape): Codec<Cylin
     new Round(readHalf(item.radius, `${name}.radius`), readHalf(item.halfHeight, `${name}.halfHeight`)),
 });
 
-const CODECS: Record<ShapeType, Codec<never>> = {
+const taperedCodec = (create: typeof createCapsule, least: number): Codec<Frustum | TaperedCapsuleShape> => ({
+  describe: ({ radius, topRadius, halfHeight }) => ({ radius, topRadius, halfHeight }),
+  build(item, name) {
+    const radius = readInRange(item.radius, `${name}.radius`, least, MAX_COORDINATE);
+    const topRadius = readInRange(item.topRadius, `${name}.topRadius`, least, MAX_COORDINATE);
+    readHalf(Math.max(radius, topRadius), `The greater radius of ${name}`);
+    return create(radius, topRadius, readHalf(item.halfHeight, `${name}.halfHeight`));
+  },
+});
+
+/** By the `type` that is saved. */
+const CODECS = {
   sphere: {
     describe: ({ radius }: SphereShape) => ({ radius }),
     build: (item, name) => new SphereShape(readHalf(item.radius, `${name}.radius`)),
@@ -151,13 +164,29 @@ const CODECS: Record<ShapeType, Codec<never>> = {
   },
   cylinder: roundCodec(CylinderShape),
   cone: roundCodec(ConeShape),
+  taperedCapsule: taperedCodec(createCapsule, MIN_LENGTH / 4),
+  taperedCylinder: taperedCodec(createCylinder, 0),
   convexHull: hull,
   triangleMesh: mesh,
   heightfield: terrain,
   plane: { describe: () => ({}), build: () => plane() },
+} satisfies Record<string, Codec<never>>;
+
+const SAVED_TYPES: Record<ColliderKind, keyof typeof CODECS> = {
+  [ShapeKind.Sphere]: 'sphere',
+  [ShapeKind.Box]: 'box',
+  [ShapeKind.Capsule]: 'capsule',
+  [ShapeKind.Cylinder]: 'cylinder',
+  [ShapeKind.Cone]: 'cone',
+  [ShapeKind.TaperedCapsule]: 'taperedCapsule',
+  [ShapeKind.TaperedCylinder]: 'taperedCylinder',
+  [ShapeKind.Hull]: 'convexHull',
+  [ShapeKind.Mesh]: 'triangleMesh',
+  [ShapeKind.Heightfield]: 'heightfield',
+  [ShapeKind.Plane]: 'plane',
 };
 
-const TYPES = Object.keys(CODECS) as ShapeType[];
+const TYPES = Object.values(SAVED_TYPES);
 
 /** Numbers the shapes in the order in which they are first asked for. */
 export class ShapeWriter {
@@ -168,7 +197,8 @@ export class ShapeWriter {
   numberOf(shape: Shape): number {
     if (!this.numbers.has(shape)) {
       this.numbers.set(shape, this.items.length);
-      this.items.push({ type: shape.type, ...CODECS[shape.type].describe(shape as never, this.arrays) });
+      const type = SAVED_TYPES[shape.kind as ColliderKind];
+      this.items.push({ type, ...CODECS[type].describe(shape as never, this.arrays) });
     }
     return this.numbers.get(shape) as number;
   }

@@ -3,7 +3,7 @@
 import { PhysicsError } from 'ballast-physics';
 import { Matrix4, type Object3D, Vector3 } from 'three';
 import { nameOf, refuseScale } from './errors';
-import { type FittedShape, fitPlate, fitShape } from './fit';
+import { type FittedShape, fitShape } from './fit';
 import { splitMatrix, UNIT_SCALE } from './frame';
 import { geometryKey } from './parts';
 import type { Piece } from './pieces';
@@ -26,8 +26,8 @@ const STRETCH_DECIMALS = 5;
 const DEGENERATE = /needs a triangle with an area|must enclose a volume/;
 
 /**
- * Exported models hold stray lines and flat labels, and one of those must not spoil the rest. A piece with no area is left
- * out, and a flat hull becomes a plate. It is an error only if no piece at all makes the shape that was asked for.
+ * Exported models hold stray lines, and one of those must not spoil the rest. A piece with no area is left out. It is an
+ * error only if no piece at all makes the shape that was asked for.
  */
 export function fitPieces(pieces: Piece[], toBody: Matrix4, areMerged: boolean): PlacedShape[] {
   const known = new Map<string, Attempt>();
@@ -52,11 +52,10 @@ function fitInOwnFrame(piece: Piece, toBody: Matrix4, known: Map<string, Attempt
     known.set(key, attempt);
   }
 
-  const { fitted, fault } = attempt;
+  const { fitted } = attempt;
   if (!fitted) return attempt;
   const local = new Matrix4().compose(position, rotation, UNIT_SCALE).premultiply(toBody);
   return {
-    fault,
     fitted: {
       shape: fitted.shape,
       position: fitted.position.clone().applyMatrix4(local),
@@ -74,17 +73,13 @@ const stretchKey = (stretch: Matrix4) =>
   });
 
 function attemptFit(triangles: Triangles, { fit, doubleSided, source }: Piece): Attempt {
-  const attempt = (make: () => FittedShape | null): Attempt => {
-    try {
-      return { fitted: make() };
-    } catch (error) {
-      if (!(error instanceof PhysicsError)) throw error;
-      // It says which mesh was at fault, since a model may hold thousands.
-      const fault = new PhysicsError(error.code, `Cannot fit a ${fit} to ${nameOf(source)}: ${error.message}`);
-      if (!DEGENERATE.test(error.message)) throw fault;
-      return { fitted: null, fault };
-    }
-  };
-  const { fitted, fault } = attempt(() => fitShape(triangles, fit, doubleSided));
-  return { fitted: fault && fit === 'hull' ? attempt(() => fitPlate(triangles)).fitted : fitted, fault };
+  try {
+    return { fitted: fitShape(triangles, fit, doubleSided) };
+  } catch (error) {
+    if (!(error instanceof PhysicsError)) throw error;
+    // It says which mesh was at fault, since a model may hold thousands.
+    const fault = new PhysicsError(error.code, `Cannot fit a ${fit} to ${nameOf(source)}: ${error.message}`);
+    if (!DEGENERATE.test(error.message)) throw fault;
+    return { fitted: null, fault };
+  }
 }

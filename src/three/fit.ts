@@ -1,7 +1,7 @@
 /** Turns triangles into a shape. A primitive lies along the axes of the triangles' space, and holds every vertex. */
 
 import { box, capsule, convexHull, cylinder, type Shape, sphere, triangleMesh } from 'ballast-physics';
-import { Box3, Quaternion, Triangle, Vector3 } from 'three';
+import { Box3, Quaternion, Vector3 } from 'three';
 import type { Triangles } from './triangles';
 
 export const FITS = ['mesh', 'hull', 'box', 'sphere', 'capsule', 'cylinder'] as const;
@@ -46,23 +46,6 @@ export function fitShape({ vertices, indices }: Triangles, fit: Fit, doubleSided
   const candidates = AXES.map((axis) => ({ axis, shape: fitAlong(axis, points, fit) }));
   const { axis, shape } = candidates.reduce((best, next) => (next.shape.volume < best.shape.volume ? next : best));
   return { shape, position, rotation: rotation.setFromUnitVectors(UP, axis) };
-}
-
-/** The hull of flat triangles, given a thickness. Null if they have no area either. */
-export function fitPlate({ vertices, indices }: Triangles): FittedShape | null {
-  const points = Array.from({ length: vertices.length / 3 }, (_, i) => new Vector3().fromArray(vertices, 3 * i));
-  const largest = new Triangle();
-  const triangle = new Triangle();
-  for (let i = 0; i < indices.length; i += 3) {
-    triangle.setFromPointsAndIndices(points, indices[i], indices[i + 1], indices[i + 2]);
-    if (triangle.getArea() > largest.getArea()) largest.copy(triangle);
-  }
-  if (largest.getArea() === 0) return null;
-  const normal = largest.getNormal(new Vector3());
-  const faces = [-0.5, 0.5].flatMap((side) =>
-    points.map((point) => point.clone().addScaledVector(normal, side * LEAST_THICKNESS)),
-  );
-  return { shape: convexHull({ points: faces }), position: new Vector3(), rotation: new Quaternion() };
 }
 
 const reach = (points: Vector3[], measure: (point: Vector3) => number): number =>

@@ -112,6 +112,8 @@ describe.each(CONTROLLERS)('%s against walls', (_, make) => {
       capsule({ radius: 0.5, height: 4 }),
       cylinder({ radius: 0.7, height: 4 }),
       cone({ radius: 1, height: 4 }),
+      capsule({ radius: 0.3, topRadius: 0.8, height: 4 }),
+      cylinder({ radius: 0.9, topRadius: 0.5, height: 4 }),
       hull,
     ];
     for (const shape of solids) {

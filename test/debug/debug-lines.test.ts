@@ -40,6 +40,8 @@ describe('debug lines', () => {
     capsule({ radius: 0.3, height: 1.5 }),
     cylinder({ radius: 0.4, height: 1 }),
     cone({ radius: 0.5, height: 1.2 }),
+    capsule({ radius: 0.2, topRadius: 0.5, height: 1.5 }),
+    cylinder({ radius: 0.6, topRadius: 0.2, height: 1 }),
     box({ size: [1, 2, 3] }),
     convexHull({ points: Array.from({ length: 20 }, () => random.vector()) }),
   ])('lie on the surface of a $type, and fit its bounds', (shape) => {

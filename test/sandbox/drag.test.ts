@@ -63,6 +63,8 @@ describe('drag by area', () => {
     ['capsule', capsule({ radius: 0.4, height: 2 }), 0.02],
     ['cylinder', cylinder({ radius: 0.5, height: 1.5 }), 0.02],
     ['cone', cone({ radius: 0.6, height: 1 }), 0.05],
+    ['tapered capsule', capsule({ radius: 0.2, topRadius: 0.5, height: 2 }), 0.05],
+    ['tapered cylinder', cylinder({ radius: 0.6, topRadius: 0.3, height: 1 }), 0.05],
     ['hull', convexHull({ points: [0, 0, 0, 2, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1] }), 0.001],
   ])('drags a %s along the wind by the area of its shadow', (name, shape, tolerance) => {
     const random = new Random(3);

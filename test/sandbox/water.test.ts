@@ -17,6 +17,8 @@ const SHAPES = {
   log: { shape: cylinder({ radius: 0.3, height: 3 }) },
   disc: { shape: cylinder({ radius: 1, height: 0.2 }) },
   cone: { shape: cone({ radius: 0.6, height: 1 }) },
+  'tapered capsule': { shape: capsule({ radius: 0.5, topRadius: 0.2, height: 2 }) },
+  'tapered cylinder': { shape: cylinder({ radius: 0.4, topRadius: 0.7, height: 0.6 }) },
   hull: { shape: convexHull({ points: [0, 0, 0, 2, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1] }) },
   catamaran: {
     colliders: [-1, 1].map((x) => ({

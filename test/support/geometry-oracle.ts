@@ -22,14 +22,14 @@ import { Vec3 } from '../../src/math/vec3';
 
 const AXES = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)];
 
-/** A convex shape in the world, as the hull of some points and some discs about one axis, swollen by a rounding. */
+/** A convex shape in the world, as the hull of some points, balls, and discs about one axis, swollen by a rounding. */
 class Solid {
   points = [];
   discs = [];
   edges = [];
   normals = [];
   rounding = 0;
-  discRadius = 0;
+  balls = [];
 
   constructor(shape, pose, origin) {
     const turn = (v) => new Vec3().rotate(pose.rotation, v);
@@ -41,10 +41,19 @@ class Solid {
       this.points = [place(0, half, 0), place(0, -half, 0)];
       this.edges = [this.axis];
       this.rounding = shape.radius;
-    } else if (shape.kind === ShapeKind.Cylinder || shape.kind === ShapeKind.Cone) {
-      this.discs = [place(0, -shape.halfHeight, 0)];
-      (shape.kind === ShapeKind.Cone ? this.points : this.discs).push(place(0, shape.halfHeight, 0));
-      this.discRadius = shape.radius;
+    } else if (shape.kind === ShapeKind.TaperedCapsule) {
+      const { radius, topRadius, halfHeight } = shape;
+      this.rounding = Math.min(radius, topRadius);
+      this.balls = [
+        { center: place(0, radius - halfHeight, 0), radius: radius - this.rounding },
+        { center: place(0, halfHeight - topRadius, 0), radius: topRadius - this.rounding },
+      ];
+      this.edges = [this.axis];
+    } else if (shape.type === 'cylinder' || shape.type === 'cone') {
+      this.discs = [
+        { center: place(0, -shape.halfHeight, 0), radius: shape.radius },
+        { center: place(0, shape.halfHeight, 0), radius: shape.topRadius },
+      ];
       this.edges = this.normals = [this.axis];
     } else if (shape.kind === ShapeKind.Triangle) {
       this.points = [shape.a, shape.b, shape.c].map(({ x, y, z }) => place(x, y, z));
@@ -68,8 +77,10 @@ class Solid {
     if (this.discs.length > 0) {
       const { x: u, y: v, z: w } = this.axis;
       const sine = Math.sqrt((y * w - z * v) ** 2 + (z * u - x * w) ** 2 + (x * v - y * u) ** 2);
-      for (const p of this.discs) reach = Math.max(reach, p.x * x + p.y * y + p.z * z + this.discRadius * sine);
+      for (const { center: p, radius } of this.discs)
+        reach = Math.max(reach, p.x * x + p.y * y + p.z * z + radius * sine);
     }
+    for (const { center: p, radius } of this.balls) reach = Math.max(reach, p.x * x + p.y * y + p.z * z + radius);
     return reach + this.rounding;
   }
 }
@@ -140,7 +151,8 @@ function separateSolids(a, b) {
 
   // Where flat-sided cores overlap, the best axis is a face's normal or square to two edges.
   let best = tried[0];
-  if (a.discs.length + b.discs.length === 0 && best.distance + a.rounding + b.rounding < -1e-9) {
+  const isFlatSided = [a, b].every(({ discs, balls }) => discs.length + balls.length === 0);
+  if (isFlatSided && best.distance + a.rounding + b.rounding < -1e-9) {
     if (a.points.length > 3 || b.points.length > 3) return best;
   }
   // Cores that are apart have only one peak.
@@ -224,6 +236,7 @@ export function makeTriangle(a, b, c) {
 }
 
 export const CONVEX_TYPES = ['sphere', 'capsule', 'box', 'convexHull', 'cylinder', 'cone'];
+export const TAPERED_TYPES = ['taperedCapsule', 'taperedCylinder'];
 
 /** Seeded numbers, directions, poses and shapes. */
 export class RandomGeometry {
@@ -286,6 +299,8 @@ export class RandomGeometry {
     if (type === 'box') return box({ size: [x, y, z] });
     if (type === 'cylinder') return cylinder({ radius: x / 2, height: y });
     if (type === 'cone') return cone({ radius: x / 2, height: y });
+    if (type === 'taperedCapsule') return capsule({ radius: x / 2, topRadius: z / 2, height: Math.max(x, z) + y });
+    if (type === 'taperedCylinder') return cylinder({ radius: x / 2, topRadius: z / 2, height: y });
     const point = () => new Vec3().multiply(this.direction(), new Vec3(x / 2, y / 2, z / 2));
     if (type === 'triangle') return makeTriangle(point(), point(), point());
     if (type === 'convexHull') return convexHull({ points: Array.from({ length: this.pick([5, 8, 16]) }, point) });

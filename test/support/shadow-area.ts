@@ -18,19 +18,33 @@ const faceVectors = new WeakMap<Polytope, Float64Array>();
 /** The area in m² of a shape's shadow along a unit vector in its own space. */
 export function getExposedArea(shape: ConvexShape, direction: Vec3): number {
   if (shape.polytope) return getPolytopeShadow(shape.polytope, direction);
-  const { radius, halfHeight } = shape as CylinderShape;
+  const { radius, topRadius, halfHeight } = shape as CylinderShape;
   const disc = Math.PI * radius * radius;
   if (shape.kind === ShapeKind.Sphere) return disc;
   const along = Math.abs(direction.y);
   const across = Math.sqrt(direction.x * direction.x + direction.z * direction.z);
   if (shape.kind === ShapeKind.Capsule) return disc + 4 * radius * (shape as CapsuleShape).halfSegment * across;
   if (shape.kind === ShapeKind.Cylinder) return disc * along + 4 * radius * halfHeight * across;
+  if (shape.kind === ShapeKind.TaperedCapsule) {
+    return wrapCircles(radius, topRadius, (2 * halfHeight - radius - topRadius) * across);
+  }
+  // The ends cast ellipses, which are circles squashed by `along`.
+  if (shape.kind === ShapeKind.TaperedCylinder)
+    return along * wrapCircles(radius, topRadius, (2 * halfHeight * across) / along);
 
   // A cone's base casts an ellipse. If the tip falls outside it, two tangents join them.
   const tip = 2 * halfHeight * across;
   const minor = radius * along;
   if (tip <= minor) return disc * along;
   return radius * (minor * (Math.PI - acos(minor / tip)) + Math.sqrt(tip * tip - minor * minor));
+}
+
+/** The area inside a string that is drawn tight round two circles. */
+function wrapCircles(radius: number, other: number, apart: number): number {
+  const [small, large] = [Math.min(radius, other), Math.max(radius, other)];
+  if (apart <= large - small) return Math.PI * large * large;
+  const angle = acos((large - small) / apart);
+  return large * large * (Math.PI - angle) + small * small * angle + (large + small) * apart * Math.sin(angle);
 }
 
 /** The front faces cover the shadow once, and so do the back faces. */

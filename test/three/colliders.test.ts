@@ -184,14 +184,14 @@ test('options reach the body and its colliders, and a function chooses the fit o
 
 test('bad input names its cause, and creates nothing', () => {
   const world = new World();
-  const flat = Object.assign(new Mesh(new PlaneGeometry()), { name: 'flag' });
+  const line = Object.assign(new Mesh(new PlaneGeometry(1, 0)), { name: 'wire' });
   const crate = new Mesh(new BoxGeometry());
   const squashed = crate.clone();
   squashed.scale.y = 0;
   for (const [object, options, message] of [
     [{ scene: crate }, {}, /pass its scene/],
     [new Group(), {}, /no triangles/],
-    [flat, {}, /hull to Mesh 'flag'/],
+    [line, {}, /hull to Mesh 'wire'/],
     [squashed, {}, /scale of 0/],
     [crate, { fit: 'convex' }, /fit must be one of .*'convex'/],
     [crate, { position: [1, 2, 3] }, /'position' is taken from the object/],

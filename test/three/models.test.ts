@@ -132,6 +132,7 @@ test('a flat mesh among solid ones is a plate, and one with no area is left out'
   const stray = new Mesh(new PlaneGeometry(2, 0).rotateZ(1));
   const model = new Group().add(stray, label, new Mesh(new BoxGeometry()));
   expect(volumesOf(model)).toEqual([0.002, 1]);
+  expect(volumesOf(label)).toEqual([0.002]);
   expect(collidersFromObject(model)).toHaveLength(2);
   expect(() => collidersFromObject(stray)).toThrow(/mesh to the Mesh.*area/);
 });

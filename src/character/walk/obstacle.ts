@@ -11,6 +11,7 @@ import { Separation } from '../../collision/distance/separation';
 import { ShapeHit } from '../../collision/distance/shape-hit';
 import { measureSeparation } from '../../collision/distance/signed-distance';
 import { CapsuleShape } from '../../collision/shapes/capsule';
+import type { Profile } from '../../collision/shapes/profile';
 import { type ConvexShape, type Shape, ShapeKind } from '../../collision/shapes/shape';
 import { Bounds } from '../../math/bounds';
 import { Pose } from '../../math/pose';
@@ -215,12 +216,12 @@ export class Obstacle extends Contact {
 
 /** Writes the normal of the face that best matches a contact, and returns whether the contact is inside that face. */
 function findFace(shape: ConvexShape, { normal, pointA }: Separation, out: Vec3): boolean {
-  const { polytope, kind } = shape;
+  const { polytope, profile } = shape;
   out.copy(normal);
   if (polytope === null) {
-    if (kind !== ShapeKind.Cylinder && kind !== ShapeKind.Cone) return true;
-    const isOnEnd = (kind === ShapeKind.Cone ? -normal.y : Math.abs(normal.y)) > SAME_FACE;
-    return isOnEnd || Math.abs(pointA.y) < shape.bounds.max.y - ROUNDING;
+    const { bottom, top, isRounded } = profile as Profile;
+    const isOnEnd = Math.abs(normal.y) > SAME_FACE && (normal.y < 0 ? bottom : top).radius > 0;
+    return isRounded || isOnEnd || Math.abs(pointA.y) < top.y - ROUNDING;
   }
   const { planes, faceCount } = polytope;
   let best = -1;

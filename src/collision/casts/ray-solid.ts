@@ -10,6 +10,7 @@
  */
 
 import { Vec3 } from '../../math/vec3';
+import type { Profile } from '../shapes/profile';
 import type { Shape, SolidShape } from '../shapes/shape';
 
 /** The part of a line inside a solid, in metres from the line's origin. The normals point out, at any length. */
@@ -78,6 +79,61 @@ export function throughTube({ radius }: Round, origin: Vec3, direction: Vec3, ou
   out.enterNormal.y = 0;
   out.exitNormal.y = 0;
   return true;
+}
+
+/** The slab that holds a profile's side. */
+export function betweenRims({ bottom, top }: Profile, origin: Vec3, direction: Vec3, out: Passage): boolean {
+  if (direction.y === 0) return origin.y >= bottom.rimY && origin.y <= top.rimY;
+  const sign = direction.y < 0 ? -1 : 1;
+  const enter = ((sign < 0 ? top : bottom).rimY - origin.y) / direction.y;
+  const exit = ((sign < 0 ? bottom : top).rimY - origin.y) / direction.y;
+  if (enter >= out.enter) {
+    out.enter = enter;
+    out.enterNormal.set(0, -sign, 0);
+  }
+  if (exit <= out.exit) {
+    out.exit = exit;
+    out.exitNormal.set(0, sign, 0);
+  }
+  return out.enter <= out.exit;
+}
+
+/**
+ * The endless cone of a profile's side, which must slope. It is measured from the shape and not from its tip, which may
+ * be any distance away. Along the line, the offset from the axis is p + t d and the cone's radius is r + t g, so the line is
+ * inside where a t² + 2 b t + c ≤ 0. The discriminant b² − a c is written as |r d − g p|² − (p × d)², which cancels less.
+ */
+export function throughSide(profile: Profile, origin: Vec3, direction: Vec3, out: Passage): boolean {
+  const { bottom, outward, upward } = profile;
+  const { x, y, z } = direction;
+  const middle = -(origin.x * x + origin.y * y + origin.z * z);
+  const px = origin.x + x * middle;
+  const pz = origin.z + z * middle;
+  const slope = -upward / outward;
+  const r = bottom.rimRadius + slope * (origin.y + y * middle - bottom.rimY);
+  const g = slope * y;
+  const a = x * x + z * z - g * g;
+  const b = px * x + pz * z - r * g;
+  const c = px * px + pz * pz - r * r;
+  const moment = px * z - pz * x;
+  const discriminant = (r * x - g * px) * (r * x - g * px) + (r * z - g * pz) * (r * z - g * pz) - moment * moment;
+  // A line that is exactly as steep as the side has one root, and that may be on the cone beyond the tip.
+  if ((discriminant < 0 && a >= 0) || (a === 0 && b * g >= 0)) return false;
+  // The roots at which the quadratic falls and rises through 0, each in the form that does not cancel.
+  const root = Math.sqrt(Math.max(discriminant, 0));
+  const q = b < 0 ? root - b : -root - b;
+  out.enter = a <= 0 && g < 0 ? -Infinity : middle + (q === 0 ? 0 : b < 0 ? c / q : q / a);
+  out.exit = a <= 0 && g > 0 ? Infinity : middle + (q === 0 ? 0 : b < 0 ? q / a : c / q);
+  findEnds(origin, direction, out);
+  toSideNormal(profile, out.enterNormal);
+  toSideNormal(profile, out.exitNormal);
+  return true;
+}
+
+/** Turns a point on a profile's side into the normal there. A tip's is along the axis. */
+function toSideNormal({ outward, upward }: Profile, point: Vec3): void {
+  const radial = Math.sqrt(point.x * point.x + point.z * point.z);
+  point.y = radial > 0 ? (radial * upward) / outward : Math.sign(upward);
 }
 
 export function throughBox(halfExtents: Vec3, origin: Vec3, direction: Vec3, out: Passage): boolean {

@@ -13,7 +13,6 @@ import { Vec3 } from '../../math/vec3';
 import { ShapeHit } from '../distance/shape-hit';
 import { DISTANCE_TOLERANCE } from '../distance/tolerances';
 import { isSurface, type Shape } from '../shapes/shape';
-import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { findPassage, Passage } from './ray-solid';
 
 export class Ray {
@@ -37,9 +36,7 @@ const passage = new Passage();
  * direction if it starts inside.
  */
 export function castRay(shape: Shape, ray: Ray, out: ShapeHit): boolean {
-  const isHit = isSurface(shape)
-    ? (shape as TriangleSurface).castRay(shape as TriangleSurface, ray, out)
-    : castRayAtSolid(shape, ray, out);
+  const isHit = isSurface(shape) ? shape.castRay(ray, out) : castRayAtSolid(shape, ray, out);
   if (!isHit) return false;
   // Passing the distance to a method would allocate whenever V8 declines to inline the call.
   out.point.x = ray.origin.x + ray.direction.x * out.distance;

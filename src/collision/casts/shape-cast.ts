@@ -6,7 +6,6 @@ import { distanceFromHalfSpace } from '../distance/plane-distance';
 import type { ShapeHit } from '../distance/shape-hit';
 import { TOUCH_DEPTH } from '../distance/tolerances';
 import { type ConvexShape, isConvex, isSurface, type Shape } from '../shapes/shape';
-import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import type { Triangle } from '../shapes/triangle';
 import { Arrival, ConvexCast } from './convex-cast';
 
@@ -42,7 +41,7 @@ export function castShape(target: Shape, targetPose: Pose, cast: ShapeCast, out:
   path.direction.unrotate(targetPose.rotation, cast.direction);
   path.limit = cast.maxDistance;
   if (isSurface(target)) {
-    if (!(target as TriangleSurface).castShape(target as TriangleSurface, path, cast, out)) return false;
+    if (!target.castShape(path, cast, out)) return false;
   } else {
     path.restart();
     const arrival = isConvex(target) ? path.run(target) : castAtHalfSpace();

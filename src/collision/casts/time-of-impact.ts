@@ -17,7 +17,6 @@ import { distanceFromHalfSpace, findLowestPoint } from '../distance/plane-distan
 import { Separation } from '../distance/separation';
 import { measureSeparation } from '../distance/signed-distance';
 import { type ConvexShape, isConvex, isSurface, type Shape } from '../shapes/shape';
-import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { Barrier, RelativeMotion } from './relative-motion';
 import type { Sweep } from './sweep';
 
@@ -73,7 +72,7 @@ export function timeOfImpact(
   impact: Impact,
   axis: Vec3 | null = null,
 ): boolean {
-  const search = isSurface(target) ? (target as TriangleSurface).impactSearch : solidSearch;
+  const search = isSurface(target) ? target.impactSearch : solidSearch;
   search.allowedDepth = allowedDepth;
   search.axis = axis;
   return search.run(target, targetSweep, shape, sweep, impact);

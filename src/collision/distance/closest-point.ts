@@ -4,7 +4,6 @@ import { Pose } from '../../math/pose';
 import type { Vec3 } from '../../math/vec3';
 import { type ConvexShape, isConvex, isSurface, type Shape } from '../shapes/shape';
 import { SphereShape } from '../shapes/sphere';
-import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { distanceFromHalfSpace } from './plane-distance';
 import { Separation } from './separation';
 import type { ShapeHit } from './shape-hit';
@@ -43,7 +42,7 @@ export function closestPointWithin(
   separation.distance = reach;
   targetPose.toLocal(point, inTarget.position);
   if (isSurface(target)) {
-    if (!(target as TriangleSurface).findClosest(target, inTarget.position, range, out)) return false;
+    if (!target.findClosest(inTarget.position, range, out)) return false;
   } else {
     if (isConvex(target)) measureSeparation(target, POINT, inTarget, separation);
     else distanceFromHalfSpace(POINT, inTarget, separation);

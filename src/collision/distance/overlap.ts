@@ -1,6 +1,5 @@
 import { Pose } from '../../math/pose';
 import { type ConvexShape, isConvex, isSurface, type Shape } from '../shapes/shape';
-import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { distanceFromHalfSpace } from './plane-distance';
 import { Separation } from './separation';
 import { convexShapesOverlap } from './signed-distance';
@@ -16,7 +15,7 @@ const separation = new Separation();
 export function shapesOverlap(target: Shape, targetPose: Pose, shape: ConvexShape, pose: Pose): boolean {
   inTarget.relative(targetPose, pose);
   if (isConvex(target)) return convexShapesOverlap(target, shape, inTarget);
-  if (isSurface(target)) return (target as TriangleSurface).overlaps(target, shape, inTarget);
+  if (isSurface(target)) return target.overlaps(shape, inTarget);
   distanceFromHalfSpace(shape, inTarget, separation);
   return separation.distance < -TOUCH_DEPTH;
 }

@@ -2,8 +2,7 @@
 
 import { Pose } from '../../math/pose';
 import type { PlaneShape } from '../shapes/plane';
-import { type ConvexShape, type Shape, ShapeKind } from '../shapes/shape';
-import type { TriangleSurface } from '../shapes/surface/triangle-surface';
+import { type ConvexShape, isSurface, type Shape, ShapeKind } from '../shapes/shape';
 import { collideByLastFace, collideConvex } from './convex-pair';
 import { isDomeFor, steadyOnDome } from './dome';
 import type { ContactPatches } from './manifold';
@@ -18,8 +17,8 @@ const patch = new Patch();
 export function collide(shapeA: Shape, poseA: Pose, shapeB: ConvexShape, poseB: Pose, out: ContactPatches): void {
   const kindA = shapeA.kind;
   const kindB = shapeB.kind;
-  if (kindA === ShapeKind.Mesh || kindA === ShapeKind.Heightfield) {
-    (shapeA as TriangleSurface).collide(shapeA as TriangleSurface, poseA, shapeB, poseB, out);
+  if (isSurface(shapeA)) {
+    shapeA.collide(poseA, shapeB, poseB, out);
     return;
   }
   patch.count = 0;

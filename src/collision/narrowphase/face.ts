@@ -40,9 +40,10 @@ export class Face {
   readonly center = new Vec3();
   readonly spoke = new Vec3();
   /** What clips a disc, a segment or a polygon's shoulders. The shape brings it, so that it ships only with that shape. */
-  clip: FaceClipper | null = null;
+  clip: FaceClipper | null;
 
-  constructor() {
+  constructor(clip: FaceClipper | null = null) {
+    this.clip = clip;
     this.rounding = Infinity;
     this.radius = Infinity;
   }
@@ -60,7 +61,7 @@ export class Face {
     return this;
   }
 
-  setPolygon({ vertices, planes, faceStarts, faceVertices, shoulders, clipShoulders }: Polytope, face: number): this {
+  setPolygon({ vertices, planes, faceStarts, faceVertices, shoulders }: Polytope, face: number): this {
     const start = faceStarts[face];
     const count = faceStarts[face + 1] - start;
     this.shoulderCount = shoulders[face + 1] - shoulders[face];
@@ -81,7 +82,6 @@ export class Face {
     this.count = count;
     this.rounding = 0;
     this.id = face;
-    this.clip = clipShoulders;
     return this;
   }
 

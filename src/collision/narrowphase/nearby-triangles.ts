@@ -5,7 +5,7 @@ import { Bounds } from '../../math/bounds';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
-import { ShapeKind, type SurfaceShape } from '../shapes/shape';
+import { hasSegmentCore, ShapeKind, type SurfaceShape } from '../shapes/shape';
 import { findForemostTriangles } from './foremost-triangles';
 import type { Ground } from './ground';
 import type { SurfaceMemo } from './manifold';
@@ -161,7 +161,7 @@ function takeRider(ground: Ground): void {
   own.getCenter(coreCenter);
   coreHalf.sub(own.max, coreCenter);
   coreHalf.set(coreHalf.x - rounding, coreHalf.y - rounding, coreHalf.z - rounding);
-  isCoreBox = shape.kind <= ShapeKind.Box;
+  isCoreBox = shape.kind === ShapeKind.Box || hasSegmentCore(shape);
 }
 
 /** Lists in `found` where those triangles of a set start whose bounds meet the shape's. */

@@ -1,7 +1,7 @@
 /** Which routine finds the contact of each pair of convex shapes. */
 
 import type { Pose } from '../../math/pose';
-import { type ConvexKind, type ConvexShape, ShapeKind } from '../shapes/shape';
+import { type ColliderKind, type ConvexKind, type ConvexShape, ShapeKind } from '../shapes/shape';
 import { collideBoxes } from './box-pair';
 import type { Patch } from './patch';
 import { collideBoxAndSphere, collideRoundAndSphere } from './round-pair';
@@ -27,6 +27,23 @@ const ROUTINES: Record<ConvexKind, { [B in ConvexKind]?: PairRoutine<never, neve
   [ShapeKind.Hull]: { [ShapeKind.Box]: broughtByA, [ShapeKind.Hull]: broughtByA },
   [ShapeKind.Cylinder]: {},
   [ShapeKind.Cone]: {},
+  [ShapeKind.TaperedCapsule]: {},
+  [ShapeKind.TaperedCylinder]: {},
+};
+
+/** Of two colliders, the one of lower rank is made B: it is the rounder, and there its roundness costs nothing. */
+export const RANKS: Record<ColliderKind, number> = {
+  [ShapeKind.Sphere]: 0,
+  [ShapeKind.Capsule]: 1,
+  [ShapeKind.TaperedCapsule]: 2,
+  [ShapeKind.Cylinder]: 2,
+  [ShapeKind.TaperedCylinder]: 3,
+  [ShapeKind.Cone]: 3,
+  [ShapeKind.Box]: 4,
+  [ShapeKind.Hull]: 4,
+  [ShapeKind.Mesh]: 5,
+  [ShapeKind.Heightfield]: 5,
+  [ShapeKind.Plane]: 5,
 };
 
 export const findPairRoutine = (kindA: ShapeKind, kindB: ShapeKind) =>

@@ -22,13 +22,14 @@ import { Face } from './face';
 import { addFlanks } from './flanks';
 import type { Patch } from './patch';
 import { ARC_STRIDE, PolytopeSide } from './polytope-side';
+import { clipShoulders } from './shoulders';
 import { AXIS_BIAS, NEARLY_FLUSH, PARALLEL_EDGES, SHALLOW_DEPTH } from './tolerances';
 
 const sideA = new PolytopeSide();
 const sideB = new PolytopeSide();
 const edges = new EdgePair();
-const faceA = new Face();
-const faceB = new Face();
+const faceA = new Face(clipShoulders);
+const faceB = new Face(clipShoulders);
 const direction = new Vec3();
 const point = new Vec3();
 const edgeNormal = new Vec3();

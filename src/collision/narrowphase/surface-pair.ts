@@ -1,8 +1,7 @@
 /** Contact between a surface and a convex shape. */
 
 import type { Pose } from '../../math/pose';
-import type { ConvexShape } from '../shapes/shape';
-import type { TriangleSurface } from '../shapes/surface/triangle-surface';
+import type { ConvexShape, SurfaceShape } from '../shapes/shape';
 import { Ground } from './ground';
 import { removeInternalEdges } from './internal-edges';
 import type { ContactPatches } from './manifold';
@@ -13,7 +12,7 @@ const TOUCHING = 1;
 const ground = new Ground();
 
 export function collideSurface(
-  surface: TriangleSurface,
+  surface: SurfaceShape,
   pose: Pose,
   rider: ConvexShape,
   riderPose: Pose,
@@ -26,7 +25,7 @@ export function collideSurface(
   ground.gap = out.cache === TOUCHING ? out.margin : out.margin + rider.innerRadius / 2;
   if (clearances !== null && clearances.range > ground.gap) ground.gap = clearances.range;
   ground.clearances = clearances;
-  surface.gather(surface, pose, riderPose, out.memo, ground);
+  surface.gather(pose, riderPose, out.memo, ground);
   ground.ownCount = ground.count;
   removeInternalEdges(ground).write(riderPose, out);
   ground.clearances = null;

@@ -8,7 +8,7 @@ import { Vec3 } from '../../math/vec3';
 import { closestPointOnTriangle, closestPointsOfSegments } from '../distance/closest-points';
 import type { CapsuleShape } from '../shapes/capsule';
 import type { Polytope } from '../shapes/polytope';
-import { type ConvexShape, ShapeKind } from '../shapes/shape';
+import { type ConvexShape, hasSegmentCore, ShapeKind } from '../shapes/shape';
 import type { Triangle } from '../shapes/triangle';
 import { Axis, nameAxis } from './axis';
 import { clipCore } from './clip-core';
@@ -40,14 +40,14 @@ export function clipTriangle(triangle: Triangle, shape: ConvexShape, patch: Patc
  * deep or not over the triangle. Returns false, with no points, if the normal comes from an edge that is no ridge.
  */
 export function collideTriangle(triangle: Triangle, shape: ConvexShape, patch: Patch): boolean {
-  const { polytope, rounding } = shape;
+  const { polytope } = shape;
   patch.isOnFaceOfA = false;
   if (polytope !== null) {
     const axis = findBestAxis(triangle, polytope, patch);
     if (patch.distance > patch.margin) return true;
     if (axis >= FIRST_EDGE_AXIS && (triangle.frontRidges & (1 << (axis & 3))) === 0) return false;
     if (meetAlongAxis(triangle, shape, axis, patch)) return true;
-  } else if (rounding > 0 && meetCoreAtOutline(triangle, shape, patch)) return true;
+  } else if (hasSegmentCore(shape) && meetCoreAtOutline(triangle, shape, patch)) return true;
   measureTriangle(triangle, shape, patch);
   return true;
 }

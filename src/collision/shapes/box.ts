@@ -6,7 +6,7 @@ import { type Passage, throughBox } from '../casts/ray-solid';
 import { placePointA } from '../distance/point-distance';
 import type { Separation } from '../distance/separation';
 import type { Face } from '../narrowphase/face';
-import { isLength, LENGTH_RANGE } from './dimensions';
+import { isLength, LENGTH_RANGE, MIN_LENGTH, PLATE_THICKNESS } from './dimensions';
 import type { Polytope } from './polytope';
 import { ConvexShape, type Shape, ShapeKind } from './shape';
 
@@ -25,7 +25,7 @@ export type BoxOptions =
 
 const OPTIONS = new Set(['size', 'halfExtents']);
 
-/** A box centred on the origin. */
+/** A box centred on the origin. One that is 0 on one axis is a plate 1 mm thick. */
 export function box(options: BoxOptions): Shape {
   checkOptions(options, 'box', OPTIONS);
   const isFull = options.size !== undefined;
@@ -36,8 +36,10 @@ export function box(options: BoxOptions): Shape {
   const name = isFull ? 'box size' : 'box halfExtents';
   const given = isFull ? options.size : options.halfExtents;
   const extents = readVector(given, name, new Vec3());
+  const flat = (['x', 'y', 'z'] as const).find((axis) => Math.abs(extents[axis]) < MIN_LENGTH);
+  if (flat) extents[flat] = isFull ? PLATE_THICKNESS : PLATE_THICKNESS / 2;
   if (!(isLength(extents.x) && isLength(extents.y) && isLength(extents.z))) {
-    refuse(name, given, `greater than 0 on every axis (${LENGTH_RANGE})`, 'Give even a thin plate some thickness.');
+    refuse(name, given, `${LENGTH_RANGE} on every axis`, 'One axis may be 0, for a thin plate.');
   }
   return new BoxShape(isFull ? extents.scale(extents, 0.5) : extents);
 }
@@ -100,7 +102,6 @@ function boxPolytope({ x, y, z }: Vec3): Polytope {
     edges: EDGES,
     vertexFaces: VERTEX_FACES,
     shoulders: NO_SHOULDERS,
-    clipShoulders: null,
   };
 }
 

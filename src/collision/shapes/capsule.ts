@@ -11,17 +11,21 @@ import { clipSegments } from '../narrowphase/clip-segments';
 import type { Face } from '../narrowphase/face';
 import { collideWithCapsule } from '../narrowphase/round-pair';
 import { readLength } from './dimensions';
+import { type Profile, roundedProfile } from './profile';
 import { ConvexShape, type Shape, ShapeKind } from './shape';
+import { isTapered, TaperedCapsuleShape } from './tapered-capsule';
 
 /** What {@link capsule} takes. */
 export interface CapsuleOptions {
   /** Metres. */
   radius: number;
-  /** Metres from tip to tip, both caps included, so at least twice the radius. */
+  /** Metres. The radius of the upper cap, for a capsule that tapers; `radius` is then the lower one's. Default: `radius`. */
+  topRadius?: number | undefined;
+  /** Metres from tip to tip, both caps included, so at least twice the greater radius. */
   height: number;
 }
 
-const OPTIONS = new Set(['radius', 'height']);
+const OPTIONS = new Set(['radius', 'topRadius', 'height']);
 
 /** The fraction by which a height may fall short of the diameter, as a product of rounded numbers can. */
 const HEIGHT_ROUNDING = 1e-12;
@@ -31,11 +35,24 @@ export function capsule(options: CapsuleOptions): Shape {
   checkOptions(options, 'capsule', OPTIONS);
   const radius = readLength(options.radius, 'capsule radius');
   const height = readLength(options.height, 'capsule height');
-  if (height < 2 * radius * (1 - HEIGHT_ROUNDING)) {
-    const remedy = `The height includes both caps: for a straight part of ${height}, pass ${height + 2 * radius}.`;
-    refuse('capsule height', height, `at least twice the radius (${2 * radius})`, remedy);
+  const topRadius = options.topRadius === undefined ? radius : readLength(options.topRadius, 'capsule topRadius');
+  const least = 2 * Math.max(radius, topRadius);
+  if (height < least * (1 - HEIGHT_ROUNDING)) {
+    const remedy = `The height includes both caps: for a straight part of ${height}, pass ${height + radius + topRadius}.`;
+    refuse(
+      'capsule height',
+      height,
+      `at least twice the ${topRadius > radius ? 'topRadius' : 'radius'} (${least})`,
+      remedy,
+    );
   }
-  return new CapsuleShape(radius, Math.max(0, height / 2 - radius));
+  return createCapsule(radius, topRadius, height / 2);
+}
+
+export function createCapsule(radius: number, topRadius: number, halfHeight: number): Shape {
+  if (isTapered(radius, topRadius, halfHeight)) return new TaperedCapsuleShape(radius, topRadius, halfHeight);
+  const greater = Math.max(radius, topRadius);
+  return new CapsuleShape(greater, Math.max(0, halfHeight - greater));
 }
 
 const reach = new Vec3();
@@ -48,6 +65,7 @@ export class CapsuleShape extends ConvexShape {
   readonly radius: number;
   /** Metres. The core is the segment from -halfSegment to halfSegment on Y. */
   readonly halfSegment: number;
+  declare readonly profile: Profile;
   override readonly collide = collideWithCapsule;
   readonly measureCore = measureCapsuleCore;
 
@@ -58,6 +76,7 @@ export class CapsuleShape extends ConvexShape {
     super({ volume: tube + caps, rounding: radius, innerRadius: radius, coreRadius: halfSegment });
     this.radius = radius;
     this.halfSegment = halfSegment;
+    this.profile = roundedProfile(radius, -halfSegment, radius, halfSegment);
     // A cap's centroid lies 3/8 of the radius beyond the end of the segment.
     const capsAcross = (2 / 5) * squared + halfSegment * (halfSegment + (3 / 4) * radius);
     const tubeAcross = squared / 4 + (halfSegment * halfSegment) / 3;

@@ -2,11 +2,12 @@ import { checkOptions } from '../../input/options';
 import type { Bounds } from '../../math/bounds';
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
-import { findEnds, type Passage } from '../casts/ray-solid';
+import { betweenRims, findEnds, type Passage } from '../casts/ray-solid';
 import { placePointA, turnToward } from '../distance/point-distance';
 import type { Separation } from '../distance/separation';
 import { readLength } from './dimensions';
 import { Frustum, unitDiscReach } from './frustum';
+import { flatProfile } from './profile';
 import { type Shape, ShapeKind } from './shape';
 
 /** What {@link cone} takes. */
@@ -36,24 +37,18 @@ const offset = new Vec3();
 export class ConeShape extends Frustum {
   readonly type = 'cone';
   readonly kind = ShapeKind.Cone;
-  readonly radius: number;
-  readonly topRadius: number;
-  readonly halfHeight: number;
 
   constructor(radius: number, halfHeight: number) {
     const squared = radius * radius;
     const height = 2 * halfHeight;
     const toBase = height / 4;
     const toTip = height - toBase;
-    super({
+    super(flatProfile(radius, 0, halfHeight), {
       volume: (Math.PI * squared * height) / 3,
       innerRadius: Math.min(toBase, (toTip * radius) / Math.sqrt(squared + height * height)),
       coreRadius: Math.max(toTip, Math.sqrt(squared + toBase * toBase)),
       curveRadius: radius,
     });
-    this.radius = radius;
-    this.topRadius = 0;
-    this.halfHeight = halfHeight;
     this.centroid.y = toBase - halfHeight;
     const across = (3 / 20) * squared + (3 / 80) * height * height;
     this.unitInertia.set(across, (3 / 10) * squared, across);
@@ -78,7 +73,7 @@ export class ConeShape extends Frustum {
   }
 
   cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
-    return throughCone(this, origin, direction, out) && this.betweenEnds(origin, direction, out);
+    return throughCone(this, origin, direction, out) && betweenRims(this.profile, origin, direction, out);
   }
 
   /** Works in the half-plane through the axis and the point, where the cone is a right triangle. */

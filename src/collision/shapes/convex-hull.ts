@@ -6,6 +6,7 @@ import { Vec3 } from '../../math/vec3';
 import { behindPlanes, type Passage } from '../casts/ray-solid';
 import type { Face } from '../narrowphase/face';
 import { collidePolytopes } from '../narrowphase/polytope-pair';
+import { clipShoulders } from '../narrowphase/shoulders';
 import { buildHull } from './hull/build-hull';
 import { measurePolytope } from './hull/measure';
 import { addNeighbours } from './hull/neighbours';
@@ -25,13 +26,14 @@ const OPTIONS = new Set(['points']);
 
 /**
  * The smallest convex solid around the points, which stay where they are given. A hull of more than 256 vertices is
- * simplified to the 256 that stick out furthest.
+ * simplified to the 256 that stick out furthest. Points that lie in one plane make a plate 1 mm thick.
  */
 export function convexHull(options: ConvexHullOptions): Shape {
   checkOptions(options, 'convexHull', OPTIONS);
   const name = 'convexHull points';
   const coordinates = readPoints(options.points, name);
-  if (coordinates.length === 0) refuse(name, options.points, 'at least four points that enclose a volume');
+  if (coordinates.length === 0)
+    refuse(name, options.points, 'at least four points that enclose a volume, or three for a plate');
   return new HullShape(buildHull(coordinates, name));
 }
 
@@ -73,6 +75,7 @@ export class HullShape extends ConvexShape {
   getFace(out: Face, direction: Vec3): Face {
     const { polytope } = this;
     const vertex = (scanVertices(polytope.vertices, direction) / 3) | 0;
+    out.clip = clipShoulders;
     return out.setPolygon(polytope, findRestingFace(polytope, vertex, direction));
   }
 

@@ -2,29 +2,43 @@ import { checkOptions } from '../../input/options';
 import type { Bounds } from '../../math/bounds';
 import type { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
-import { type Passage, throughTube } from '../casts/ray-solid';
+import { betweenRims, type Passage, throughTube } from '../casts/ray-solid';
 import { placePointA, turnToward } from '../distance/point-distance';
 import type { Separation } from '../distance/separation';
 import { readLength } from './dimensions';
 import { Frustum, unitDiscReach } from './frustum';
+import { flatProfile } from './profile';
 import { type Shape, ShapeKind } from './shape';
+import { TaperedCylinderShape } from './tapered-cylinder';
 
 /** What {@link cylinder} takes. */
 export interface CylinderOptions {
   /** Metres. */
   radius: number;
+  /**
+   * Metres. The radius of the upper end, for a cylinder that tapers; `radius` is then the lower one's, and one of the two
+   * may be 0. Default: `radius`.
+   */
+  topRadius?: number | undefined;
   /** Metres from one flat end to the other. */
   height: number;
 }
 
-const OPTIONS = new Set(['radius', 'height']);
+const OPTIONS = new Set(['radius', 'topRadius', 'height']);
 
 /** A truly round cylinder, centred on the origin, along Y. */
 export function cylinder(options: CylinderOptions): Shape {
   checkOptions(options, 'cylinder', OPTIONS);
-  const radius = readLength(options.radius, 'cylinder radius');
-  return new CylinderShape(radius, readLength(options.height, 'cylinder height') / 2);
+  const { radius: given, topRadius: givenTop } = options;
+  const radius = given === 0 && givenTop ? 0 : readLength(given, 'cylinder radius');
+  const topRadius = givenTop === undefined ? radius : givenTop === 0 ? 0 : readLength(givenTop, 'cylinder topRadius');
+  return createCylinder(radius, topRadius, readLength(options.height, 'cylinder height') / 2);
 }
+
+export const createCylinder = (radius: number, topRadius: number, halfHeight: number): Shape =>
+  radius === topRadius
+    ? new CylinderShape(radius, halfHeight)
+    : new TaperedCylinderShape(radius, topRadius, halfHeight);
 
 const axis = new Vec3();
 const reach = new Vec3();
@@ -32,21 +46,15 @@ const reach = new Vec3();
 export class CylinderShape extends Frustum {
   readonly type = 'cylinder';
   readonly kind = ShapeKind.Cylinder;
-  readonly radius: number;
-  readonly topRadius: number;
-  readonly halfHeight: number;
 
   constructor(radius: number, halfHeight: number) {
     const squared = radius * radius;
-    super({
+    super(flatProfile(radius, radius, halfHeight), {
       volume: 2 * Math.PI * squared * halfHeight,
       innerRadius: Math.min(radius, halfHeight),
       coreRadius: Math.sqrt(squared + halfHeight * halfHeight),
       curveRadius: radius,
     });
-    this.radius = radius;
-    this.topRadius = radius;
-    this.halfHeight = halfHeight;
     const across = squared / 4 + (halfHeight * halfHeight) / 3;
     this.unitInertia.set(across, squared / 2, across);
     this.bounds.setCentered(this.centroid, reach.set(radius, halfHeight, radius));
@@ -67,7 +75,7 @@ export class CylinderShape extends Frustum {
   }
 
   cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean {
-    return throughTube(this, origin, direction, out) && this.betweenEnds(origin, direction, out);
+    return throughTube(this, origin, direction, out) && betweenRims(this.profile, origin, direction, out);
   }
 
   /** Works in the half-plane through the axis and the point, where the cylinder is a rectangle. */

@@ -1,28 +1,35 @@
 /** What cylinders and cones share: a straight side about the Y axis, between two flat ends. An end of radius 0 is a tip. */
 
 import type { Vec3 } from '../../math/vec3';
-import type { Passage } from '../casts/ray-solid';
 import { clipToDisc } from '../narrowphase/clip-disc';
 import { clipSegments } from '../narrowphase/clip-segments';
 import { BASE, DISC, type Face, TOP } from '../narrowphase/face';
 import { LEAST_FACING } from '../narrowphase/tolerances';
+import type { Profile } from './profile';
 import { ConvexShape } from './shape';
 
 export abstract class Frustum extends ConvexShape {
   /** Metres, at y = -halfHeight. */
-  abstract readonly radius: number;
+  readonly radius: number;
   /** Metres, at y = halfHeight. */
-  abstract readonly topRadius: number;
-  abstract readonly halfHeight: number;
+  readonly topRadius: number;
+  readonly halfHeight: number;
+  declare readonly profile: Profile;
+
+  constructor(profile: Profile, measures: ConstructorParameters<typeof ConvexShape>[0]) {
+    super(measures);
+    this.profile = profile;
+    this.radius = profile.bottom.radius;
+    this.topRadius = profile.top.radius;
+    this.halfHeight = profile.top.y;
+  }
 
   getFace(out: Face, { x, y, z }: Vec3): Face {
-    const { radius, topRadius, halfHeight } = this;
+    const { radius, topRadius, halfHeight, profile } = this;
     const radial = Math.sqrt(x * x + z * z);
-    const height = 2 * halfHeight;
-    const taper = radius - topRadius;
     const endRadius = y < 0 ? radius : topRadius;
     const towardEnd = endRadius > 0 ? Math.abs(y) : 0;
-    const towardSide = (radial * height + y * taper) / Math.sqrt(height * height + taper * taper);
+    const towardSide = radial * profile.outward + y * profile.upward;
     out.rounding = 0;
     // The base of a flat cone can be the nearer to the direction, and yet too steep to clip against.
     if (towardEnd > towardSide && towardEnd > 2 * LEAST_FACING) {
@@ -50,24 +57,6 @@ export abstract class Frustum extends ConvexShape {
   override getFaceNormal(id: number, out: Vec3): boolean {
     out.set(0, id === TOP ? 1 : -1, 0);
     return id === TOP ? this.topRadius > 0 : id === BASE && this.radius > 0;
-  }
-
-  /** Cuts the line's interval by the slab between the ends. */
-  protected betweenEnds(origin: Vec3, direction: Vec3, out: Passage): boolean {
-    const { halfHeight } = this;
-    if (direction.y === 0) return Math.abs(origin.y) <= halfHeight;
-    const sign = direction.y < 0 ? -1 : 1;
-    const enter = (-sign * halfHeight - origin.y) / direction.y;
-    const exit = (sign * halfHeight - origin.y) / direction.y;
-    if (enter >= out.enter) {
-      out.enter = enter;
-      out.enterNormal.set(0, -sign, 0);
-    }
-    if (exit <= out.exit) {
-      out.exit = exit;
-      out.exitNormal.set(0, sign, 0);
-    }
-    return out.enter <= out.exit;
   }
 }
 

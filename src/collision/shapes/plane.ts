@@ -3,7 +3,7 @@ import { MAX_COORDINATE } from '../../input/vectors';
 import type { Vec3 } from '../../math/vec3';
 import { behindPlanes, type Passage } from '../casts/ray-solid';
 import { collidePlane } from '../narrowphase/plane-pair';
-import { Shape, ShapeKind, type SolidShape } from './shape';
+import { Family, Shape, ShapeKind, type SolidShape } from './shape';
 
 /** The infinite solid half-space below local y = 0. Place and tilt it with its body's or collider's pose. */
 export function plane(): Shape;
@@ -24,7 +24,7 @@ export class PlaneShape extends Shape implements SolidShape {
   readonly collide = collidePlane;
 
   constructor() {
-    super();
+    super(Family.HalfSpace);
     this.bounds.min.set(-MAX_COORDINATE, -MAX_COORDINATE, -MAX_COORDINATE);
     this.bounds.max.set(MAX_COORDINATE, 0, MAX_COORDINATE);
   }

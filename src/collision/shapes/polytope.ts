@@ -1,5 +1,3 @@
-import type { FaceClipper } from '../narrowphase/face';
-
 /** A convex polyhedron as flat arrays. Coplanar triangles are merged, so a face is any convex polygon. */
 export interface PolytopeData {
   readonly vertexCount: number;
@@ -23,6 +21,4 @@ export interface Polytope extends PolytopeData {
   readonly vertexFaces: Uint16Array;
   /** For each face, the other vertices that lie only a little below its plane. */
   readonly shoulders: Uint16Array;
-  /** Adds a face's shoulders to a patch. Null for a box, which has none. */
-  readonly clipShoulders: FaceClipper | null;
 }

@@ -3,16 +3,18 @@ import { readNumber } from '../../input/scalars';
 import { MAX_COORDINATE, readVector, type VectorLike } from '../../input/vectors';
 import { Vec3 } from '../../math/vec3';
 import { BoxShape } from './box';
-import { CapsuleShape } from './capsule';
+import { CapsuleShape, createCapsule } from './capsule';
 import { ConeShape } from './cone';
 import { HullShape } from './convex-hull';
-import { CylinderShape } from './cylinder';
+import { createCylinder } from './cylinder';
 import { isLength, LENGTH_RANGE } from './dimensions';
+import type { Frustum } from './frustum';
 import { HeightfieldShape } from './heightfield';
 import { buildHull } from './hull/build-hull';
 import { readShape } from './read-shape';
-import { isConvex, type Shape } from './shape';
+import { type ColliderKind, isConvex, type Shape, ShapeKind } from './shape';
 import { SphereShape } from './sphere';
+import type { TaperedCapsuleShape } from './tapered-capsule';
 import { MeshShape } from './triangle-mesh';
 import { findSurface } from './triangulate';
 
@@ -35,14 +37,11 @@ export function scaled(shape: Shape, scale: number | VectorLike): Shape {
   const { x, y, z } = factors;
   if (x === 0 || y === 0 || z === 0) refuse(name, scale, 'other than 0 on every axis', 'A shape cannot be flattened.');
   if (x === 1 && y === 1 && z === 1) return shape;
-  if (shape.type === 'plane') {
-    return y > 0
-      ? shape
-      : refuse(name, scale, 'positive on Y for a plane', 'For a ceiling, rotate its body or collider.');
-  }
-  if (!staysInRange(shape, factors)) refuse(name, scale, `such that the shape's size stays ${LENGTH_RANGE}`);
+  if (shape.kind === ShapeKind.Plane) {
+    if (y < 0) refuse(name, scale, 'positive on Y for a plane', 'For a ceiling, rotate its body or collider.');
+  } else if (!staysInRange(shape, factors)) refuse(name, scale, `such that the shape's size stays ${LENGTH_RANGE}`);
   return (
-    scaleExactly(shape, factors) ??
+    SCALERS[shape.kind as ColliderKind](shape as never, factors) ??
     new HullShape(buildHull(scalePoints(findSurface(shape).vertices, factors), 'the scaled points'))
   );
 }
@@ -60,23 +59,39 @@ function scalePoints(coordinates: ArrayLike<number>, { x, y, z }: Vec3): Float64
   return new Float64Array(coordinates.length).map((_, i) => coordinates[i] * factors[i % 3]);
 }
 
-/** A shape of the same kind, or null if only a hull will do. */
-function scaleExactly(shape: Shape, factors: Vec3): Shape | null {
-  if (shape instanceof MeshShape) return scaleMesh(shape, factors);
-  if (shape instanceof HeightfieldShape) {
-    const { heights, columns, rows, scale } = shape;
-    return new HeightfieldShape({ heights, columns, rows, scale: new Vec3().multiply(scale, factors) });
-  }
-  const size = new Vec3(Math.abs(factors.x), Math.abs(factors.y), Math.abs(factors.z));
-  const { x, y, z } = size;
-  if (shape instanceof BoxShape) return new BoxShape(size.multiply(size, shape.halfExtents));
-  if (!isSameSize(x, z)) return null;
-  if (shape instanceof CylinderShape) return new CylinderShape(x * shape.radius, y * shape.halfHeight);
-  if (shape instanceof ConeShape && factors.y > 0) return new ConeShape(x * shape.radius, y * shape.halfHeight);
-  if (!isSameSize(x, y)) return null;
-  if (shape instanceof CapsuleShape) return new CapsuleShape(x * shape.radius, y * shape.halfSegment);
-  return shape instanceof SphereShape ? new SphereShape(x * shape.radius) : null;
+const sizeOf = ({ x, y, z }: Vec3) => new Vec3(Math.abs(x), Math.abs(y), Math.abs(z));
+const staysRound = ({ x, z }: Vec3) => isSameSize(Math.abs(x), Math.abs(z));
+const isUniform = (factors: Vec3) => staysRound(factors) && isSameSize(Math.abs(factors.x), Math.abs(factors.y));
+
+/** The lower radius, the upper one and half the height. A mirror in Y exchanges the ends. */
+function scaleEnds({ radius, topRadius, halfHeight }: Frustum | TaperedCapsuleShape, { x, y }: Vec3) {
+  const [lower, upper] = y < 0 ? [topRadius, radius] : [radius, topRadius];
+  return [Math.abs(x) * lower, Math.abs(x) * upper, Math.abs(y) * halfHeight] as const;
 }
+
+const scaleCylinder = (shape: Frustum, factors: Vec3) =>
+  staysRound(factors) ? createCylinder(...scaleEnds(shape, factors)) : null;
+
+/** Each gives a shape of the same kind, or null if only a hull will do. */
+const SCALERS: Record<ColliderKind, (shape: never, factors: Vec3) => Shape | null> = {
+  [ShapeKind.Sphere]: ({ radius }: SphereShape, factors) =>
+    isUniform(factors) ? new SphereShape(Math.abs(factors.x) * radius) : null,
+  [ShapeKind.Capsule]: ({ radius, halfSegment }: CapsuleShape, factors) =>
+    isUniform(factors) ? new CapsuleShape(Math.abs(factors.x) * radius, Math.abs(factors.y) * halfSegment) : null,
+  [ShapeKind.TaperedCapsule]: (shape: TaperedCapsuleShape, factors) =>
+    isUniform(factors) ? createCapsule(...scaleEnds(shape, factors)) : null,
+  [ShapeKind.Cylinder]: scaleCylinder,
+  [ShapeKind.TaperedCylinder]: scaleCylinder,
+  [ShapeKind.Cone]: ({ radius, halfHeight }: ConeShape, factors) =>
+    staysRound(factors) && factors.y > 0 ? new ConeShape(Math.abs(factors.x) * radius, factors.y * halfHeight) : null,
+  [ShapeKind.Box]: ({ halfExtents }: BoxShape, factors) =>
+    new BoxShape(new Vec3().multiply(sizeOf(factors), halfExtents)),
+  [ShapeKind.Hull]: () => null,
+  [ShapeKind.Mesh]: scaleMesh,
+  [ShapeKind.Heightfield]: ({ heights, columns, rows, scale }: HeightfieldShape, factors) =>
+    new HeightfieldShape({ heights, columns, rows, scale: new Vec3().multiply(scale, factors) }),
+  [ShapeKind.Plane]: (shape: Shape) => shape,
+};
 
 function scaleMesh({ vertices, indices, doubleSided, isMirrored }: MeshShape, factors: Vec3): Shape {
   const mirrors = factors.x * factors.y * factors.z < 0;

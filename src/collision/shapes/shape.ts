@@ -9,11 +9,20 @@ import type { IntList } from '../../math/int-list';
 import type { Pose } from '../../math/pose';
 import { SymmetricMatrix } from '../../math/symmetric-matrix';
 import { Vec3 } from '../../math/vec3';
+import type { ConvexCast } from '../casts/convex-cast';
+import type { Ray } from '../casts/ray';
 import type { Passage } from '../casts/ray-solid';
+import type { ShapeCast } from '../casts/shape-cast';
+import type { ImpactSearch } from '../casts/time-of-impact';
 import type { Separation } from '../distance/separation';
+import type { ShapeHit } from '../distance/shape-hit';
+import type { Clearances } from '../narrowphase/clearance';
 import type { Face } from '../narrowphase/face';
+import type { Ground } from '../narrowphase/ground';
+import type { ContactPatches, SurfaceMemo } from '../narrowphase/manifold';
 import type { PairRoutine } from '../narrowphase/pairs';
 import type { Polytope } from './polytope';
+import type { Profile } from './profile';
 import type { SurfaceTree } from './surface/tree-search';
 import type { Triangle } from './triangle';
 
@@ -21,7 +30,7 @@ import type { Triangle } from './triangle';
 export type ShapeType =
   'sphere' | 'capsule' | 'box' | 'convexHull' | 'cylinder' | 'cone' | 'triangleMesh' | 'heightfield' | 'plane';
 
-/** The number that pair routines dispatch on. The convex kinds come first. */
+/** The number that pair routines dispatch on. Their order means nothing. */
 export enum ShapeKind {
   Sphere,
   Capsule,
@@ -29,11 +38,20 @@ export enum ShapeKind {
   Hull,
   Cylinder,
   Cone,
+  TaperedCapsule,
+  TaperedCylinder,
   /** One triangle of a surface. Never a collider's shape. */
   Triangle,
   Mesh,
   Heightfield,
   Plane,
+}
+
+/** Which routines measure other shapes against a shape. */
+export enum Family {
+  Convex,
+  Surface,
+  HalfSpace,
 }
 
 /** The kinds of a collider's shape. */
@@ -49,6 +67,8 @@ export abstract class Shape {
   readonly volume: number;
   /** @internal */
   abstract readonly kind: ShapeKind;
+  /** @internal */
+  readonly family: Family;
   /** @internal In the shape's own space. Always finite: a plane's reach to the limit on coordinates. */
   readonly bounds = new Bounds();
 
@@ -57,7 +77,8 @@ export abstract class Shape {
   }
 
   /** @internal */
-  constructor(volume = 0) {
+  constructor(family: Family, volume = 0) {
+    this.family = family;
     this.volume = volume;
   }
 
@@ -73,9 +94,9 @@ export interface SolidShape extends Shape {
   cutLine(origin: Vec3, direction: Vec3, out: Passage): boolean;
 }
 
-/** A convex solid: a core (a point, a segment, a polytope, a cylinder or a cone) swollen by `rounding`. */
+/** A convex solid: a core (such as a point, a segment, a polytope or a cylinder) swollen by `rounding`. */
 export abstract class ConvexShape extends Shape implements SolidShape {
-  /** Metres. The radius of a sphere or capsule, and 0 for the rest. */
+  /** Metres. The radius of a sphere or capsule (the lesser, if it tapers), and 0 for the rest. */
   readonly rounding: number;
   /** The centre of the volume, in the shape's own space. */
   readonly centroid = new Vec3();
@@ -87,13 +108,14 @@ export abstract class ConvexShape extends Shape implements SolidShape {
   readonly coreRadius: number;
   /** Metres. The greatest radius of a round shape, and 0 for a polytope. */
   readonly curveRadius: number;
-  /** The faces and edges of a box, a hull or a triangle. */
+  /** A collider's shape has one of these two: the faces and edges of a box or a hull, or the outline of a round shape. */
   readonly polytope: Polytope | null = null;
+  readonly profile: Profile | null = null;
   /** Its own contact routine, for the pairs that `pairs.ts` leaves to it. So the routine ships only with the shape. */
   declare readonly collide?: PairRoutine;
 
   constructor({ volume = 0, rounding = 0, innerRadius = 0, coreRadius = 0, curveRadius = 0 } = {}) {
-    super(volume);
+    super(Family.Convex, volume);
     // A read that sees more than four classes boxes a raw double anew. Fields that start as null keep one box for good.
     Object.assign(this, { rounding: null, innerRadius: null, coreRadius: null, curveRadius: null });
     this.rounding = rounding;
@@ -130,12 +152,35 @@ export abstract class ConvexShape extends Shape implements SolidShape {
 
 let surfaceCount = 0;
 
-/** A surface of triangles: a mesh or a heightfield. All coordinates are in the shape's own space. */
+/**
+ * A shape of many parts: a mesh or a heightfield, whose parts are triangles. All coordinates are in the shape's own space,
+ * unless a pose is given. It brings its own routines, so that they ship only with it.
+ */
 export abstract class SurfaceShape extends Shape {
   /** Whether the back of a triangle collides as its front does. */
   readonly doubleSided: boolean = false;
   /** Tells it from every other surface, in a cache that must not keep it alive. */
   readonly serial = ++surfaceCount;
+  /** Its part of `timeOfImpact`. */
+  abstract readonly impactSearch: ImpactSearch;
+
+  constructor() {
+    super(Family.Surface);
+  }
+
+  /** Its part of `collide`. */
+  abstract collide(pose: Pose, rider: ConvexShape, riderPose: Pose, out: ContactPatches): void;
+
+  /** Adds to `ground` the parts that are near its rider. */
+  abstract gather(pose: Pose, riderPose: Pose, memo: SurfaceMemo, ground: Ground): void;
+
+  abstract createClearances(allowedDepth: number): Clearances;
+
+  /** Its parts of `castRay`, `castShape`, `closestPointWithin` and `shapesOverlap`. */
+  abstract castRay(ray: Ray, out: ShapeHit): boolean;
+  abstract castShape(path: ConvexCast, cast: ShapeCast, out: ShapeHit): boolean;
+  abstract findClosest(point: Vec3, range: { readonly reach: number }, out: ShapeHit): boolean;
+  abstract overlaps(shape: ConvexShape, pose: Pose): boolean;
 
   /**
    * Appends to `out` the triangles whose bounds overlap `bounds`, or very nearly, in an order that depends on nothing
@@ -159,7 +204,9 @@ export abstract class SurfaceShape extends Shape {
   }
 }
 
-export const isConvex = (shape: Shape): shape is ConvexShape => shape.kind <= ShapeKind.Triangle;
+export const isConvex = (shape: Shape): shape is ConvexShape => shape.family === Family.Convex;
 
-export const isSurface = (shape: Shape): shape is SurfaceShape =>
-  shape.kind === ShapeKind.Mesh || shape.kind === ShapeKind.Heightfield;
+export const isSurface = (shape: Shape): shape is SurfaceShape => shape.family === Family.Surface;
+
+/** Whether the core is the segment of the Y axis that reaches `coreRadius` each way, which for a sphere is a point. */
+export const hasSegmentCore = ({ kind }: Shape): boolean => kind === ShapeKind.Sphere || kind === ShapeKind.Capsule;

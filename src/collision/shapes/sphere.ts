@@ -7,6 +7,7 @@ import { measureBetweenPoints } from '../distance/point-distance';
 import type { Separation } from '../distance/separation';
 import type { Face } from '../narrowphase/face';
 import { readLength } from './dimensions';
+import { type Profile, roundedProfile } from './profile';
 import { ConvexShape, type Shape, ShapeKind } from './shape';
 
 /** What {@link sphere} takes. */
@@ -27,10 +28,12 @@ export class SphereShape extends ConvexShape {
   readonly type = 'sphere';
   readonly kind = ShapeKind.Sphere;
   readonly radius: number;
+  declare readonly profile: Profile;
 
   constructor(radius: number) {
     super({ volume: (4 / 3) * Math.PI * radius * radius * radius, rounding: radius, innerRadius: radius });
     this.radius = radius;
+    this.profile = roundedProfile(radius, 0, radius, 0);
     const moment = (2 / 5) * radius * radius;
     this.unitInertia.set(moment, moment, moment);
     this.bounds.includePoint(this.centroid).inflate(radius);

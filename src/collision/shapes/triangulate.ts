@@ -1,11 +1,11 @@
 import { IntList } from '../../math/int-list';
-import { cos, sin } from '../../math/trigonometry';
-import type { CapsuleShape } from './capsule';
-import type { CylinderShape } from './cylinder';
+import { clamp } from '../../math/scalar';
+import { atan2, cos, sin } from '../../math/trigonometry';
 import type { HeightfieldShape } from './heightfield';
 import type { Polytope } from './polytope';
+import type { Profile, ProfileEnd } from './profile';
 import { readShape } from './read-shape';
-import { type ConvexShape, type Shape, ShapeKind, type SurfaceShape } from './shape';
+import { type ColliderKind, type ConvexKind, isConvex, type Shape, ShapeKind, type SurfaceShape } from './shape';
 import { Triangle } from './triangle';
 import type { MeshShape } from './triangle-mesh';
 
@@ -41,48 +41,47 @@ export function triangulate(shape: Shape): Triangulation {
 
 /** The same in double precision. The arrays may be the shape's own. */
 export function findSurface(shape: Shape): Triangles {
-  switch (shape.kind) {
-    case ShapeKind.Sphere:
-      return revolve(roundedProfile((shape as ConvexShape).rounding, 0), BALL_SIDES);
-    case ShapeKind.Capsule:
-      return revolve(roundedProfile((shape as CapsuleShape).radius, (shape as CapsuleShape).halfSegment), BALL_SIDES);
-    case ShapeKind.Cylinder:
-    case ShapeKind.Cone: {
-      const { radius, halfHeight } = shape as CylinderShape;
-      const rims: Profile = [[radius, -halfHeight]];
-      if (shape.kind === ShapeKind.Cylinder) rims.push([radius, halfHeight]);
-      return revolve([[0, -halfHeight], ...rims, [0, halfHeight]], DISC_SIDES);
-    }
-    case ShapeKind.Mesh:
-      return meshTriangles(shape as MeshShape);
-    case ShapeKind.Heightfield:
-      return gridTriangles(shape as HeightfieldShape);
-    case ShapeKind.Plane:
-      return {
-        vertices: [-1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1].map((x) => x * PLANE_REACH),
-        indices: [0, 1, 2, 0, 2, 3],
-      };
-    default:
-      return fanFaces((shape as ConvexShape).polytope as Polytope);
-  }
+  if (!isConvex(shape)) return TRIANGULATORS[shape.kind as NonConvexKind](shape as never);
+  const { polytope, profile } = shape;
+  if (profile === null) return fanFaces(polytope as Polytope);
+  return profile.isRounded ? revolve(traceRounded(profile), BALL_SIDES) : revolve(traceFlat(profile), DISC_SIDES);
 }
+
+type NonConvexKind = Exclude<ColliderKind, ConvexKind>;
+
+const TRIANGULATORS: Record<NonConvexKind, (shape: never) => Triangles> = {
+  [ShapeKind.Mesh]: meshTriangles,
+  [ShapeKind.Heightfield]: gridTriangles,
+  [ShapeKind.Plane]: () => ({
+    vertices: [-1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1].map((x) => x * PLANE_REACH),
+    indices: [0, 1, 2, 0, 2, 3],
+  }),
+};
 
 /** Points of an outline from the bottom up. The first and the last are on the axis. */
-type Profile = [radius: number, y: number][];
+type Outline = [radius: number, y: number][];
 
-function roundedProfile(radius: number, halfSegment: number): Profile {
-  const top: Profile = [];
-  for (let band = 0; band <= CAP_BANDS; band++) {
-    const latitude = (band * Math.PI) / (2 * CAP_BANDS);
-    top.push([radius * cos(latitude), halfSegment + radius * sin(latitude)]);
-  }
-  const bottom: Profile = top.map(([distance, y]) => [distance, -y]);
-  return [...bottom.slice(halfSegment > 0 ? 0 : 1).reverse(), ...top];
+function traceFlat({ bottom, top }: Profile): Outline {
+  const rims: Outline = [bottom, top].filter(({ radius }) => radius > 0).map(({ radius, y }) => [radius, y]);
+  return [[0, bottom.y], ...rims, [0, top.y]];
 }
 
-function revolve(profile: Profile, sides: number): Triangles {
-  const rings = profile.slice(1, -1);
-  const vertices = [0, profile[0][1], 0, 0, profile[rings.length + 1][1], 0];
+/** The two caps share the bands, as they share the half turn from pole to pole. */
+function traceRounded({ bottom, top, outward, upward }: Profile): Outline {
+  const rim = atan2(upward, outward);
+  const topBands = clamp(Math.round(CAP_BANDS * (1 - (2 * rim) / Math.PI)), 1, 2 * CAP_BANDS - 1);
+  const toPole = ({ radius, y }: ProfileEnd, side: number, bands: number): Outline =>
+    Array.from({ length: bands + 1 }, (_, band) => {
+      const latitude = side * rim + (band * (Math.PI - 2 * side * rim)) / (2 * bands);
+      return [radius * cos(latitude), y + side * radius * sin(latitude)];
+    });
+  const lower = toPole(bottom, -1, 2 * CAP_BANDS - topBands);
+  return [...lower.slice(top.y > bottom.y ? 0 : 1).reverse(), ...toPole(top, 1, topBands)];
+}
+
+function revolve(outline: Outline, sides: number): Triangles {
+  const rings = outline.slice(1, -1);
+  const vertices = [0, outline[0][1], 0, 0, outline[rings.length + 1][1], 0];
   for (const [radius, y] of rings) {
     for (let side = 0; side < sides; side++) {
       const angle = (2 * Math.PI * side) / sides;

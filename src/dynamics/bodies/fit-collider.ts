@@ -1,6 +1,7 @@
 /** Copies into a collider's record what the step needs to know of its shape, so that hot loops never ask the shape. */
 
-import { isConvex, type Shape, ShapeKind } from '../../collision/shapes/shape';
+import { RANKS } from '../../collision/narrowphase/pairs';
+import { type ColliderKind, hasSegmentCore, isConvex, type Shape } from '../../collision/shapes/shape';
 import { Pose } from '../../math/pose';
 import { clamp } from '../../math/scalar';
 import { Vec3 } from '../../math/vec3';
@@ -21,9 +22,6 @@ const REUSE_SHARE = { exact: 0.1, curved: 0.02, rolling: 0.002 };
 
 /** Metres. A contact that has sunk by this much pushes back far harder than any load that the solver can hold. */
 const THIN_RADIUS = 0.02;
-
-/** The rounder shape of a pair is made B, where its roundness costs nothing. */
-const RANKS = [ShapeKind.Sphere, ShapeKind.Capsule, ShapeKind.Cylinder, ShapeKind.Cone];
 
 const pose = new Pose();
 const center = new Vec3();
@@ -67,21 +65,20 @@ export function fitCollider(simulation: Simulation, collider: number): void {
 }
 
 function describeRoundness({ colliders }: Simulation, collider: number, shape: Shape): void {
-  const rank = RANKS.indexOf(shape.kind);
   let asA = Infinity;
   let asB = 0;
   if (isConvex(shape)) {
     if (shape.polytope) {
       asA = REUSE_SHARE.exact * shape.coreRadius;
       asB = REUSE_SHARE.exact * shape.innerRadius;
-    } else if (shape.rounding > 0) {
+    } else if (hasSegmentCore(shape)) {
       asA = REUSE_SHARE.curved * shape.rounding;
       asB = REUSE_SHARE.exact * shape.rounding;
-    } else asA = asB = REUSE_SHARE.rolling * shape.bounds.max.x;
+    } else asA = asB = REUSE_SHARE.rolling * shape.curveRadius;
   }
   colliders.setFloat(collider, ColliderRecord.reuseDistances, asA);
   colliders.setFloat(collider, ColliderRecord.reuseDistances + 1, asB);
-  colliders.setInt(collider, ColliderRecord.rank, rank >= 0 ? rank : RANKS.length + (isConvex(shape) ? 0 : 1));
+  colliders.setInt(collider, ColliderRecord.rank, RANKS[shape.kind as ColliderKind]);
   // Every round shape is round about its Y axis.
-  colliders.setFloat(collider, ColliderRecord.rollingRadius, rank >= 0 ? shape.bounds.max.x : 0);
+  colliders.setFloat(collider, ColliderRecord.rollingRadius, isConvex(shape) ? shape.curveRadius : 0);
 }

@@ -1,7 +1,7 @@
 /** The step's proofs that a fast collider's path is clear of a static mesh or heightfield. They last for one step. */
 
 import type { Clearances } from '../../collision/narrowphase/clearance';
-import type { TriangleSurface } from '../../collision/shapes/surface/triangle-surface';
+import type { SurfaceShape } from '../../collision/shapes/shape';
 import { IntList } from '../../math/int-list';
 import { NONE } from '../../memory/record';
 import { ALLOWED_DEPTH } from '../tolerances';
@@ -27,7 +27,7 @@ export class ClearPaths {
     this.clearances?.clear();
   }
 
-  getClearances(surface: TriangleSurface): Clearances {
+  getClearances(surface: SurfaceShape): Clearances {
     this.clearances ??= surface.createClearances(ALLOWED_DEPTH);
     return this.clearances;
   }

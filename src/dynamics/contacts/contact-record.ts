@@ -133,7 +133,7 @@ export const ManifoldRecord = defineRecord('manifold', {
    * Its level is its separation less normal · anchor.
    */
   points: floats(POINT_WORDS * MAX_POINTS),
-  /** Metres along the normal from B's centre of mass to the axis of its shape, if that is a cylinder or a cone. */
+  /** Metres along the normal from B's centre of mass to the axis of its shape, if that has a round core. */
   axisHeight: float,
   features: ints(MAX_POINTS),
 

@@ -13,7 +13,6 @@ import { SolidPiece } from '../../collision/narrowphase/solid-piece';
 import { SEAM_WIDTH } from '../../collision/narrowphase/tolerances';
 import { BoxShape } from '../../collision/shapes/box';
 import { type ConvexShape, isConvex, isSurface, ShapeKind } from '../../collision/shapes/shape';
-import type { TriangleSurface } from '../../collision/shapes/surface/triangle-surface';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
@@ -96,7 +95,7 @@ class ColliderGround extends Ground {
     if (isSurface(shape)) {
       if (collider !== this.collider) simulation.surfaceMemo.pair = NONE;
       this.gap = this.margin;
-      (shape as TriangleSurface).gather(shape, pose, riderPose, simulation.surfaceMemo, this);
+      shape.gather(pose, riderPose, simulation.surfaceMemo, this);
       this.gap = gap;
     } else {
       while (solids.length <= count) solids.push(new SolidPiece());

@@ -179,8 +179,8 @@ function forgetFriction({ manifolds }: Simulation, manifold: number): void {
 function storeAxisHeight(simulation: Simulation, manifold: number, contact: number, patch: Manifold): void {
   const { contacts, colliders, bodies } = simulation;
   const collider = contacts.int(contact, ContactRecord.colliders + 1);
-  if (colliders.float(collider, ColliderRecord.rollingRadius) === 0) return;
-  if (colliders.float(collider, ColliderRecord.rounding) > 0) return;
+  if (colliders.float(collider, ColliderRecord.rollingRadius) <= colliders.float(collider, ColliderRecord.rounding))
+    return;
   bodies.rotation(simulation.bodyOf(collider), BodyRecord.rotation, rotation);
   center.rotate(rotation, colliders.vector(collider, ColliderRecord.boxCenter, center));
   simulation.manifolds.setFloat(manifold, ManifoldRecord.axisHeight, center.dot(patch.normal));

@@ -3,7 +3,6 @@
 import { collide } from '../../collision/narrowphase/collide';
 import { ContactPatches, type Manifold } from '../../collision/narrowphase/manifold';
 import { type ConvexShape, isSurface } from '../../collision/shapes/shape';
-import type { TriangleSurface } from '../../collision/shapes/surface/triangle-surface';
 import { IntList } from '../../math/int-list';
 import { Pose } from '../../math/pose';
 import { LANES, NONE } from '../../memory/record';
@@ -212,7 +211,7 @@ function askForProof(simulation: Simulation, a: number, b: number): void {
   if (range <= step.contactOffset || !isSurface(shapes[a]) || simulation.isAwake(simulation.bodyOf(a))) return;
   const { coreRadius, rounding } = shapes[b] as ConvexShape;
   if (range > coreRadius + rounding) return;
-  const clearances = clearPaths.getClearances(shapes[a] as TriangleSurface);
+  const clearances = clearPaths.getClearances(shapes[a]);
   clearances.range = range;
   clearPaths.add(b, a, clearances.open(poseB));
   patches.clearances = clearances;

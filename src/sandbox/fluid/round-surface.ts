@@ -4,9 +4,7 @@
  * it. So the normals are the true ones, a log has no favourite side, and the shallowest draft is sampled as well as any.
  */
 
-import type { CapsuleShape } from '../../collision/shapes/capsule';
-import type { ConeShape } from '../../collision/shapes/cone';
-import type { CylinderShape } from '../../collision/shapes/cylinder';
+import type { Profile, ProfileEnd } from '../../collision/shapes/profile';
 import { type ConvexShape, ShapeKind } from '../../collision/shapes/shape';
 import { acos, cos, sin } from '../../math/trigonometry';
 import { Vec3 } from '../../math/vec3';
@@ -50,8 +48,7 @@ export class RoundSurface {
   add(shape: ConvexShape, covers: readonly Cover[], fluid: HalfSpace, flow: Vec3): void {
     this.covers = covers;
     this.orient(shape, fluid, flow);
-    if (shape.kind === ShapeKind.Sphere || shape.kind === ShapeKind.Capsule) this.addCapsule(shape);
-    else this.addFrustum(shape as CylinderShape | ConeShape);
+    this.addProfile(shape.profile as Profile);
     this.covers = NO_COVERS;
   }
 
@@ -70,30 +67,28 @@ export class RoundSurface {
     else abeam.copy(across);
   }
 
-  private addCapsule(shape: ConvexShape): void {
+  private addProfile(profile: Profile): void {
     const { line } = this;
-    line.radius = line.endRadius = shape.rounding;
-    line.endY = shape.kind === ShapeKind.Capsule ? (shape as CapsuleShape).halfSegment : 0;
-    line.y = -line.endY;
-    if (line.endY > 0) this.addLine();
-    this.addDome(-1);
-    this.addDome(1);
+    const { bottom, top, isRounded } = profile;
+    if (!isRounded) this.addDisc(bottom, -1);
+    line.radius = bottom.rimRadius;
+    line.y = bottom.rimY;
+    line.endRadius = top.rimRadius;
+    line.endY = top.rimY;
+    if (line.endY > line.y) this.addLine();
+    if (isRounded) {
+      this.addDome(profile, -1);
+      this.addDome(profile, 1);
+    } else this.addDisc(top, 1);
   }
 
-  private addFrustum({ kind, radius, halfHeight }: CylinderShape | ConeShape): void {
+  /** The flat end at the top or, with a `side` of −1, at the bottom. */
+  private addDisc({ radius, y }: ProfileEnd, side: number): void {
     const { line } = this;
-    line.radius = 0;
-    line.endRadius = radius;
-    line.y = line.endY = -halfHeight;
-    this.addLine();
-    line.radius = radius;
-    line.endRadius = kind === ShapeKind.Cone ? 0 : radius;
-    line.endY = halfHeight;
-    this.addLine();
-    if (kind === ShapeKind.Cone) return;
-    line.endRadius = 0;
-    line.y = halfHeight;
-    this.addLine();
+    line.radius = side < 0 ? 0 : radius;
+    line.endRadius = side < 0 ? radius : 0;
+    line.y = line.endY = y;
+    if (radius > 0) this.addLine();
   }
 
   private addLine(): void {
@@ -118,18 +113,17 @@ export class RoundSurface {
     }
   }
 
-  /** The half ball at the top of `line` or, with a `side` of −1, at its bottom. Equal heights have equal areas. */
-  private addDome(side: number): void {
+  /** The part of a ball at the top or, with a `side` of −1, at the bottom. Equal heights have equal areas. */
+  private addDome({ bottom, top, upward }: Profile, side: number): void {
     const { ring } = this;
     const { tilt, rise } = this.cut;
-    const { radius } = this.line;
-    const center = side * this.line.endY;
+    const { radius, y: center } = side < 0 ? bottom : top;
     const depth = (this.cut.depth - rise * center) / radius;
     if (depth <= -1) return;
     // The heights, in radii, of the ends of the plane's circle on the whole ball.
     const halfSpan = tilt * Math.sqrt(Math.max(1 - depth * depth, 0));
-    const from = Math.max(-rise <= depth ? -1 : rise * depth - halfSpan, Math.min(side, 0));
-    const to = Math.min(rise <= depth ? 1 : rise * depth + halfSpan, Math.max(side, 0));
+    const from = Math.max(-rise <= depth ? -1 : rise * depth - halfSpan, side < 0 ? -1 : upward);
+    const to = Math.min(rise <= depth ? 1 : rise * depth + halfSpan, side < 0 ? upward : 1);
     const rule = this.covers.length > 0 ? DOUBLE_RULE : SINGLE_RULE;
     for (let i = 0; i < rule.length && from < to; i += 2) {
       ring.upward = from + (to - from) * rule[i];

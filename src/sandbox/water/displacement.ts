@@ -1,13 +1,12 @@
 /**
  * How much of a convex shape lies under a plane, where that part's centre is, and what the plane cuts out of it.
  *
- * A polytope is summed as tetrahedra with a common apex on the plane, so the cut itself adds no volume. A capsule,
- * cylinder or cone is a stack of discs, each cut along a chord: it stays truly round, and a log has no favourite side.
+ * A polytope is summed as tetrahedra with a common apex on the plane, so the cut itself adds no volume. Any round
+ * shape is a stack of discs, each cut along a chord: it stays truly round, and a log has no favourite side.
  */
 
-import type { CapsuleShape } from '../../collision/shapes/capsule';
-import type { CylinderShape } from '../../collision/shapes/cylinder';
 import type { Polytope } from '../../collision/shapes/polytope';
+import type { Profile } from '../../collision/shapes/profile';
 import { type ConvexShape, ShapeKind } from '../../collision/shapes/shape';
 import type { Pose } from '../../math/pose';
 import { acos } from '../../math/trigonometry';
@@ -115,7 +114,7 @@ export function measureDisplacement(shape: ConvexShape, pose: Pose, plane: HalfS
     apex.addScaled(point, plane.normal, -height);
     addPolytope(shape.polytope, pose, plane, out);
   } else if (shape.kind === ShapeKind.Sphere) addBall(shape, pose, plane, out);
-  else addDiscs(shape, pose, plane, out);
+  else addDiscs(shape.profile as Profile, pose, plane, out);
 }
 
 /** Turning a ball about its centre displaces nothing, so its waterplane counts as a point. */
@@ -198,7 +197,7 @@ function addWaterline(normal: Vec3, out: Displacement): void {
   out.xz += area * ((entry.x * entry.z + exit.x * exit.z - 3 * x * z) / 12 + (apex.x + x) * (apex.z + z));
 }
 
-function addDiscs(shape: ConvexShape, pose: Pose, { normal, offset }: HalfSpace, out: Displacement): void {
+function addDiscs(profile: Profile, pose: Pose, { normal, offset }: HalfSpace, out: Displacement): void {
   axis.rotate(pose.rotation, axis.set(0, 1, 0));
   cut.rise = axis.dot(normal);
   cut.depth = offset - pose.position.dot(normal);
@@ -208,21 +207,27 @@ function addDiscs(shape: ConvexShape, pose: Pose, { normal, offset }: HalfSpace,
   else across.perpendicular(axis);
   chord.cross(axis, across);
 
-  const { radius } = shape as CylinderShape;
-  const isCapsule = shape.kind === ShapeKind.Capsule;
-  const half = isCapsule ? (shape as CapsuleShape).halfSegment : (shape as CylinderShape).halfHeight;
-  const isCone = shape.kind === ShapeKind.Cone;
-  band.low = -half;
-  band.high = half;
-  band.a = (radius * radius) / (isCone ? 4 : 1);
-  band.b = isCone ? (-2 * band.a) / half : 0;
-  band.c = isCone ? band.a / (half * half) : 0;
-  addBand(pose, out);
-  for (let side = -1; isCapsule && side <= 1; side += 2) {
-    band.low = side < 0 ? -half - radius : half;
-    band.high = band.low + radius;
-    band.a = radius * radius - half * half;
-    band.b = 2 * side * half;
+  // About the side's middle, its radius is mean · (1 + taper · y / half).
+  const { bottom, top } = profile;
+  const mean = (top.rimRadius + bottom.rimRadius) / 2;
+  const taper = (top.rimRadius - bottom.rimRadius) / (2 * mean);
+  const middle = (top.rimY + bottom.rimY) / 2;
+  const half = (top.rimY - bottom.rimY) / 2;
+  if (half > 0) {
+    const b = (2 * mean * mean * taper) / half;
+    band.low = bottom.rimY;
+    band.high = top.rimY;
+    band.c = (mean * mean * taper * taper) / (half * half);
+    band.b = b - 2 * band.c * middle;
+    band.a = mean * mean - middle * (b - band.c * middle);
+    addBand(pose, out);
+  }
+  for (let side = -1; profile.isRounded && side <= 1; side += 2) {
+    const { radius, y, rimY } = side < 0 ? bottom : top;
+    band.low = side < 0 ? y - radius : rimY;
+    band.high = side < 0 ? rimY : y + radius;
+    band.a = radius * radius - y * y;
+    band.b = 2 * y;
     band.c = -1;
     addBand(pose, out);
   }

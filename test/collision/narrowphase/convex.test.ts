@@ -15,6 +15,7 @@ import {
   oracleSeparation,
   poseAt,
   RandomGeometry,
+  TAPERED_TYPES,
 } from '../../support/geometry-oracle';
 import { areaOf, at, contactsOf, ORIGIN, turn, X, Y, Z } from './contacts';
 
@@ -48,6 +49,10 @@ const FLOORS = {
 
 describe('every pair of shapes, against the oracle', () => {
   const pairs = ['plane', ...TYPES].flatMap((a) => TYPES.map((b) => [a, b]));
+  for (const tapered of TAPERED_TYPES) {
+    pairs.push(...['plane', 'capsule', 'box', 'cylinder', ...TAPERED_TYPES].map((a) => [a, tapered]));
+    pairs.push([tapered, 'sphere'], [tapered, 'convexHull']);
+  }
   it.each(pairs)('%s and %s have the true depth, normal, points and gap', (typeA, typeB) => {
     const random = new RandomGeometry(pairs.findIndex(([a, b]) => a === typeA && b === typeB));
     for (let trial = 0; trial < 12; trial++) {

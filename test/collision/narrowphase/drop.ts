@@ -9,15 +9,20 @@ import { Triangle } from '../../../src/collision/shapes/triangle';
 import { Bounds } from '../../../src/math/bounds';
 import { Pose } from '../../../src/math/pose';
 import { Vec3 } from '../../../src/math/vec3';
-import { RandomGeometry } from '../../support/geometry-oracle';
+import { CONVEX_TYPES, RandomGeometry, TAPERED_TYPES } from '../../support/geometry-oracle';
 import { findAll, gridAsMesh } from '../../support/shape-samples';
 
-const SOLIDS = ['sphere', 'capsule', 'box', 'convexHull', 'cylinder', 'cone'];
+const SOLIDS = [...CONVEX_TYPES, ...TAPERED_TYPES];
+const GROUNDS = ['plane', 'heightfield', 'triangleMesh'];
 
-/** The lower shape's type, and the upper one's. */
-export const PAIRS = [...SOLIDS, 'plane', 'heightfield', 'triangleMesh'].flatMap((lower) =>
-  SOLIDS.map((upper) => [lower, upper]),
-);
+const pairUp = (lowers, uppers) => lowers.flatMap((lower) => uppers.map((upper) => [lower, upper]));
+
+/** The lower shape's type, and the upper one's. A seed names a pair by its place, so new pairs go last. */
+export const PAIRS = [
+  ...pairUp([...CONVEX_TYPES, ...GROUNDS], CONVEX_TYPES),
+  ...pairUp([...SOLIDS, ...GROUNDS], TAPERED_TYPES),
+  ...pairUp(TAPERED_TYPES, CONVEX_TYPES),
+];
 
 /** Metres. The range of every dimension of the lower shape, and of the upper one. */
 export const SIZES = {

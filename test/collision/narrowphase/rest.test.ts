@@ -1,6 +1,6 @@
 import { box, capsule, convexHull, cylinder, plane, sphere, triangleMesh, World } from 'ballast-physics';
 import { describe, expect, it } from 'vitest';
-import { RandomGeometry } from '../../support/geometry-oracle';
+import { RandomGeometry, TAPERED_TYPES } from '../../support/geometry-oracle';
 import { at, contactsOf, ORIGIN, turn, Z } from './contacts';
 import { deepestOverlap, drop, PAIRS, SIZES } from './drop';
 
@@ -12,7 +12,11 @@ function runUntilAsleep(world, body, seconds) {
 }
 
 it.each(Object.keys(SIZES))('every pair of shapes comes to rest and sleeps: %s', (size) => {
-  expect(PAIRS.map((pair, seed) => drop(pair, SIZES[size], seed)).filter(Boolean)).toEqual([]);
+  // For time's sake, a pair with a tapered shape is dropped at only one of the sizes. The soak tries them all.
+  const sizes = Object.keys(SIZES);
+  const isDue = (pair, seed) =>
+    !pair.some((type) => TAPERED_TYPES.includes(type)) || sizes[seed % sizes.length] === size;
+  expect(PAIRS.map((pair, seed) => isDue(pair, seed) && drop(pair, SIZES[size], seed)).filter(Boolean)).toEqual([]);
 });
 
 it.each([3015, 7029, 32017, 42015, 49045, 71020])('plates that rock in place come to rest: seed %i', (seed) => {

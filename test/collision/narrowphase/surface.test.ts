@@ -8,7 +8,7 @@ import { heightfield, triangleMesh } from '../../../src/world/surfaces';
 import { gapAlong, makeTriangle, oracleDistance, poseAt, RandomGeometry } from '../../support/geometry-oracle';
 import { areaOf, at, contactsOf, ORIGIN, turn, X, Y, Z } from './contacts';
 
-const TYPES = ['sphere', 'capsule', 'box', 'convexHull', 'cylinder', 'cone'];
+const TYPES = ['sphere', 'capsule', 'box', 'convexHull', 'cylinder', 'cone', 'taperedCapsule', 'taperedCylinder'];
 const ball = sphere({ radius: 0.25 });
 const cube = box({ size: [1, 1, 1] });
 

@@ -133,13 +133,22 @@ describe('convexHull', () => {
     expect(new HullShape(structuredClone(hull.polytope))).toEqual(hull);
   });
 
-  test('says why points that enclose nothing are refused', () => {
+  test('makes a plate 1 mm thick of points in one plane, however it is turned', () => {
     const square = CUBE.map(([x, , z]) => [x, 0, z]);
+    const area = convexHull({ points: CUBE }).volume ** (2 / 3);
+    for (const points of [square, new Float32Array(turn(square).flat())]) {
+      const { volume, polytope } = convexHull({ points });
+      expect(volume / area / 0.001).toBeCloseTo(1, 3);
+      expect([polytope.vertexCount, polytope.faceCount]).toEqual([8, 6]);
+    }
+    expect(convexHull({ points: [0, 0, 0, 2, 0, 0, 0, 1, 0] }).volume).toBeCloseTo(0.001, 9);
+    expect(convexHull({ points: [0, 0, 0, 2e4, 0, 0, 0, 1e4, 1e4] }).polytope.vertexCount).toBe(6);
+  });
+
+  test('says why points that enclose nothing are refused', () => {
     expect(() => convexHull({ points: [] })).toThrow(/at least four/);
     expect(() => convexHull({ points: many(5, () => [1, 2, 3]) })).toThrow(/same point/);
     expect(() => convexHull({ points: turn(many(5, (i) => [i, 0, 0])) })).toThrow(/one line/);
-    expect(() => convexHull({ points: square })).toThrow(/one plane/);
-    expect(() => convexHull({ points: new Float32Array(turn(square).flat()) })).toThrow(/one plane/);
     expect(() => convexHull({ points: [0, 0, 0, 1] })).toThrow(/multiple of 3/);
     expect(() => convexHull({ points: [0, 0, 0, 1, Number.NaN, 1] })).toThrow(/y of point 1/);
     expect(() => convexHull({ points: [...CUBE, [1, 2]] })).toThrow(/points\[8\]/);

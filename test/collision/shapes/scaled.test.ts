@@ -16,11 +16,11 @@ describe('scaled', () => {
     [[-2, 2, 2], SOLID_TYPES],
     [
       [3, 0.2, -3],
-      ['box', 'cylinder', 'cone', 'convexHull'],
+      ['box', 'cylinder', 'taperedCylinder', 'cone', 'convexHull'],
     ],
     [
       [3, -0.2, 3],
-      ['box', 'cylinder', 'convexHull'],
+      ['box', 'cylinder', 'taperedCylinder', 'convexHull'],
     ],
     [
       [0.5, 2, 3],
@@ -31,7 +31,7 @@ describe('scaled', () => {
       const { shape, depth } = randomSolid(random, type);
       const result = scaled(shape, scale);
       const isExact = exactTypes.includes(type);
-      expect(result.type).toBe(isExact ? type : 'convexHull');
+      expect(result.type).toBe(isExact ? shape.type : 'convexHull');
       const volume = shape.volume * Math.abs(scale[0] * scale[1] * scale[2]);
       expect(Math.abs(result.volume / volume - 1)).toBeLessThan(isExact ? 1e-9 : 0.04);
       for (let i = 0; i < 20; i++) {

@@ -88,6 +88,9 @@ export class Dice extends Random {
       () => capsule({ radius: this.between(0.1, 0.3), height: 0.6 + size() }),
       () => cylinder({ radius: size(), height: size() }),
       () => cone({ radius: size(), height: size() }),
+      () => capsule({ radius: this.between(0.1, 0.3), topRadius: this.between(0.1, 0.3), height: 0.6 + size() }),
+      () => cylinder({ radius: size(), topRadius: size(), height: size() }),
+      () => box({ size: [size(), 0, size()] }),
       () => convexHull({ points: Array.from({ length: 4 + this.below(12) }, () => this.vector(0.6)) }),
       () => scaled(cone({ radius: 0.5, height: 1 }), [size(), -size(), 1]),
     ])();

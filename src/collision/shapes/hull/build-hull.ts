@@ -7,7 +7,7 @@
 import { PhysicsError } from '../../../input/error';
 import type { Bounds } from '../../../math/bounds';
 import { Vec3 } from '../../../math/vec3';
-import { MIN_LENGTH } from '../dimensions';
+import { MIN_LENGTH, PLATE_THICKNESS } from '../dimensions';
 import { boundPoints, longestSide } from '../points';
 import type { PolytopeData } from '../polytope';
 import { GRID_SIZE } from './facet';
@@ -45,7 +45,12 @@ export function buildHull(coordinates: ArrayLike<number>, name: string): Polytop
   const points = Array.from({ length: grid.length / 3 }, (_, point) => point);
 
   const start = findTetrahedron(grid, points);
-  checkSolid(start, unitsPerMetre, name);
+  const least = Math.max(MIN_LENGTH * unitsPerMetre, MIN_THICKNESS_PER_LENGTH * start.length);
+  if (start.width < least) refuseLine(start.length < least, name);
+  if (start.thickness < least) {
+    // A plate that is kilometres long needs more, or it would still count as flat.
+    return buildHull(thicken(coordinates, start, Math.max(PLATE_THICKNESS, (4 * least) / unitsPerMetre)), name);
+  }
   const noise = Math.min(expectedNoise(bounds) * unitsPerMetre, MAX_NOISE_PER_THICKNESS * start.thickness);
   const tolerance = Math.max(noise, MIN_TOLERANCE);
   const rough = new Quickhull(grid, start).grow(points, tolerance, MAX_HULL_VERTICES);
@@ -60,13 +65,22 @@ function expectedNoise(bounds: Bounds): number {
   return Math.min(Math.max(NOISE_PER_LENGTH * longestSide(bounds), NOISE_PER_COORDINATE * reach), MAX_NOISE);
 }
 
-function checkSolid({ length, width, thickness }: Tetrahedron, unitsPerMetre: number, name: string): void {
-  const least = Math.max(MIN_LENGTH * unitsPerMetre, MIN_THICKNESS_PER_LENGTH * length);
-  if (thickness >= least) return;
-  let fault = 'lie in one plane. Give the flat shape some thickness, or use a thin box or a triangleMesh';
-  if (width < least) fault = 'lie on one line. Use a capsule or a cylinder for a rod';
-  if (length < least) fault = 'are the same point. Use a sphere for a particle';
-  throw new PhysicsError('invalid-argument', `${name} must enclose a volume, but they all ${fault}.`);
+function refuseLine(isPoint: boolean, name: string): never {
+  const fault = isPoint
+    ? 'are the same point. Use a sphere for a particle'
+    : 'lie on one line. Use a capsule or a cylinder for a rod';
+  throw new PhysicsError('invalid-argument', `${name} must enclose a volume or an area, but they all ${fault}.`);
+}
+
+/** Copies points that lie in the plane of the tetrahedron's first three corners to both sides of it. */
+function thicken(coordinates: ArrayLike<number>, { corners }: Tetrahedron, thickness: number): Float64Array {
+  const [a, b, c] = corners.map(
+    (point) => new Vec3(coordinates[3 * point], coordinates[3 * point + 1], coordinates[3 * point + 2]),
+  );
+  const normal = b.cross(b.sub(b, a), c.sub(c, a)).normalize(b);
+  const shift = [normal.x, normal.y, normal.z].map((part) => (part * thickness) / 2);
+  const { length } = coordinates;
+  return new Float64Array(2 * length).map((_, i) => coordinates[i % length] + (i < length ? -1 : 1) * shift[i % 3]);
 }
 
 /**

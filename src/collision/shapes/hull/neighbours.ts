@@ -5,7 +5,6 @@
  * facet is a slight tilt away from standing on them, so they join that facet's contact before they can sink in.
  */
 
-import { clipShoulders } from '../../narrowphase/shoulders';
 import type { Polytope, PolytopeData } from '../polytope';
 
 /** A shoulder falls away from the nearest corner of its face by less than this sine, about 9°. */
@@ -81,6 +80,5 @@ export function addNeighbours(data: PolytopeData): Polytope {
     edges: place(Uint16Array, edges),
     vertexFaces: place(Uint16Array, vertexFaces),
     shoulders: place(Uint16Array, shoulders),
-    clipShoulders,
   };
 }

@@ -1,12 +1,20 @@
+import type { Pose } from '../../../math/pose';
+import type { Vec3 } from '../../../math/vec3';
+import type { ConvexCast } from '../../casts/convex-cast';
+import type { Ray } from '../../casts/ray';
 import { castRayAtSurface } from '../../casts/ray-surface';
+import type { ShapeCast } from '../../casts/shape-cast';
 import { castShapeAtSurface } from '../../casts/shape-surface';
 import { surfaceImpactSearch } from '../../casts/surface-impact';
 import { closestPointOnSurface } from '../../distance/closest-on-surface';
+import type { ShapeHit } from '../../distance/shape-hit';
 import { overlapsSurface } from '../../distance/surface-overlap';
 import { Clearances } from '../../narrowphase/clearance';
+import type { Ground } from '../../narrowphase/ground';
+import type { ContactPatches, SurfaceMemo } from '../../narrowphase/manifold';
 import { gatherTriangles } from '../../narrowphase/nearby-triangles';
 import { collideSurface } from '../../narrowphase/surface-pair';
-import { SurfaceShape } from '../shape';
+import { type ConvexShape, SurfaceShape } from '../shape';
 import { Triangle, updateNormal } from '../triangle';
 import { EdgeFlag, setRidges } from './edge-frame';
 import type { TriangleWalk } from './walk';
@@ -27,13 +35,6 @@ export abstract class TriangleSurface extends SurfaceShape {
   readonly tolerance: number;
   /** Whether each triangle's second and third corner have been swapped, to keep its front outward in a mirror. */
   readonly isMirrored: boolean;
-  /** The shape brings its own routines, so that a program without meshes does not carry them. */
-  readonly collide = collideSurface;
-  readonly gather = gatherTriangles;
-  readonly castRay = castRayAtSurface;
-  readonly castShape = castShapeAtSurface;
-  readonly findClosest = closestPointOnSurface;
-  readonly overlaps = overlapsSurface;
   readonly impactSearch = surfaceImpactSearch;
   /** Filled in as triangles are first touched, since most never are. It follows from the geometry alone. */
   private readonly edgeFlags: Uint8Array;
@@ -61,6 +62,30 @@ export abstract class TriangleSurface extends SurfaceShape {
 
   getEdgeFlags(index: number): number {
     return this.edgeFlags[index] || this.learnEdgeFlags(index);
+  }
+
+  collide(pose: Pose, rider: ConvexShape, riderPose: Pose, out: ContactPatches): void {
+    collideSurface(this, pose, rider, riderPose, out);
+  }
+
+  gather(pose: Pose, riderPose: Pose, memo: SurfaceMemo, ground: Ground): void {
+    gatherTriangles(this, pose, riderPose, memo, ground);
+  }
+
+  castRay(ray: Ray, out: ShapeHit): boolean {
+    return castRayAtSurface(this, ray, out);
+  }
+
+  castShape(path: ConvexCast, cast: ShapeCast, out: ShapeHit): boolean {
+    return castShapeAtSurface(this, path, cast, out);
+  }
+
+  findClosest(point: Vec3, range: { readonly reach: number }, out: ShapeHit): boolean {
+    return closestPointOnSurface(this, point, range, out);
+  }
+
+  overlaps(shape: ConvexShape, pose: Pose): boolean {
+    return overlapsSurface(this, shape, pose);
   }
 
   createClearances(allowedDepth: number): Clearances {
