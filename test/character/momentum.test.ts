@@ -1,4 +1,14 @@
-import { type Body, box, CharacterMotor, type CharacterMover, Grab, sphere, World } from 'ballast-physics';
+import {
+  type Body,
+  box,
+  CharacterMotor,
+  type CharacterMover,
+  Grab,
+  loadWorld,
+  saveWorld,
+  sphere,
+  World,
+} from 'ballast-physics';
 import { describe, expect, it } from 'vitest';
 import { block, distance, floorWorld, MOVERS, run } from './support';
 
@@ -37,6 +47,24 @@ describe.each(MOVERS)('the momentum of %s', (_, make) => {
     expect(raft.getLinearVelocity()[0]).toBeCloseTo(0, 3);
   });
 
+  it.each([
+    [20, 4],
+    [0.2, 1],
+    [2000, 12],
+  ])('gives a deck of %f kg on a rope of %f m the period of a pendulum', (mass, length) => {
+    const world = new World();
+    const [x, y] = [length * Math.sin(0.1), -length * Math.cos(0.1)];
+    const deck = world.createBody({ shape: box({ size: [2, 0.1, 2] }), mass, position: [x, y, 0], lockRotation: true });
+    world.createJoint({ type: 'distance', body: deck, connectedAnchor: [0, 0, 0], maxDistance: length });
+    new CharacterMotor(make(world, { position: [x, y + 0.05, 0] }));
+    const quarter = (Math.PI / 2) * Math.sqrt(length / GRAVITY);
+    run(world, quarter);
+    expect(Math.abs(deck.getPosition()[0] / x - Math.cos(((Math.PI / 2) * world.time) / quarter))).toBeLessThan(0.02);
+  });
+});
+
+// The two strategies share all of this code, and so do the two dynamic movers.
+describe.each([MOVERS[0], MOVERS[3]])('the momentum of %s', (_, make) => {
   it.each([7, 700])(
     'is balanced by a raft of %f kg that it leaps from, and shared with one that it lands on',
     (mass) => {
@@ -66,6 +94,24 @@ describe.each(MOVERS)('the momentum of %s', (_, make) => {
     motor.setInput({});
     run(world, 0.2);
     expect(raft.getLinearVelocity()[0]).toBeCloseTo(2.5, 2);
+  });
+
+  it('is the same after a rollback and in a loaded save, while it wears one crate and pushes another', () => {
+    const { world } = raftWorld(40);
+    const motor = new CharacterMotor(make(world, { yaw: Math.PI / 2 }));
+    block(world, [0.5, 0, -0.4], [1.3, 0.8, 0.4], { type: 'dynamic', mass: 20 });
+    const pack = block(world, [-0.5, 1, -0.2], [-0.3, 1.4, 0.2], { type: 'dynamic', mass: 10 });
+    world.createJoint({ type: 'fixed', body: pack, connectedBody: motor.mover.body });
+    motor.setInput({ move: [0.5, 0, 0.05] });
+    run(world, 0.3);
+    const [checkpoint, loaded] = [world.checkpoint(), loadWorld(saveWorld(world))];
+    const finish = (each: World) => {
+      run(each, 0.2);
+      return each.hash();
+    };
+    const hash = finish(world);
+    world.restore(checkpoint);
+    expect([finish(world), finish(loaded)]).toEqual([hash, hash]);
   });
 
   it('is the same in a replay from a state, with a jump in its first step', () => {
@@ -178,21 +224,6 @@ describe.each(MOVERS)('the momentum of %s', (_, make) => {
     expect(pull()).toBeCloseTo(GRAVITY, 1);
     run(world, 0.6, (step) => hook.setLinearVelocity([0, (3 * (step + 1)) / 60, 0]));
     expect(pull()).toBeCloseTo(GRAVITY + 3, 1);
-  });
-
-  it.each([
-    [20, 4],
-    [0.2, 1],
-    [2000, 12],
-  ])('gives a deck of %f kg on a rope of %f m the period of a pendulum', (mass, length) => {
-    const world = new World();
-    const [x, y] = [length * Math.sin(0.1), -length * Math.cos(0.1)];
-    const deck = world.createBody({ shape: box({ size: [2, 0.1, 2] }), mass, position: [x, y, 0], lockRotation: true });
-    world.createJoint({ type: 'distance', body: deck, connectedAnchor: [0, 0, 0], maxDistance: length });
-    new CharacterMotor(make(world, { position: [x, y + 0.05, 0] }));
-    const quarter = (Math.PI / 2) * Math.sqrt(length / GRAVITY);
-    run(world, quarter);
-    expect(Math.abs(deck.getPosition()[0] / x - Math.cos(((Math.PI / 2) * world.time) / quarter))).toBeLessThan(0.02);
   });
 
   it('reaches a heavy crate through a very light one', () => {
