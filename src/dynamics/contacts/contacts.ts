@@ -3,7 +3,6 @@
 import { IntList } from '../../math/int-list';
 import { edgeOf } from '../../memory/edges';
 import { NONE } from '../../memory/record';
-import { BodyFlag } from '../bodies/body-record';
 import { ColliderFlag, ColliderRecord } from '../bodies/collider-record';
 import { EventKind } from '../event-queue';
 import { loosenIsland } from '../islands/islands';
@@ -14,7 +13,7 @@ import { dropLoad } from '../statics/unloading';
 import { disturb } from '../stiffness/watch';
 import { ContactFlag, ContactRecord, type ManifoldFlag, ManifoldRecord, OUTDATED } from './contact-record';
 import { limitPairs } from './crowds';
-import { canTouch } from './filter';
+import { canTouch, isFree } from './filter';
 
 const pairs = IntList.scratch();
 
@@ -111,7 +110,7 @@ function configureContact(simulation: Simulation, contact: number): void {
   const either = colliders.int(a, ColliderRecord.flags) | colliders.int(b, ColliderRecord.flags);
 
   let flags = contacts.int(contact, ContactRecord.flags) & (ContactFlag.Touching | ContactFlag.JoinsIslands);
-  const isSolid = simulation.isDynamic(simulation.hasFlag(bodyB, BodyFlag.Steered) ? bodyA : bodyB);
+  const isSolid = isFree(simulation, bodyB) || simulation.isDynamic(bodyA);
   flags |= isSolid ? ContactFlag.Solid : ContactFlag.NeverReused;
   if (isSolid && either & ColliderFlag.Modifiable) flags |= ContactFlag.Modifiable | ContactFlag.NeverReused;
   if (either & ColliderFlag.HasSurfaceVelocity) flags |= ContactFlag.NeverReused;

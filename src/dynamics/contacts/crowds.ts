@@ -14,11 +14,12 @@ import { onScratchRelease } from '../../math/scratch';
 import { Vec3 } from '../../math/vec3';
 import { mix } from '../../memory/hash';
 import { NONE } from '../../memory/record';
-import { BodyFlag, BodyRecord } from '../bodies/body-record';
+import { BodyRecord } from '../bodies/body-record';
 import { ColliderRecord } from '../bodies/collider-record';
 import { getColliderPose } from '../bodies/poses';
 import { freedomOf } from '../bodies/response';
 import type { Simulation } from '../simulation';
+import { isFree } from './filter';
 
 /** A collider with more deep pairs than this is crowded. It takes on no more once its body has this many contacts. */
 const CROWD = 12;
@@ -70,7 +71,7 @@ function findBall(simulation: Simulation, collider: number): void {
   const body = simulation.bodyOf(collider);
   const at = BALL_SIZE * collider;
   balls[at + 3] = -Infinity;
-  if (!simulation.isDynamic(body) || simulation.hasFlag(body, BodyFlag.Steered)) return;
+  if (!isFree(simulation, body)) return;
   const shape = simulation.shapes[collider] as ConvexShape;
   getColliderPose(simulation, collider, pose).toWorld(shape.centroid, centroidA).store(balls, at);
   balls[at + 3] = shape.innerRadius;

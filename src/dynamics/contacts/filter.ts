@@ -73,8 +73,8 @@ function areKeptApartByJoint(
   return false;
 }
 
-/** Whether the solver moves the body. */
-const isFree = (simulation: Simulation, body: number) =>
+/** Whether the body is dynamic, and it is left to contacts and sweeps to keep it out of scenery. */
+export const isFree = (simulation: Simulation, body: number) =>
   simulation.isDynamic(body) && !simulation.hasFlag(body, BodyFlag.Steered);
 
 const reports = (simulation: Simulation, body: number) =>
