@@ -18,7 +18,7 @@ const FIELD = cylinder({ radius: 0.6, height: 0.3 });
 export const jumpPads: Scene = {
   name: 'jump-pads',
   group: 'Play',
-  description: 'Each pad is a trigger that throws whatever enters it to a set height.',
+  description: 'Each pad is a trigger that throws whatever enters it to a set height. The thin shelf is a one-way platform.',
   create({ seed = 1, kernels } = {}) {
     const world = new World({ kernels });
     addFloor(world);
@@ -48,6 +48,13 @@ export const jumpPads: Scene = {
       addPad([3.5 + 2.5 * i, 0, 3], 1.5 * (i + 1));
       addCrate(world, random, [3.5 + 2.5 * i, 2, 3], { userData: { color: COLORS.yellow, finish: 'crate' } });
     }
+
+    // A one-way shelf over a pad: the character is thrown up through it, and lands on top.
+    addPad([-7, 0, 6], 4.5);
+    addBlock(world, [3, 0.15, 3], [-7, 3, 6], COLORS.teal, { modifiableContacts: true });
+    world.modifyContacts((contact) => {
+      contact.enabled = contact.normal[1] < -0.7 && contact.separation > -0.03;
+    });
 
     /** On the ground it makes for the pad at its own level, and in the air for the nearest tower that it can reach. */
     function script(input: PlayerInput) {
