@@ -18,7 +18,8 @@ const FIELD = cylinder({ radius: 0.6, height: 0.3 });
 export const jumpPads: Scene = {
   name: 'jump-pads',
   group: 'Play',
-  description: 'Each pad is a trigger that throws whatever enters it to a set height. The thin shelf is a one-way platform.',
+  description:
+    'Each pad is a trigger that throws whatever enters it to a set height. The thin shelf is a one-way platform.',
   create({ seed = 1, kernels } = {}) {
     const world = new World({ kernels });
     addFloor(world);

@@ -23,6 +23,8 @@ const vector = new Vec3();
 export class WalkContacts implements ContactJudge {
   /** m/s in the world that the move asks for, apart from the motion of the ground. */
   readonly velocity = new Vec3();
+  /** Whether there is such a move. If not, the mover's last move and its push stand for it. */
+  isMoving = false;
   private readonly editor = new ContactEditor();
 
   constructor(
@@ -50,7 +52,12 @@ export class WalkContacts implements ContactJudge {
     // The hull is a skin larger than the capsule, except underfoot.
     editor.separation = place.separation = gap + hull.skin * (1 - Math.max(0, normal.y));
     editor.addPoint(place);
-    getGroundVelocity(movers, this.senses.mover, velocity).add(velocity, this.velocity);
+    const { mover } = this.senses;
+    if (!this.isMoving) {
+      movers.table.position(mover, MoverRecord.velocity, this.velocity);
+      this.velocity.add(this.velocity, movers.table.position(mover, MoverRecord.push, vector));
+    }
+    getGroundVelocity(movers, mover, velocity).add(velocity, this.velocity);
     velocity.sub(getPointVelocity(simulation, simulation.bodyOf(collider), place.point, vector), velocity);
     editor.setMotion(place.normal, velocity);
     editor.setMaterial(

@@ -18,7 +18,6 @@ const LEAST_WALKABLE = 0.05;
 const LEVEL_SHARE = 0.005;
 
 const vector = new Vec3();
-const push = new Vec3();
 const local = new Vec3();
 
 /** Readies a walker for a mover, with the frame's origin at its feet. */
@@ -28,8 +27,7 @@ export function loadWalker(movers: Movers, mover: number, walker: MoverWalker = 
   const radius = table.double(mover, MoverRecord.radius);
   walker.begin();
   walker.senses.mover = mover;
-  table.position(mover, MoverRecord.velocity, walker.contacts.velocity);
-  walker.contacts.velocity.add(walker.contacts.velocity, table.position(mover, MoverRecord.push, push));
+  walker.contacts.isMoving = false;
   hull.skin = table.double(mover, MoverRecord.skinWidth);
   hull.radius = radius + hull.skin;
   hull.coreTop = Math.max(hull.radius, table.double(mover, MoverRecord.height) - radius);
@@ -61,6 +59,7 @@ export const toWorld = ({ frame }: Walker, value: Vec3): Vec3 => value.rotate(fr
 export function moveWalker(movers: Movers, mover: number, delta: Vec3, dt: number): void {
   const { walker, views } = movers;
   walker.contacts.velocity.scale(delta, 1 / dt);
+  walker.contacts.isMoving = true;
   toLocal(walker, local.copy(delta));
   if (local.y > 0 && local.y * local.y < LEVEL_SHARE * LEVEL_SHARE * local.lengthSquared()) local.y = 0;
   walker.route.isKept = movers.trails.areNeeded;

@@ -94,34 +94,33 @@ export class Surroundings {
       const mobility = this.classifier.classify(collider);
       if (mobility === null) continue;
       const shape = simulation.shapes[collider];
-      const first = this.count;
+      const isModifiable = this.judge.isModifiable(collider);
       pose.relative(frame, getColliderPose(simulation, collider, pose));
-      if (isSurface(shape)) this.addTriangles(shape as TriangleSurface, collider, mobility);
+      if (isSurface(shape)) this.addTriangles(shape as TriangleSurface, collider, mobility, isModifiable);
       else if (shape.getBounds(pose, bounds).overlaps(region)) {
-        const obstacle = this.add(collider, mobility);
+        const obstacle = this.add(collider, mobility, isModifiable);
         obstacle.shape = shape;
         obstacle.isPassable = this.passesCharacters && this.classifier.isCharacter(collider);
         obstacle.pose.copy(pose);
         obstacle.bounds.copy(bounds);
       }
-      const isModifiable = this.judge.isModifiable(collider);
-      for (let k = first; k < this.count; k++) this.obstacles[k].isModifiable = isModifiable;
     }
   }
 
-  private add(collider: number, mobility: Mobility): Obstacle {
+  private add(collider: number, mobility: Mobility, isModifiable: boolean): Obstacle {
     if (this.count === this.obstacles.length) this.obstacles.push(new Obstacle());
     const obstacle = this.obstacles[this.count++];
     obstacle.collider = collider;
     obstacle.mobility = mobility;
+    obstacle.isModifiable = isModifiable;
     obstacle.reset();
     return obstacle;
   }
 
-  private addTriangles(surface: TriangleSurface, collider: number, mobility: Mobility): void {
+  private addTriangles(surface: TriangleSurface, collider: number, mobility: Mobility, isModifiable: boolean): void {
     surface.findTriangles(bounds.transform(this.region, inverse.relative(pose, ORIGIN)), triangles.clear());
     for (let i = 0; i < triangles.count; i++) {
-      const obstacle = this.add(collider, mobility);
+      const obstacle = this.add(collider, mobility, isModifiable);
       obstacle.isDoubleSided = surface.doubleSided;
       placeTriangle(surface.getCorners(triangles.items[i], triangle), obstacle);
     }
