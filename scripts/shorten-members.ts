@@ -20,7 +20,7 @@ const LIBRARY = 'node_modules/typescript/lib';
 const UNUSED_LIBRARIES = /intl|sharedmemory|temporal|reflect|proxy|date/;
 
 /** The keys of these files' object literals go into saves or to the host, or are compared with what users have typed. */
-const OUTWARD_FILES = /^src\/(save\/(?!caches)|kernel\/|input\/)/;
+const OUTWARD_FILES = /^src\/(save\/(?!caches)|kernel\/|input\/|portable)/;
 
 const parse = (code: string) => ts.createSourceFile('file.ts', code, ts.ScriptTarget.Latest, true);
 
