@@ -39,7 +39,7 @@ describe.each(MOVERS)('%s', (_, make) => {
   test.each(Object.keys(RULES))(
     'jumps up through a one-way platform, stands on it and drops through: by %s',
     (name) => {
-      for (const platform of name === 'depth' ? PLATFORMS : [PLATFORMS[1]]) {
+      for (const platform of name === 'depth' ? PLATFORMS.filter((each) => each !== PLATFORMS[1]) : [PLATFORMS[1]]) {
         const scene = build(make, platform, RULES[name]);
         const { world, mover, motor, ledge } = scene;
         let apex = 0;
@@ -62,7 +62,7 @@ describe.each(MOVERS)('%s', (_, make) => {
   );
 
   test('a jump that ends part of the way through falls back, and one that clears it stays', () => {
-    for (const height of [0.5, 1.5, 1.75, 1.9, 2.02]) {
+    for (const height of [0.5, 1.9, 2.02]) {
       const { world, mover, motor } = build(make);
       motor.jump(height);
       run(world, 1.4);

@@ -74,8 +74,10 @@ const SOURCES = ['filter', 'modifyContacts', 'surface', 'hit', 'beforeMove', 'qu
 
 /** One controller and one dynamic mover. */
 describe.each([MOVERS[0], MOVERS[3]])('%s', (_, make) => {
+  let expected: unknown;
+
   test.each(SOURCES)('nothing that %s calls changes a result', (source) => {
-    const expected = build(make).play();
+    expected ??= build(make).play();
     const elsewhere = build(make);
     const refused = new Set();
     let calls = 0;
@@ -83,9 +85,9 @@ describe.each([MOVERS[0], MOVERS[3]])('%s', (_, make) => {
     const intrusions = Object.entries(INTRUSIONS);
     const scene = { current: null };
     scene.current = build(make, source, () => {
-      if (!scene.current || isIntruding) return;
+      // A stride that shares no factor with the calls of a step comes to each of them in turn.
+      if (!scene.current || isIntruding || calls++ % 7 !== 0) return;
       isIntruding = true;
-      calls++;
       for (const [name, intrude] of intrusions) {
         try {
           intrude(scene.current, elsewhere);

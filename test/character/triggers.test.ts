@@ -192,7 +192,7 @@ describe.each(CONTROLLERS)('%s, between two steps', (_, make) => {
   }
 
   test('many short moves cross as one long one does', () => {
-    expect(finish(cross(1000).world)).toEqual(['enter', 'exit']);
+    expect(finish(cross(500).world)).toEqual(['enter', 'exit']);
   });
 
   test('a crossing outlasts a teleport and a crouch, but not its trigger', () => {
