@@ -10,8 +10,10 @@
  */
 
 import { Vec3 } from '../../math/vec3';
+import type { BoxShape } from '../shapes/box';
 import type { Profile } from '../shapes/profile';
-import type { Shape, SolidShape } from '../shapes/shape';
+import { type Shape, ShapeKind, type SolidShape } from '../shapes/shape';
+import type { SphereShape } from '../shapes/sphere';
 
 /** The part of a line inside a solid, in metres from the line's origin. The normals point out, at any length. */
 export class Passage {
@@ -30,6 +32,10 @@ export class Passage {
 export function findPassage(shape: Shape, origin: Vec3, direction: Vec3, out: Passage): boolean {
   out.enter = -Infinity;
   out.exit = Infinity;
+  // A method call that sees many kinds is not inlined, so the commonest are called directly.
+  const { kind } = shape;
+  if (kind === ShapeKind.Box) return throughBox((shape as BoxShape).halfExtents, origin, direction, out);
+  if (kind === ShapeKind.Sphere) return throughBall(shape as SphereShape, origin, direction, out);
   return (shape as SolidShape).cutLine(origin, direction, out);
 }
 

@@ -3,7 +3,7 @@
 import { Pose } from '../../math/pose';
 import type { PlaneShape } from '../shapes/plane';
 import { type ConvexShape, isSurface, type Shape, ShapeKind } from '../shapes/shape';
-import { collideByLastFace, collideConvex } from './convex-pair';
+import { collideConvex } from './convex-pair';
 import { isDomeFor, steadyOnDome } from './dome';
 import type { ContactPatches } from './manifold';
 import { findPairRoutine, needsSwap } from './pairs';
@@ -46,8 +46,7 @@ export function collide(shapeA: Shape, poseA: Pose, shapeB: ConvexShape, poseB: 
 }
 
 function collideOrdered(a: ConvexShape, kindA: ShapeKind, b: ConvexShape, kindB: ShapeKind): void {
-  const collideQuickly = findPairRoutine(kindA, kindB) ?? collideByLastFace;
-  if (!collideQuickly(a, b, relative, patch)) collideConvex(a, b, relative, patch);
+  if (!findPairRoutine(kindA, kindB)(a, b, relative, patch)) collideConvex(a, b, relative, patch);
   if (patch.count === 0 || patch.count > 2 || (isPolytope(kindA) && isPolytope(kindB))) return;
   if (kindB !== ShapeKind.Sphere && isDomeFor(a, b)) steadyOnDome(a, b, true, relative, patch);
   else if (kindA !== ShapeKind.Sphere && isDomeFor(b, a)) steadyOnDome(a, b, false, relative, patch);

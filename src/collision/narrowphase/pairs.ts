@@ -3,6 +3,7 @@
 import type { Pose } from '../../math/pose';
 import { type ColliderKind, type ConvexKind, type ConvexShape, ShapeKind } from '../shapes/shape';
 import { collideBoxes } from './box-pair';
+import { collideByLastFace } from './convex-pair';
 import type { Patch } from './patch';
 import { collideBoxAndSphere, collideRoundAndSphere } from './round-pair';
 
@@ -46,8 +47,15 @@ export const RANKS: Record<ColliderKind, number> = {
   [ShapeKind.Plane]: 5,
 };
 
-export const findPairRoutine = (kindA: ShapeKind, kindB: ShapeKind) =>
-  ROUTINES[kindA as ConvexKind][kindB as ConvexKind] as PairRoutine | undefined;
+const ROW = Math.max(...Object.keys(RANKS).map(Number)) + 1;
+
+/** The same with no gaps, which V8 reads faster. */
+const TABLE = Array.from({ length: ROW * ROW }, (_, i) => {
+  const row = ROUTINES[Math.floor(i / ROW) as ConvexKind];
+  return (row?.[(i % ROW) as ConvexKind] ?? collideByLastFace) as PairRoutine;
+});
+
+export const findPairRoutine = (kindA: ShapeKind, kindB: ShapeKind): PairRoutine => TABLE[ROW * kindA + kindB];
 
 /** Whether A and B must change places: the table has a sphere second, or else a capsule. */
 export const needsSwap = (kindA: ShapeKind, kindB: ShapeKind): boolean =>

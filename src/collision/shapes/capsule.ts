@@ -87,7 +87,7 @@ export class CapsuleShape extends ConvexShape {
   }
 
   support(direction: Vec3, out: Vec3): Vec3 {
-    return out.set(0, direction.y < 0 ? -this.coreRadius : this.coreRadius, 0);
+    return out.set(0, this.coreRadius * (direction.y < 0 ? -1 : 1), 0);
   }
 
   override getBounds(pose: Pose, out: Bounds): Bounds {
