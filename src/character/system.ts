@@ -23,6 +23,7 @@ import { Movers } from './movers/movers';
 import { clearanceOf, getFeet, isDisplaced, placeFeet } from './movers/placement';
 import { addShoves } from './movers/pushing';
 import { findRams, ram } from './movers/ramming';
+import { MoverRiders } from './movers/riders';
 import { reopenContacts, vetContacts } from './movers/solver-contacts';
 import { carry, finishStep, hideWalk } from './movers/stages';
 import { addStance, readStance } from './movers/stance';
@@ -32,6 +33,7 @@ import { addTakeOff, readTakeOff } from './movers/take-off';
 import { advanceView, resetView } from './movers/view';
 import { setGround } from './movers/walking';
 import { WholeShapes } from './movers/whole-shape';
+import { listWorn } from './movers/worn';
 
 /** A block's tag is its mover's slot times `Block.Count`, plus one of the others. */
 enum Block {
@@ -64,6 +66,7 @@ export class MoverSystem extends Movers implements System, RowOwner {
     };
     const wholeShapes = new WholeShapes(context.simulation);
     context.simulation.wholeShapeOf = (collider, pose) => wholeShapes.find(collider, pose);
+    context.simulation.riders = new MoverRiders(this);
     context.simulation.bentPaths = this.trails;
     const { upOf } = context.simulation;
     context.simulation.upOf = (body, out) => {
@@ -82,6 +85,15 @@ export class MoverSystem extends Movers implements System, RowOwner {
       if (this.filters[mover] || !this.hasFlag(mover, MoverFlag.HasFilter)) continue;
       const message = `Character ${table.int(mover, MoverRecord.id)} was saved with a filter, and has none now.`;
       throw new PhysicsError('unsupported', `${message} Give it one, or null, with set({ filter }).`);
+    }
+  }
+
+  addCompanions(chosen: number[]): void {
+    for (const body of chosen) {
+      const mover = this.context.bodyOwners[body]?.mover.slot;
+      if (!mover || !this.hasFlag(mover, MoverFlag.Joined)) continue;
+      const { items, count } = listWorn(this, mover);
+      chosen.push(...items.subarray(0, count));
     }
   }
 

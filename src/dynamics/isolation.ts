@@ -84,7 +84,7 @@ export class Isolation {
     this.sets = Object.fromEntries(SETS.map((name) => [name, new NarrowedSet(simulation[name])])) as never;
   }
 
-  begin(chosen: readonly number[], dt: number): void {
+  begin(chosen: number[], dt: number): void {
     const { simulation, bodies: list } = this;
     const { bodies, world } = simulation;
     // What edits have left for the next step to do concerns every body.
@@ -92,6 +92,7 @@ export class Isolation {
     liftRiders(simulation);
     recolorConstraints(simulation);
     findNewPairs(simulation);
+    for (const system of simulation.systems) system.addCompanions?.(chosen);
     for (const body of chosen) {
       if (this.has(body) || !simulation.activeBodies.has(body)) continue;
       bodies.setInt(body, BodyRecord.isolatedType, simulation.typeOf(body));

@@ -42,6 +42,13 @@ const MAX_COLLIDERS = 1_000_000;
 /** Pairs of colliders whose fat bounds overlap. With their manifolds and the solver's copy, they must fit there too. */
 const MAX_CONTACTS = 1_500_000;
 
+/** Masses that stand on bodies and are no bodies themselves, for impacts to take along. */
+export interface Riders {
+  massOn(body: number): number;
+  /** Gives those on a body the change of velocity that it has had. */
+  speedUp(body: number, change: Vec3): void;
+}
+
 /** Everything that one world holds. It is only data: the functions of this folder act on it. */
 export class Simulation {
   readonly memory: Memory<Kernels>;
@@ -112,6 +119,7 @@ export class Simulation {
   /** Set by them too: a collider's shape with that gap filled, as queries and triggers see it. It moves `pose` to match. */
   wholeShapeOf = (collider: number, _pose: Pose): Shape => this.shapes[collider];
   bentPaths: BentPaths | null = null;
+  riders: Riders | null = null;
   /** Also set by the characters, which have an up of their own and heed only some layers. Without gravity, up is zero. */
   upOf = (_body: number, out: Vec3): Vec3 =>
     this.world.position(0, WorldRecord.gravity, out).normalize(out).negate(out);

@@ -23,6 +23,8 @@ export interface System {
   beginFrame?(frameSeconds: number, carried: number): void;
   /** Before some bodies are isolated for a step, and once they no longer are. Both see the bodies' true types. */
   isolate?(isolation: Isolation, isOn: boolean): void;
+  /** Before a step of some bodies only: appends those that cannot be left behind by them. */
+  addCompanions?(chosen: number[]): void;
   /** After the 'beforeStep' listeners and before anything moves. It may call users' code. */
   beforeSimulation?(dt: number): void;
   /** Contacts are up to date, and may still be disabled. */

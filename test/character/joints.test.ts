@@ -60,6 +60,29 @@ describe.each(MOVERS)('%s with joints', (_, make) => {
     }
   });
 
+  it.each([5, 20, 60])('turns on the spot with a pack of %f kg', (mass) => {
+    const world = floorWorld();
+    const motor = new CharacterMotor(make(world));
+    weldPack(motor.mover, mass);
+    run(world, 0.1);
+    motor.setInput({ facing: [0.01, 0, -1] });
+    run(world, 0.5, () => expect(levelDistance(motor.mover.getPosition(), [0, 0, 0])).toBeLessThan(0.02));
+    expect(motor.mover.yaw).toBeCloseTo(Math.PI, 1);
+  });
+
+  it('takes what it wears into a step of its own, but not what it tows', () => {
+    const world = floorWorld();
+    const motor = new CharacterMotor(make(world));
+    const { expectInPlace } = weldPack(motor.mover, 1);
+    const crate = block(world, [2, 0, 0], [3, 1, 1], { type: 'dynamic', mass: 200, linearVelocity: [1, 0, 0] });
+    world.createJoint({ type: 'distance', body: crate, connectedBody: motor.mover.body, maxDistance: 9 });
+    motor.setInput({ move: [0, 0, 1] });
+    for (let i = 0; i < 20; i++) world.step(world.fixedStep, { only: [motor.mover] });
+    expect(motor.mover.getVelocity()[2]).toBeCloseTo(5, 1);
+    expectInPlace();
+    expect(crate.getPosition()[0]).toBe(2.5);
+  });
+
   it('keeps its pack through a flick and a teleport, up stairs and on a turntable, and then sleeps', () => {
     const world = new World();
     stairs(world, 'boxes');

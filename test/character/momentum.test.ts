@@ -199,6 +199,53 @@ describe.each([MOVERS[0], MOVERS[3]])('the momentum of %s', (_, make) => {
   });
 
   it.each([
+    [0.1, 'shove'],
+    [1, 'shove'],
+    [0.1, 'bullet'],
+    [1, 'bullet'],
+    [10, 'bullet'],
+  ])('goes no faster than momentum allows when its tile of %f kg takes a %s', (mass, blow) => {
+    const world = floorWorld();
+    const tile = block(world, [-1, 0, -1], [1, 0.2, 1], { type: 'dynamic', mass });
+    const { mover } = new CharacterMotor(make(world, { position: [0, 0.2, 0] }));
+    run(world, 0.4);
+    const linearVelocity = [100, 0, 0];
+    if (blow === 'shove') tile.setLinearVelocity(linearVelocity);
+    else world.createBody({ shape: sphere({ radius: 0.05 }), mass: 0.5, position: [-3, 0.1, 0], linearVelocity });
+    const shared = (100 * (blow === 'shove' ? mass : 0.5)) / (mass + MASS);
+    let [fastest, last] = [0, 0];
+    run(world, 0.3, () => {
+      const [x] = mover.getPosition();
+      fastest = Math.max(fastest, Math.abs(x - last) / world.fixedStep);
+      last = x;
+    });
+    // Friction takes 0.1 m/s in a step, and the tile rocks by a few millimetres.
+    expect(Math.abs(fastest - shared)).toBeLessThan(0.2);
+  });
+
+  it.each([0.1, 10])('skids on a tile of %f kg as far as friction says, when the floor jerks', (mass) => {
+    const world = new World();
+    const floor = block(world, [-9, -1, -9], [9, 0, 9], { type: 'kinematic' });
+    block(world, [-1, 0, -1], [1, 0.1, 1], { type: 'dynamic', mass });
+    const { mover } = new CharacterMotor(make(world, { position: [0, 0.1, 0] }));
+    run(world, 0.4);
+    floor.setLinearVelocity([2, 0, 0]);
+    run(world, 0.6);
+    expect(floor.getPosition()[0] - mover.getPosition()[0]).toBeCloseTo(2 ** 2 / (2 * 0.6 * 9.81), 1);
+  });
+
+  it.each([0.1, 3])('keeps its place on a deck that sinks and slides, when it is nudged up at %f m/s', (speed) => {
+    const world = new World();
+    const deck = block(world, [-2, -1, -2], [2, 0, 2], { type: 'kinematic', linearVelocity: [3, -4, 0] });
+    const motor = new CharacterMotor(make(world));
+    run(world, 0.2);
+    const [before] = deck.getLocalPoint(motor.mover.getPosition());
+    motor.setDynamicVelocity([0, speed, 0]);
+    run(world, 0.8);
+    expect(deck.getLocalPoint(motor.mover.getPosition())[0]).toBeCloseTo(before, 2);
+  });
+
+  it.each([
     [0.1, 0],
     [2000, 0],
     [2, 30],

@@ -28,7 +28,7 @@ const CACHED = {
   pulley: 'allowedSpeed forces reelSpeed unreeled',
   path: 'forces impact parameter seen',
   mover:
-    'bearerId borneLoad burden burdenMass burdenVelocity drift expectedCarry flags knownCenter knownVelocity legGive position recoil regained resistance sag sharedRows shoveArms shoveCount shoveForces shoveVelocities shovedIds stance startPosition startRotation stride walkable walking',
+    'bearerId borneLoad burden burdenMass burdenVelocity drift expectedCarry flags knownCenter knownVelocity legGive position recoil regained resistance sag sharedRows shoveArms shoveCount shoveForces shoveVelocities shovedIds stance startPosition startRotation stride turnForce turnRate walkable walking',
   moverView: 'jerk lag position previousLag previousPosition previousRotation rotation',
   motor: 'flags',
   water: 'high isRegionInPlay low',

@@ -148,10 +148,16 @@ export class MotorSystem extends Motors implements System {
     this.getUp(slot, up);
     table.position(slot, MotorRecord.kinematicVelocity, kinematic).rotate(movers.getFrame(mover, frame), kinematic);
     const rise = table.position(slot, MotorRecord.dynamicVelocity, dynamic).dot(up);
-    const isOnArc = Math.abs(rise - fall.after) <= SAME_SPEED;
+    let isOnArc = Math.abs(rise - fall.after) <= SAME_SPEED;
     if (rise > SAME_SPEED && this.hasFlag(slot, MotorFlag.Grounded)) {
-      leaveGround(this, slot);
-      this.setFlag(slot, MotorFlag.NoCoyote, true);
+      if (rise + table.position(slot, MotorRecord.groundVelocity, vector).dot(up) > 0) {
+        leaveGround(this, slot);
+        this.setFlag(slot, MotorFlag.NoCoyote, true);
+      } else {
+        // The ground has yet to sink in this step, so a move that goes down with it would land at once.
+        table.setPosition(slot, MotorRecord.dynamicVelocity, dynamic.projectOnPlane(dynamic, up));
+        isOnArc = false;
+      }
     }
     table
       .position(slot, MotorRecord.dynamicVelocity, dynamic)

@@ -20,6 +20,7 @@ import { getSlipperiness, handDown, isDebris, isLying } from './foundation';
 import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getBeltVelocity, getGroundVelocity, getResponse, STIRRING_SPEED } from './riding';
+import { addSkid, getFloorSpeed } from './skid';
 import { getAxis } from './stance';
 
 /** Along up, and two across it. */
@@ -149,12 +150,12 @@ function addStanding(movers: Movers, rows: Rows, mover: number, tag: number, dt:
   table.setFloat(mover, MoverRecord.burdenMass, mass);
   const borneShare = mass / fullMass;
   const share = isRidden ? getSlipperiness(movers, mover, ground) : 0;
-  const levelMass = isRidden ? fullMass + share * (ownMass - fullMass) : 0;
+  const floorMass = isRidden ? (1 - share) * (ownMass - fullMass) : ownMass;
   velocity.addScaled(velocity, up, borneShare * recoil.dot(up));
   recoil.projectOnPlane(recoil, up);
-  if (share > 0) velocity.addScaled(velocity, recoil, (share * ownMass) / levelMass);
+  velocity.addScaled(velocity, recoil, share);
   recoil.scale(recoil, ((1 - share) * ownMass) / dt).addScaled(recoil, up, (mass - ownMass) * gravity);
-  handDown(movers, mover, ground, point, recoil, ownMass - levelMass);
+  handDown(movers, mover, ground, point, recoil, floorMass);
 
   // The rows keep their arm for the step, so going round the ground's centre shows as a centrifugal pull, and
   // the `swerve` that they miss is added to the velocity afterwards.
@@ -173,9 +174,10 @@ function addStanding(movers: Movers, rows: Rows, mover: number, tag: number, dt:
   for (let i = 0; i < count; i++) {
     rows.addPoint(first + i, ground, arm, getAxis(up, i, direction));
     rows.setSpeed(first + i, velocity.dot(direction));
-    carry(rows, first + i, i === 0 ? fullMass : levelMass, pull.dot(direction));
+    carry(rows, first + i, i === 0 ? fullMass : ownMass, pull.dot(direction));
     rows.keepIn(first + i, table, mover, MoverRecord.burden + i);
   }
+  if (isRidden && floorMass > 0) addSkid(movers, rows, first, mover, floorMass / ownMass, velocity, dt);
   const squaredRate = LEGS.rate * LEGS.rate;
   rows.setSpring(first, fullMass * squaredRate, 2 * LEGS.dampingRatio * LEGS.rate * fullMass);
   rows.setError(first, lastMass > 0 ? table.float(mover, MoverRecord.legGive) : (borneShare * gravity) / squaredRate);
@@ -190,8 +192,10 @@ export function readBurden(movers: Movers, rows: Rows, first: number, mover: num
   const { table } = movers;
   movers.getUp(mover, up);
   table.vector(mover, MoverRecord.burdenVelocity, velocity);
-  for (let i = 0; i < countFrom(rows, first); i++)
-    velocity.addScaled(velocity, getAxis(up, i, direction), getCarriedSpeed(rows, first + i));
+  for (let i = 0; i < countFrom(rows, first); i++) {
+    const speed = getCarriedSpeed(rows, first + i) + getFloorSpeed(movers.simulation, rows, first + i);
+    velocity.addScaled(velocity, getAxis(up, i, direction), speed);
+  }
   table.setVector(mover, MoverRecord.burdenVelocity, velocity);
   table.setFloat(mover, MoverRecord.legGive, Math.max(0, getError(rows, first)));
 }

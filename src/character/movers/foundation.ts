@@ -49,7 +49,7 @@ export function isDebris(movers: Movers, mover: number, collider: number): boole
 }
 
 /** The manifold by which the oldest collider that holds a body up does so, or `NONE`. */
-function findSupport(movers: Movers, mover: number, body: number): number {
+export function findSupport(movers: Movers, mover: number, body: number): number {
   const { simulation } = movers;
   const { contactEdges, contacts, colliders, manifolds } = simulation;
   let support = NONE;

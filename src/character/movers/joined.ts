@@ -20,13 +20,16 @@ import { MoverFlag, MoverRecord } from './mover-record';
 import type { Movers } from './movers';
 import { getFeet, placeBody } from './placement';
 import { getBeltVelocity, getPlatform, predictCarry } from './riding';
-import { bringWorn, getSceneryImpulse } from './worn';
+import { bringWorn, getImbalance, getSceneryImpulse } from './worn';
 
 /** Radians. A smaller turn is the rounding of a stored rotation. */
 const LEAST_TURN = 1e-6;
 
 /** Radians in a step. A faster turn would whip what a character wears about. */
 const MAX_TURN = 0.5;
+
+/** A change of turning rate comes at once, so its force is not spread over the step: it peaks at up to this many times the mean. */
+const TURN_SURGE = 4;
 
 /** Metres. A joint takes up a smaller gap by itself. */
 const LEAST_SKIP = 1e-3;
@@ -95,10 +98,9 @@ export function rewindBody(movers: Movers, mover: number, dt: number): void {
   // A platform turns its rider only after the solver.
   const platform = getPlatform(movers, mover);
   spin.scale(spin, 1 / dt);
-  if (platform !== NONE && !movers.context.bodyOwners[platform]) {
-    movers.getUp(mover, up);
+  plantFeet(movers, mover, spin.dot(movers.getUp(mover, up)), dt);
+  if (platform !== NONE && !movers.context.bodyOwners[platform])
     spin.addScaled(spin, up, bodies.vector(platform, BodyRecord.angularVelocity, vector).dot(up));
-  }
   if (simulation.isAwake(body)) bodies.setVector(body, BodyRecord.angularVelocity, spin);
 
   if (!movers.isDynamic(mover)) showMove(movers, mover, velocity.sub(goal, start).scale(velocity, 1 / dt), dt);
@@ -108,6 +110,19 @@ export function rewindBody(movers: Movers, mover: number, dt: number): void {
   if (movers.isDynamic(mover)) return;
   table.setPosition(mover, MoverRecord.position, goal);
   table.setPosition(mover, MoverRecord.knownCenter, center);
+}
+
+/**
+ * A character turns far more abruptly than a person, and the load that it swings round would drag it off its feet. So they
+ * grip harder, by the tangential and the centripetal force of that turn. `rate` is in rad/s.
+ */
+function plantFeet(movers: Movers, mover: number, rate: number, dt: number): void {
+  const { table } = movers;
+  const last = table.float(mover, MoverRecord.turnRate);
+  const acceleration = Math.abs(rate - last) / dt + Math.max(rate * rate, last * last);
+  const force = acceleration > 0 ? acceleration * getImbalance(movers, mover, vector).length() : 0;
+  table.setFloat(mover, MoverRecord.turnRate, rate);
+  table.setFloat(mover, MoverRecord.turnForce, TURN_SURGE * force);
 }
 
 /** The rotation vector from the start to the body's present rotation. */

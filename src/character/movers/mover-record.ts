@@ -119,6 +119,9 @@ export const MoverRecord = defineRecord('mover', {
   walking: floats(3),
   /** m/s² at which its feet overcame its push in the last step. */
   regained: float,
+  /** rad/s at which it turned in the last step, and the newtons that it takes to swing what it wears round in this one. */
+  turnRate: float,
+  turnForce: float,
   /** The velocity by which the solver took a controller off its way. */
   drift: floats(3),
   /** The recoil of a take-off, as a velocity of the character's mass, while that is being solved. */

@@ -184,14 +184,18 @@ export class Movers {
 
   /** Whether the layer matrix, overrides, ignored pairs, the mask and the filter all let the two meet. */
   accepts(mover: number, collider: number): boolean {
-    const { table, simulation, context } = this;
+    const { table, simulation } = this;
     const { colliders } = simulation;
     const isAccepted =
       passesFilters(simulation, table.int(mover, MoverRecord.collider), collider) &&
       table.hasBits(mover, MoverRecord.layerMask, 1 << colliders.int(collider, ColliderRecord.layer)) &&
       !colliders.hasBits(collider, ColliderRecord.flags, ColliderFlag.Trigger);
     const filter = this.filters[mover];
-    if (!isAccepted || !filter) return isAccepted;
+    return isAccepted && (!filter || this.askFilter(filter, mover, collider));
+  }
+
+  private askFilter(filter: MoverFilter, mover: number, collider: number): boolean {
+    const { context } = this;
     const { lockedBy } = context;
     const { callback } = interruption;
     context.lockedBy = 'filter';

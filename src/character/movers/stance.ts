@@ -101,7 +101,8 @@ export function getAxis(up: Vec3, index: number, out: Vec3): Vec3 {
 function findTraction(movers: Movers, mover: number): number {
   const { table } = movers;
   const mass = movers.massOf(mover);
-  const grip = GRIP * mass + LOAD_FRICTION * Math.max(0, table.float(mover, MoverRecord.stance));
+  const load = Math.max(0, table.float(mover, MoverRecord.stance));
+  const grip = GRIP * mass + LOAD_FRICTION * load + table.float(mover, MoverRecord.turnForce);
   if (table.vector(mover, MoverRecord.walking, vector).dot(push) >= 0) return grip;
   // That is the force on other bodies. What it takes to speed up the character itself comes on top.
   return Math.max(grip, table.double(mover, MoverRecord.pushForce)) + mass * table.float(mover, MoverRecord.regained);

@@ -77,6 +77,36 @@ export function isWorn(movers: Movers, mover: number, body: number): boolean {
   return isInAssembly(body);
 }
 
+/** The bodies that a character wears. The list is reused. */
+export function listWorn(movers: Movers, mover: number): IntList {
+  findAssembly(movers.simulation, movers.bodyOf(mover), true);
+  luggage.clear();
+  for (let i = 1; i < assembly.count; i++) luggage.push(assembly.items[i]);
+  let kept = 0;
+  for (let i = 0; i < luggage.count; i++)
+    if (isWorn(movers, mover, luggage.items[i])) luggage.items[kept++] = luggage.items[i];
+  luggage.count = kept;
+  sortById(movers.simulation, luggage);
+  return luggage;
+}
+
+function sortById({ bodies }: Simulation, list: IntList): void {
+  list.sort((a, b) => bodies.int(a, BodyRecord.id) < bodies.int(b, BodyRecord.id));
+}
+
+/** kg·m: the sum, over what a character wears, of mass times level offset from its axis. */
+export function getImbalance(movers: Movers, mover: number, out: Vec3): Vec3 {
+  const { bodies } = movers.simulation;
+  const { items, count } = listWorn(movers, mover);
+  movers.table.position(mover, MoverRecord.startPosition, vector);
+  out.set(0, 0, 0);
+  for (let i = 0; i < count; i++) {
+    bodies.position(items[i], BodyRecord.center, center).sub(center, vector);
+    out.addScaled(out, center, bodies.double(items[i], BodyRecord.mass));
+  }
+  return out.projectOnPlane(out, movers.getUp(mover, vector));
+}
+
 /**
  * Teleports all that is joined to a character as its body goes from its start pose to `goal`, provided that it wears all
  * of that. Returns whether it does.
@@ -84,9 +114,8 @@ export function isWorn(movers: Movers, mover: number, body: number): boolean {
 export function bringWorn(movers: Movers, mover: number, goal: Pose, stops: boolean): boolean {
   const { simulation, table } = movers;
   if (!findAssembly(simulation, movers.bodyOf(mover), true)) return false;
-  luggage.clear();
-  for (let i = 1; i < assembly.count; i++) luggage.push(assembly.items[i]);
-  for (let i = 0; i < luggage.count; i++) if (!isWorn(movers, mover, luggage.items[i])) return false;
+  const joinedCount = assembly.count - 1;
+  if (listWorn(movers, mover).count < joinedCount) return false;
 
   turn.multiply(goal.rotation, turn.conjugate(table.rotation(mover, MoverRecord.startRotation, turn)));
   for (let i = 0; i < luggage.count; i++) {
@@ -109,7 +138,7 @@ export function getSceneryImpulse(movers: Movers, mover: number, out: Vec3): Vec
   const { simulation } = movers;
   const { bodies } = simulation;
   findAssembly(simulation, movers.bodyOf(mover), false);
-  assembly.sort((a, b) => bodies.int(a, BodyRecord.id) < bodies.int(b, BodyRecord.id));
+  sortById(simulation, assembly);
   out.set(0, 0, 0);
   for (let i = 0; i < assembly.count; i++) {
     const body = assembly.items[i];

@@ -75,7 +75,10 @@ export class Rewound {
     bodies.vector(slot, BodyRecord.linearVelocity, linear);
     this.velocities.setMotion(path, linear, bodies.vector(slot, BodyRecord.angularVelocity, angular));
     getWorldInverseInertia(simulation, slot, inverseInertia);
-    this.velocities.setResponse(path, bodies.vector(slot, BodyRecord.inverseMass, linear), inverseInertia);
+    bodies.vector(slot, BodyRecord.inverseMass, linear);
+    const riding = simulation.riders?.massOn(slot);
+    if (riding) linear.scale(linear, 1 / (1 + riding / bodies.double(slot, BodyRecord.mass)));
+    this.velocities.setResponse(path, linear, inverseInertia);
 
     const reach = bodies.float(slot, BodyRecord.reach);
     const ease = path.isMovable ? 1 / (BALL_INERTIA_SHARE * bodies.double(slot, BodyRecord.mass) * reach * reach) : 0;
@@ -97,6 +100,7 @@ export class Rewound {
     rows.getChange(path, linear, angular);
     addWithin(simulation, slot, BodyRecord.linearVelocity, BodyRecord.maxLinearVelocity, linear);
     addWithin(simulation, slot, BodyRecord.angularVelocity, BodyRecord.maxAngularVelocity, angular);
+    simulation.riders?.speedUp(slot, linear);
     if (!path.isMovable) return;
 
     rest.motion.addScaled(rest.motion, linear, left);
