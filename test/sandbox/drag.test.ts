@@ -78,6 +78,21 @@ describe('drag by area', () => {
     }
   });
 
+  it.each([
+    ['round', cylinder({ radius: 0.01, height: 2 })],
+    ['square', box({ size: [0.02, 2, 0.02] })],
+  ])('gives a %s rod no lift in the wind, and in water only the drag of the flow across it', (_, shape) => {
+    for (const angle of [0.1, 0.4, 1.2]) {
+      const [across, along] = [Math.sin(angle), Math.cos(angle)];
+      const drag = HALF_AIR * 100 * getExposedArea(shape, new Vec3(across, along, 0));
+      const inAir = measureLoad(inWind([10 * across, 10 * along, 0]), { shape });
+      expectNear(inAir, [drag * across, drag * along, 0, 0, 0, 0], 0.1 * drag);
+      const [force] = measureLoad(inCurrent([10 * across, 10 * along, 0], 9), { shape });
+      // force = ρ · area · (linearDrag · width · v + v² / 2), or down to π / 4 of that for a round one
+      expectNear(force / (1000 * 0.04 * (0.4 * across + 50 * across * across)), 0.9, 0.15);
+    }
+  });
+
   it.each([0.01, 0.3, 0.9])('slows a ball and a log with %f of their height under at `linearDrag`', (share) => {
     for (const [shape, rotation] of [
       [sphere({ radius: 0.4 }), undefined],
@@ -276,14 +291,27 @@ describe('light, thin and fast things', () => {
     },
   );
 
-  it('stream in a river as a rope of 10 g links, and are not thrown about', () => {
+  /** Ten links that hang from a fixed point. */
+  function hangRope(addFluid, mass) {
     const world = new World();
-    new Water(world, { flow: [4, 0, 1] });
+    addFluid(world);
     const shape = capsule({ radius: 0.01, height: 0.3 });
     for (let i = 0; i < 10; i++) {
-      const body = world.createBody({ shape, mass: 0.01, position: [0, 1 - 0.3 * i, 0] });
+      const body = world.createBody({ shape, mass, position: [0, 1 - 0.3 * i, 0] });
       world.createJoint({ type: 'ball', body, connectedBody: world.bodies[i - 1], anchor: [0, 0.15, 0] });
     }
+    return world;
+  }
+
+  it.each([1e-4, 1e-3])('stream in a gale as a rope of %f kg links, and come to rest', (mass) => {
+    const world = hangRope(inWind([30, 0, 3]), mass);
+    run(world, 2, () => expect(Math.max(...world.bodies.map(speedOf))).toBeLessThan(45));
+    expect(Math.max(...world.bodies.map(speedOf))).toBeLessThan(0.5);
+    expect(world.bodies[9].getPosition()[0]).toBeGreaterThan(2.7);
+  });
+
+  it('stream in a river as a rope of 10 g links, and are not thrown about', () => {
+    const world = hangRope(inCurrent([4, 0, 1], 0), 0.01);
     run(world, 3, () => expect(Math.max(...world.bodies.map(speedOf))).toBeLessThan(12));
     expect(world.bodies[9].getPosition()[0]).toBeGreaterThan(1.5);
   });

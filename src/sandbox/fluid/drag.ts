@@ -12,6 +12,10 @@
  * the faces' shadow. A cube or a ball then has just that drag, and no lift. A thin plate at an angle α has the force
  * inertial·|u|²·A along its normal, as a stalled plate does. G is limited, so at small angles that falls in proportion to α.
  *
+ * A rod is no wing: the fluid slips round it, and only the flow across it makes pressure (the cross-flow principle). So a slender
+ * collider leaves the flow along its length out of |u|. With a plate's lift, a rope would flutter like a flag. The drag that
+ * it loses so may be given back as friction along its length: see `axial`.
+ *
  * With J an element's Jacobian, the forces add up to −Σ c·uₙ·J, and fall by D = Σ c·J·Jᵀ for each unit of velocity.
  */
 
@@ -29,6 +33,9 @@ import type { Facing } from './skin';
 /** The most that G can be: a plate's force coefficient for each radian of attack, up to its stall at 14°. */
 const LIFT_SLOPE = 4;
 
+/** Width over length. Below this, the share of the flow along a body that makes pressure falls with the square. */
+const SLENDER_ASPECT = 0.25;
+
 const local = new HalfSpace();
 const flow = new Vec3();
 const wetRule = new Float64Array(Rule.Size);
@@ -38,8 +45,12 @@ export class Drag {
   /** Set by the caller: in kg/(m²·s), and in kg/m³, which is half the density for a drag coefficient of 1. */
   viscous = 0.5;
   inertial = 0.5;
+  /** kg/m³. Where it equals `inertial`, a rod has the whole drag of its shadow. At 0, it has only that of the flow across it. */
+  axial = 0;
   /** A thin body's viscous term is divided by the size of this vector's part along each normal, where that is over 1. */
   readonly thinness = new Vec3();
+  /** The whole body's width over its length. A plank in the side of a hull is no rod. */
+  aspect = 0.5;
   /** What `sum` finds: the force, and D. */
   readonly load = new Load();
   /** The slope of the force against speed, as a multiple of D: 1 for viscous drag and 2 for inertial. */
@@ -50,16 +61,19 @@ export class Drag {
   private clipped = new Float64Array(0);
 
   /** Adds the elements of a collider that are in the fluid. `pose` and `fluid` are from the centre of mass. */
-  addCollider(shape: ConvexShape, { panels, covers }: Facing, pose: Pose, fluid: HalfSpace): void {
+  addCollider(shape: ConvexShape, { panels, covers, size }: Facing, pose: Pose, fluid: HalfSpace): void {
     const { elements } = this;
     const depth = local.toLocal(fluid, pose).offset - local.normal.dot(shape.centroid);
     if (depth <= -radiusOf(shape)) return;
     elements.place(pose, shape.centroid);
+    const stoutness = Math.max(this.aspect, size.width / size.length) / SLENDER_ASPECT;
+    if (stoutness < 1) elements.setSlender(pose, size.longAxis, stoutness * stoutness);
     if (!shape.polytope) this.round.add(shape, covers, local, flow.unrotate(pose.rotation, elements.passing));
     const isWhole = depth >= radiusOf(shape);
     for (let i = 0; i < panels.length; i++) {
       this.addPanel(panels[i], isWhole ? panels[i].rule : this.clipPanel(panels[i], local));
     }
+    if (this.axial > 0) elements.addAxial(shape.centroid, size.longAxis);
   }
 
   /** Sums the elements into `load`, and forgets them. */
@@ -70,6 +84,7 @@ export class Drag {
     let viscousPower = 0;
     let inertialPower = 0;
     let shadowPower = 0;
+    let axialPower = 0;
     let area = 0;
     for (let at = 0; at < end; at += Element.Size) {
       const speed = numbers[at + Element.Speed];
@@ -79,15 +94,16 @@ export class Drag {
       numbers[at + Element.Viscous] = viscous / Math.max(thin, 1);
       viscousPower += flux * normalSpeed * numbers[at + Element.Viscous];
       inertialPower += flux * normalSpeed * speed;
+      axialPower += numbers[at + Element.Entrained] * normalSpeed * normalSpeed;
       area += numbers[at + Element.Area];
       shadowPower += flux * speed * speed;
     }
     this.area = area;
     const inertial = this.inertial * (inertialPower > 0 ? Math.min(shadowPower / inertialPower, LIFT_SLOPE) : 1);
-    const power = viscousPower + inertial * inertialPower;
-    this.steepness = power > 0 ? 1 + (inertial * inertialPower) / power : 1;
+    const steepPower = inertial * inertialPower + this.axial * axialPower;
+    this.steepness = steepPower > 0 ? 1 + steepPower / (viscousPower + steepPower) : 1;
 
-    sumElements(this.elements, inertial, this.load.clear());
+    sumElements(this.elements, inertial, this.axial, this.load.clear());
     this.elements.end = 0;
     return this.load;
   }
@@ -116,10 +132,10 @@ export class Drag {
 }
 
 /** The forces and D. It is written out, because loops over J were the dearest part of a floater's step. */
-function sumElements({ numbers, end }: Elements, inertial: number, { force, slope }: Load): void {
+function sumElements({ numbers, end }: Elements, inertial: number, axial: number, { force, slope }: Load): void {
   for (let at = 0; at < end; at += Element.Size) {
-    const c =
-      (numbers[at + Element.Area] * (numbers[at + Element.Viscous] + inertial * numbers[at + Element.Speed])) / 2;
+    const pressure = numbers[at + Element.Viscous] + inertial * numbers[at + Element.Speed];
+    const c = (numbers[at + Element.Area] * pressure + axial * numbers[at + Element.Entrained]) / 2;
     const j0 = numbers[at];
     const j1 = numbers[at + 1];
     const j2 = numbers[at + 2];

@@ -10,9 +10,11 @@ export enum Element {
   /** m/s through the fluid: in all, and along its normal. */
   Speed = 7,
   NormalSpeed = 8,
+  /** m³/s of fluid that it takes along with it. Only the element of `addAxial` has any, and that has no area. */
+  Entrained = 9,
   /** For `Drag` to fill. */
-  Viscous = 9,
-  Size = 10,
+  Viscous = 10,
+  Size = 11,
 }
 
 /** Small pieces of one body's surface, with how each moves through a fluid. Vectors are in the world's axes. */
@@ -37,6 +39,9 @@ export class Elements {
   readonly normal = new Vec3();
   area = 0.5;
 
+  /** The square of the collider's speed along its length that makes no pressure, and that times the flux on each element. */
+  private axialSquared = 0.5;
+  private axialPower = 0.5;
   private readonly origin = new Vec3();
   private readonly axisX = new Vec3();
   private readonly axisY = new Vec3();
@@ -50,6 +55,26 @@ export class Elements {
     axisY.rotate(pose.rotation, axisY.set(0, 1, 0));
     this.axisZ.cross(axisX, axisY);
     passing.cross(this.spin, pose.toWorld(centroid, passing)).add(passing, this.velocity);
+    this.axialSquared = this.axialPower = 0;
+  }
+
+  /** Call it before `add` for a slender collider. Only `share` of the flow along `axis`, in its own space, then presses on it. */
+  setSlender(pose: Pose, axis: Vec3, share: number): void {
+    const speed = this.normal.rotate(pose.rotation, axis).dot(this.passing);
+    this.axialSquared = (1 - share * share) * speed * speed;
+  }
+
+  /** Call it afterwards. It adds an element that faces along the axis, and has the drag that the others have been spared. */
+  addAxial(centroid: Vec3, axis: Vec3): void {
+    const { axialPower, end } = this;
+    if (axialPower === 0) return;
+    this.point.copy(centroid);
+    this.normal.copy(axis);
+    this.area = 0;
+    this.add();
+    const { numbers, passing } = this;
+    const speed = passing.x * numbers[end] + passing.y * numbers[end + 1] + passing.z * numbers[end + 2];
+    numbers[end + Element.Entrained] = axialPower / (speed * speed);
   }
 
   /** It is spelt out in plain numbers, because V8 boxes those of any call that it declines to inline. */
@@ -69,16 +94,23 @@ export class Elements {
     const normalSpeed = velocity.x * nx + vy * ny + velocity.z * nz + spin.x * mx + spin.y * my + spin.z * mz;
     // Along the surface, only the collider's passing counts. Its spin about its own centre brings it no more fluid.
     const facing = passing.x * nx + passing.y * ny + passing.z * nz;
-    const sliding = passing.x * passing.x + passing.y * passing.y + passing.z * passing.z - facing * facing;
+    const sliding = Math.max(
+      passing.x * passing.x + passing.y * passing.y + passing.z * passing.z - facing * facing,
+      0,
+    );
+    const axial = Math.min(sliding, this.axialSquared);
+    const area = this.area * this.share;
+    this.axialPower += area * Math.abs(normalSpeed) * axial;
     numbers[end] = nx;
     numbers[end + 1] = ny;
     numbers[end + 2] = nz;
     numbers[end + 3] = mx;
     numbers[end + 4] = my;
     numbers[end + 5] = mz;
-    numbers[end + Element.Area] = this.area * this.share;
-    numbers[end + Element.Speed] = Math.sqrt(Math.max(sliding, 0) + normalSpeed * normalSpeed);
+    numbers[end + Element.Area] = area;
+    numbers[end + Element.Speed] = Math.sqrt(sliding - axial + normalSpeed * normalSpeed);
     numbers[end + Element.NormalSpeed] = normalSpeed;
+    numbers[end + Element.Entrained] = 0;
     this.end += Element.Size;
   }
 

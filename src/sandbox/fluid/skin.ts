@@ -22,13 +22,17 @@ export interface Facing {
   readonly panels: readonly Panel[];
   /** The colliders that may hide some of it. */
   readonly covers: readonly Cover[];
+  /** Of its whole shape. */
+  readonly size: Dimensions;
 }
 
-/** Metres. The middle one and the least of a body's three dimensions, such as a fin's chord and its thickness. */
+/** Metres. A body's three dimensions from the greatest to the least, such as a fin's span, its chord and its thickness. */
 interface Dimensions {
+  readonly length: number;
   readonly width: number;
   readonly thickness: number;
-  /** The unit vector along which it is thinnest, in the space of its only shape or else its own. */
+  /** The unit vectors along which it is longest and thinnest, in the space of its only shape or else its own. */
+  readonly longAxis: Vec3;
   readonly thinAxis: Vec3;
 }
 
@@ -55,7 +59,8 @@ export function getSkin(shape: ConvexShape, parts: readonly Part[]): Skin {
   } else {
     const whole = { shape, pose: new Pose() };
     const panels = shape.polytope ? listFaces(shape.polytope) : [];
-    skin = { facings: [{ panels, covers: [] }], ...measure([whole], whole) };
+    const size = measure([whole], whole);
+    skin = { facings: [{ panels, covers: [], size }], ...size };
   }
   skins.set(key, skin);
   return skin;
@@ -85,9 +90,10 @@ function findFacings(parts: readonly Part[]): Facing[] {
     if (known?.covers.length === neighbours.length && known.covers.every((cover, i) => cover.part === neighbours[i]))
       return known;
     const covers = neighbours.map((neighbour) => new Cover(part, neighbour));
-    let panels = getSkin(part.shape, []).facings[0].panels as Panel[];
+    const [whole] = getSkin(part.shape, []).facings;
+    let panels = whole.panels as Panel[];
     for (let i = 0; i < covers.length && panels.length > 0; i++) panels = covers[i].cut(panels);
-    const facing = { panels, covers };
+    const facing = { panels, covers, size: whole.size };
     facingsByPart.set(part, facing);
     return facing;
   });
@@ -110,9 +116,9 @@ function measure(shapes: readonly PlacedShape[], largest: PlacedShape): Dimensio
   const axes = new Quat();
   findPrincipalAxes(largest.shape.unitInertia, axes, point);
   axes.multiply(largest.pose.rotation, axes);
-  const [least, middle] = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)]
+  const [least, middle, most] = [new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1)]
     .map((axis) => axis.rotate(axes, axis))
     .map((axis) => ({ axis, size: measureReach(shapes, axis) + measureReach(shapes, new Vec3().negate(axis)) }))
     .sort((a, b) => a.size - b.size);
-  return { width: middle.size, thickness: least.size, thinAxis: least.axis };
+  return { length: most.size, width: middle.size, thickness: least.size, longAxis: most.axis, thinAxis: least.axis };
 }

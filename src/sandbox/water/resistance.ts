@@ -78,6 +78,7 @@ export class Resistance {
       thickness = Math.max(thickness, other.thickness);
     }
     this.width = width;
+    this.drag.aspect = width / skin.length;
     const { thinness } = this.drag;
     thinness.rotate(turn, skin.thinAxis).scale(thinness, Math.min(width, MAX_WIDTH) / thickness);
   }

@@ -22,7 +22,7 @@ import { FieldSystem } from '../field/field-system';
 import { Drag } from '../fluid/drag';
 import { fluidShape, getFluidParts, getPoseAboutCenter } from '../fluid/fluid-union';
 import { HalfSpace } from '../fluid/half-space';
-import { type Facing, getSkin } from '../fluid/skin';
+import { getSkin, type Skin } from '../fluid/skin';
 import { getGustNoise } from './gusts';
 import { WindRecord } from './wind-record';
 
@@ -47,7 +47,7 @@ export class WindSystem extends FieldSystem<Entity> {
   constructor(context: WorldContext) {
     super(context, WindRecord);
     this.drag.viscous = 0;
-    this.drag.inertial = AIR_DENSITY / 2;
+    this.drag.inertial = this.drag.axial = AIR_DENSITY / 2;
     this.drag.elements.share = 1;
   }
 
@@ -111,7 +111,7 @@ export class WindSystem extends FieldSystem<Entity> {
           hasAir = isInAir = true;
         } else accelerations.push(wind);
       }
-      if (hasAir) this.addDrag(each, shape, getSkin(shape, parts).facings[n]);
+      if (hasAir) this.addDrag(each, shape, getSkin(shape, parts), n);
     }
     if (!isInAir && accelerations.count === 0) return false;
 
@@ -136,8 +136,8 @@ export class WindSystem extends FieldSystem<Entity> {
     return shapesOverlap(simulation.shapes[region], getColliderPose(simulation, region, regionPose), shape, pose);
   }
 
-  /** For a collider in `air`. */
-  private addDrag(collider: number, shape: ConvexShape, facing: Facing): void {
+  /** For a collider in `air`, which has facing number `index` of its body's skin. */
+  private addDrag(collider: number, shape: ConvexShape, skin: Skin, index: number): void {
     const { simulation, drag } = this;
     const { velocity, spin } = drag.elements;
     const body = simulation.bodyOf(collider);
@@ -145,6 +145,7 @@ export class WindSystem extends FieldSystem<Entity> {
     this.getVelocity(body, velocity).sub(velocity, air);
     simulation.bodies.vector(body, BodyRecord.angularVelocity, spin);
     getPoseAboutCenter(simulation, collider, pose);
-    drag.addCollider(shape, facing, pose, water ? dry.copy(water).flip() : dry.fill());
+    drag.aspect = skin.width / skin.length;
+    drag.addCollider(shape, skin.facings[index], pose, water ? dry.copy(water).flip() : dry.fill());
   }
 }
