@@ -1,4 +1,4 @@
-import { World } from 'ballast-physics';
+import { box, capsule, World } from 'ballast-physics';
 import { describe, expect, test } from 'vitest';
 import { ball, cube, expectNear, heightOf, run, validate, withFloor } from '../support/worlds';
 import { hangChain, substepsOf } from './rigs';
@@ -111,4 +111,18 @@ describe('promotion', () => {
     run(world, 3);
     expect(substepsOf(boxes.at(-1))).toBe(4);
   });
+});
+
+test.each([
+  [42, 1e-6],
+  [42, 1e-7],
+  [42, 1e-9],
+  [1e6, 1e-3],
+])('a plate of %f kg is not spun up by a wire of %f kg that is welded to it', (heavy, light) => {
+  const world = new World({ gravity: [0, 0, 0] });
+  const plate = world.createBody({ shape: box({ size: [1.5, 0.03, 1.5] }), mass: heavy, angularVelocity: [3, 5, 1] });
+  const pose = { position: [0.4, 0.3, -0.2], rotation: [0.1, 0.5, 0.7, 0.5] };
+  const wire = world.createBody({ shape: capsule({ radius: 0.001, height: 0.6 }), mass: light, ...pose });
+  world.createJoint({ type: 'fixed', body: wire, connectedBody: plate });
+  run(world, 0.5, () => expectNear(Math.hypot(...plate.getAngularVelocity()), Math.hypot(3, 5, 1), 0.2));
 });

@@ -46,7 +46,6 @@ import {
   sqrt,
   sub,
   wide,
-  zeros,
 } from '../../kernel/arithmetic';
 import { integer } from '../../kernel/integers';
 import { kernel, type Mask, variables, type Wide, whenAny } from '../../kernel/tracer';
@@ -70,6 +69,12 @@ const HALF_STEADIED_STRAIN = 0.01;
 
 /** Metres. A shorter rope is steadied as if it were this long. */
 const LEAST_LENGTH = 0.01;
+
+/**
+ * A warm start spins a body by its torque over the body's inertia, and a locked angle takes that back by its own weight. Where
+ * the weight is over this many times the inertia, what rounding leaves of the two in a double would grow with each substep.
+ */
+const MAX_WEIGHT_RATIO = 1e16;
 
 const speedsOf = (bundle: Bundle) => rowSpeeds(bundle, loadVelocities(bundle));
 
@@ -112,9 +117,12 @@ export const claimExactJoints = kernel('claimExactJoints', (first, end) =>
       const speeds = speedsOf(views.bundle);
       Object.assign(exact, { ropeMass: wide(Infinity), flywheelSpeed: speeds, lastSpeed: speeds });
     });
-    // A warm start need not be cut down, when the solve will take back whatever is wrong with it.
+    // A warm start need not be cut down, when the solve will take back whatever is wrong with it, and can.
     exact.strain = joint.strains[0];
-    joint.strains = zeros(2);
+    const nimblest = max(...[joint.startInertiaA, joint.startInertiaB].flatMap((matrix) => matrix.slice(0, 3)));
+    const holdsAngles = less(0, add(...joint.locks.slice(LINEAR_ROWS)));
+    const isLost = all(holdsAngles, less(MAX_WEIGHT_RATIO, mul(exact.fullWeights[1], nimblest)));
+    joint.strains = select(isLost, joint.strains, 0);
   }),
 );
 
