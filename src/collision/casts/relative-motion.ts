@@ -64,16 +64,16 @@ export class RelativeMotion {
   /** The same at the end, which is found only when it is first needed. */
   private readonly end = new Pose();
   private hasEnd = false;
-  private readonly targetSweep = new Sweep();
-  private readonly sweep = new Sweep();
+  readonly targetSweep = new Sweep();
+  readonly sweep = new Sweep();
   /** In the target's space, how far the centre of mass moves. Meaningless if the target turns. */
-  private readonly shift = new Vec3();
+  readonly shift = new Vec3();
   /** Metres. No point of the core is further than this from its centre of mass: the bound on |r|. */
-  declare private arm: number;
+  declare arm: number;
   /** Metres. How far a point of the core can stray from moving by `shift`: Infinity if the target turns. */
-  declare private stray: number;
+  declare stray: number;
   /** The factor of |ωa × n| in the bend, or 0 if the target does not turn. */
-  declare private targetBend: number;
+  declare targetBend: number;
   /** Metres. The bound on |h″| for the plane in hand. */
   declare private bend: number;
 
@@ -127,24 +127,6 @@ export class RelativeMotion {
     if (!this.hasEnd) this.getPose(END, this.end);
     this.hasEnd = true;
     return this.end;
-  }
-
-  /** Writes a box, and a straight motion over the step that keeps the shape inside it, both in the target's space. */
-  getMovingBounds(bounds: Bounds, motion: Vec3): void {
-    const { shape, start, arm } = this;
-    shape.getBounds(start, bounds);
-    if (this.stray <= SMALL_TURN * arm) {
-      motion.copy(this.shift);
-      bounds.inflate(this.stray);
-      return;
-    }
-    const end = this.getEnd();
-    motion.sub(end.position, start.position);
-    trialPose.position.copy(start.position);
-    trialPose.rotation.copy(end.rotation);
-    bounds.include(shape.getBounds(trialPose, endBounds));
-    const bend = this.targetSweep.turn.length() * this.targetBend + this.sweep.turn.lengthSquared() * arm;
-    bounds.inflate(this.targetBend > 0 ? bend / 8 : Math.min(bend / 8, 2 * arm));
   }
 
   /** Puts the barrier at the start of the step, and measures the shape's height there. */
@@ -216,4 +198,22 @@ export class RelativeMotion {
     const { x, y, z } = findLowestCorePoint(this.shape, pose, normal, point);
     trial.height = x * normal.x + y * normal.y + z * normal.z - this.shape.rounding - offset;
   }
+}
+
+/** Writes a box, and a straight motion over the step that keeps the shape inside it, both in the target's space. */
+export function getMovingBounds(relative: RelativeMotion, bounds: Bounds, motion: Vec3): void {
+  const { shape, start, arm } = relative;
+  shape.getBounds(start, bounds);
+  if (relative.stray <= SMALL_TURN * arm) {
+    motion.copy(relative.shift);
+    bounds.inflate(relative.stray);
+    return;
+  }
+  const end = relative.getEnd();
+  motion.sub(end.position, start.position);
+  trialPose.position.copy(start.position);
+  trialPose.rotation.copy(end.rotation);
+  bounds.include(shape.getBounds(trialPose, endBounds));
+  const bend = relative.targetSweep.turn.length() * relative.targetBend + relative.sweep.turn.lengthSquared() * arm;
+  bounds.inflate(relative.targetBend > 0 ? bend / 8 : Math.min(bend / 8, 2 * arm));
 }

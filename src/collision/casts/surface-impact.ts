@@ -8,6 +8,7 @@ import type { ConvexShape, Shape } from '../shapes/shape';
 import { MANY_TRIANGLES, TreeSearch } from '../shapes/surface/tree-search';
 import type { TriangleSurface } from '../shapes/surface/triangle-surface';
 import { Triangle } from '../shapes/triangle';
+import { getMovingBounds } from './relative-motion';
 import { ImpactSearch, TOLERANCE_SHARE } from './time-of-impact';
 
 /** A normal that points against a triangle's by more than this cosine would push the shape out through its back. */
@@ -42,7 +43,7 @@ class SurfaceImpactSearch extends ImpactSearch {
   protected override search(target: Shape): void {
     const { motion } = this;
     const surface = target as TriangleSurface;
-    motion.getMovingBounds(bounds, direction);
+    getMovingBounds(motion, bounds, direction);
     const walk = surface.borrowWalk();
     const { x, y, z } = direction;
     const length = Math.sqrt(x * x + y * y + z * z);
