@@ -6,7 +6,7 @@
 
 import { findPassage, Passage } from '../../collision/casts/ray-solid';
 import type { ConvexShape } from '../../collision/shapes/shape';
-import { outranks, type Part } from '../../dynamics/bodies/union/union';
+import { outranks, type Part } from '../../dynamics/bodies/union/part';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { HalfSpace } from './half-space';

@@ -4,7 +4,7 @@
  */
 
 import type { ConvexShape } from '../../collision/shapes/shape';
-import { forEachPair, outranks, type Part } from '../../dynamics/bodies/union/union';
+import { outranks, type Part } from '../../dynamics/bodies/union/part';
 import type { Simulation } from '../../dynamics/simulation';
 import { Bounds } from '../../math/bounds';
 import { Pose } from '../../math/pose';
@@ -14,6 +14,7 @@ import { Vec3 } from '../../math/vec3';
 import { NONE } from '../../memory/record';
 import { Cover, NARROW_GAP_SHARE, radiusOf } from './cover';
 import { fluidShape, getFluidParts } from './fluid-union';
+import { forEachPair } from './near-pairs';
 import { listFaces, type Panel } from './panel';
 
 /** The surface of one collider. */

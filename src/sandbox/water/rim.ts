@@ -4,7 +4,7 @@
  */
 
 import { findPassage, Passage } from '../../collision/casts/ray-solid';
-import type { Part } from '../../dynamics/bodies/union/union';
+import type { Part } from '../../dynamics/bodies/union/part';
 import { Vec3 } from '../../math/vec3';
 
 /** A side is open if at least this many of eight rays get out by it. A thwart stops a few, and a seam may let one through. */

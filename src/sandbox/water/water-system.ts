@@ -9,8 +9,9 @@
 import type { ConvexShape } from '../../collision/shapes/shape';
 import { BodyRecord } from '../../dynamics/bodies/body-record';
 import { isHollow } from '../../dynamics/bodies/collider-record';
+import type { Part } from '../../dynamics/bodies/union/part';
 import type { Remainder } from '../../dynamics/bodies/union/remainder';
-import { type Part, remainderAt } from '../../dynamics/bodies/union/union';
+import { remainderAt } from '../../dynamics/bodies/union/union';
 import { wakeBody } from '../../dynamics/islands/wake';
 import { SystemOrder } from '../../dynamics/system';
 import { TIME_TO_SLEEP } from '../../dynamics/tolerances';

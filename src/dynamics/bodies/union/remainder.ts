@@ -7,9 +7,10 @@
  */
 
 import { findPassage, Passage } from '../../../collision/casts/ray-solid';
+import { TOUCH_DEPTH } from '../../../collision/distance/tolerances';
 import type { ConvexShape } from '../../../collision/shapes/shape';
-import { Bounds } from '../../../math/bounds';
-import { Pose } from '../../../math/pose';
+import type { Bounds } from '../../../math/bounds';
+import type { Pose } from '../../../math/pose';
 import { SymmetricMatrix } from '../../../math/symmetric-matrix';
 import { Vec3 } from '../../../math/vec3';
 import { Chord, layChords } from './chords';
@@ -86,25 +87,22 @@ const wholeShapes = new WeakMap<ConvexShape, WholeShape>();
 const moments = new Moments();
 const error = new SymmetricMatrix();
 const passage = new Passage();
-const ORIGIN = new Pose();
-const cutterPose = new Pose();
-const reach = new Bounds();
 const axisX = new Vec3();
 const axisY = new Vec3();
 const axisZ = new Vec3();
 const center = new Vec3();
 const start = new Vec3();
 const direction = new Vec3();
+const tip = new Vec3();
 let kept = new Float32Array(0);
 
-/** Its `volume`, `centroid` and `unitInertia` mean what a shape's do, and are up to date after `weigh`. */
+/** Its `volume`, `centroid` and `unitInertia` mean what a shape's do, and follow `runs` only when `weigh` is called. */
 export class Remainder {
   volume = 0.5;
   readonly centroid = new Vec3();
   readonly unitInertia = new SymmetricMatrix();
   readonly whole: WholeShape;
   runs: Float32Array;
-  private isWeighed = false;
 
   constructor(readonly shape: ConvexShape) {
     this.whole = wholeShapes.get(shape) ?? new WholeShape(shape);
@@ -118,11 +116,7 @@ export class Remainder {
     const { chords } = this.whole;
     if (kept.length < 2 * runs.length) kept = new Float32Array(4 * runs.length);
     const out = kept;
-    pose.toWorld(this.shape.centroid, center);
-    axisX.rotate(pose.rotation, axisX.set(1, 0, 0));
-    axisY.rotate(pose.rotation, axisY.set(0, 1, 0));
-    axisZ.cross(axisX, axisY);
-    boundCutter(cutter, pose, this.shape);
+    setAxes(this.shape, pose);
     const overcut = OVERCUT * (this.shape.coreRadius + this.shape.rounding);
     let end = 0;
     let isCut = false;
@@ -130,12 +124,6 @@ export class Remainder {
       const at = runs[run + Run.Chord];
       const from = runs[run + Run.From];
       const to = runs[run + Run.To];
-      if (isClear(chords, at)) {
-        out[end++] = at;
-        out[end++] = from;
-        out[end++] = to;
-        continue;
-      }
       turn(chords, at + Chord.Start, start).add(start, center);
       const isHit = findPassage(cutter, start, turn(chords, at + Chord.Direction, direction), passage);
       const enter = Math.fround((passage.enter - overcut) / chords[at + Chord.Length]);
@@ -156,14 +144,24 @@ export class Remainder {
     return isCut ? out.slice(0, end) : null;
   }
 
-  setRuns(runs: Float32Array): void {
-    this.runs = runs;
-    this.isWeighed = false;
+  /** Bounds that any cutter must overlap to take more, when the shape is at `pose`. */
+  getBounds(pose: Pose, out: Bounds): Bounds {
+    const { runs, shape } = this;
+    const { chords } = this.whole;
+    setAxes(shape, pose);
+    out.clear();
+    for (let run = 0; run < runs.length; run += Run.Size) {
+      const at = runs[run + Run.Chord];
+      turn(chords, at + Chord.Start, start).add(start, center);
+      turn(chords, at + Chord.Direction, direction);
+      for (let end = Run.From; end <= Run.To; end++)
+        out.includePoint(tip.addScaled(start, direction, runs[run + end] * chords[at + Chord.Length]));
+    }
+    // Twice the overcut, to allow for rounding, and the depth by which a part's bounds are too small.
+    return out.inflate(2 * OVERCUT * (shape.coreRadius + shape.rounding) + TOUCH_DEPTH);
   }
 
   weigh(): void {
-    if (this.isWeighed) return;
-    this.isWeighed = true;
     const { shape, whole, centroid, unitInertia } = this;
     const { share, first, inertia } = moments.sum(whole.chords, this.runs);
     this.volume = (shape.volume * share) / whole.moments.share;
@@ -181,28 +179,15 @@ export class Remainder {
   }
 }
 
-/** Sets `reach` to hold the cutter, in the space of the chords of `shape`, which is at `pose` in the cutter's. */
-function boundCutter(cutter: ConvexShape, pose: Pose, shape: ConvexShape): void {
-  cutterPose.relative(pose, ORIGIN).position.sub(cutterPose.position, shape.centroid);
-  cutter.getBounds(cutterPose, reach);
+/** Sets `center` and the axes to those of the chords of a shape at `pose`. */
+function setAxes(shape: ConvexShape, pose: Pose): void {
+  pose.toWorld(shape.centroid, center);
+  axisX.rotate(pose.rotation, axisX.set(1, 0, 0));
+  axisY.rotate(pose.rotation, axisY.set(0, 1, 0));
+  axisZ.cross(axisX, axisY);
 }
 
-/** Whether a chord lies wholly to one side of `reach`. */
-function isClear(chords: Float32Array, at: number): boolean {
-  const { min, max } = reach;
-  const length = chords[at + Chord.Length];
-  const x = chords[at + Chord.Start];
-  const y = chords[at + Chord.Start + 1];
-  const z = chords[at + Chord.Start + 2];
-  const endX = x + length * chords[at + Chord.Direction];
-  const endY = y + length * chords[at + Chord.Direction + 1];
-  const endZ = z + length * chords[at + Chord.Direction + 2];
-  const below = (+(x < min.x) & +(endX < min.x)) | (+(y < min.y) & +(endY < min.y)) | (+(z < min.z) & +(endZ < min.z));
-  const above = (+(x > max.x) & +(endX > max.x)) | (+(y > max.y) & +(endY > max.y)) | (+(z > max.z) & +(endZ > max.z));
-  return (below | above) !== 0;
-}
-
-/** Takes a vector of a chord into the cutter's axes. */
+/** Takes a vector of a chord out of those axes. */
 function turn(chords: Float32Array, at: number, out: Vec3): Vec3 {
   const x = chords[at];
   const y = chords[at + 1];

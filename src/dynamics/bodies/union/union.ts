@@ -8,45 +8,23 @@
  * edited, and both cut again only around what has changed.
  */
 
-import { Tree } from '../../../collision/broadphase/proxy';
-import { findPassage, Passage } from '../../../collision/casts/ray-solid';
-import { convexShapesOverlap } from '../../../collision/distance/signed-distance';
-import { TOUCH_DEPTH } from '../../../collision/distance/tolerances';
 import { type ConvexShape, isConvex } from '../../../collision/shapes/shape';
 import { Bounds } from '../../../math/bounds';
-import { IntList } from '../../../math/int-list';
 import { Pose } from '../../../math/pose';
-import { Vec3 } from '../../../math/vec3';
 import { NONE } from '../../../memory/record';
 import type { Simulation } from '../../simulation';
-import { SLOP } from '../../tolerances';
 import { BodyFlag } from '../body-record';
 import { ColliderRecord, isHollow, isSolid } from '../collider-record';
-import { getBodyPose, getLocalPose } from '../poses';
+import { getLocalPose } from '../poses';
 import { MassSums } from './mass-sums';
-import { Remainder } from './remainder';
+import { isBuried, outranks, Part } from './part';
+import { type PartTree, search, withoutPart, withPart } from './part-tree';
+import type { Remainder } from './remainder';
 
-/** One solid collider, as it was when it was last looked at. */
-export class Part {
-  /** In the body's space. */
-  readonly pose = new Pose();
-  /** A little too small, so that those of shapes which only touch do not overlap. */
-  readonly bounds = new Bounds();
-  remainder: Remainder | null = null;
-  /** The parts that have yet to be cut out of it. */
-  cutters: Part[] | null = null;
-  /** The parts that have taken something from it. */
-  cutBy: Part[] | null = null;
+export const NO_PARTS: readonly Part[] = [];
 
-  constructor(
-    readonly id: number,
-    readonly shape: ConvexShape,
-    readonly isHollow: boolean,
-    pose: Pose,
-  ) {
-    shape.getBounds(this.pose.copy(pose), this.bounds).inflate(-TOUCH_DEPTH / 2);
-  }
-}
+const pose = new Pose();
+const leftover = new Bounds();
 
 export class Union {
   readonly byId = new Map<number, Part>();
@@ -55,37 +33,77 @@ export class Union {
   parts: readonly Part[] | null = NO_PARTS;
   /** The world's `restoreCount` when it was last compared with all the colliders. */
   restoreCount = 0;
-  /** How many parts the newest one's bounds overlapped. */
-  crowding = 0;
+  private tree: PartTree = null;
 
-  add(part: Part): void {
-    this.byId.set(part.id, part);
-    this.sums.add(part.remainder ?? part.shape, part.pose, 1);
+  replace(gone: Part[], fresh: Part[]): void {
+    for (const lost of gone) {
+      this.byId.delete(lost.id);
+      this.tree = withoutPart(this.tree, lost);
+      this.uncount(lost);
+    }
+    // What a part that has gone had cut starts again from the whole, and so leaves the sets of all its cutters.
+    for (const lost of gone) {
+      for (const part of lost.cuts) {
+        this.uncount(part);
+        this.carve(part);
+      }
+    }
+    // With the highest first, none has to be cut twice.
+    for (const part of fresh.sort((a, b) => (outranks(a, b) ? -1 : 1))) {
+      this.byId.set(part.id, part);
+      this.carve(part);
+      this.cutLower(part);
+    }
   }
 
-  delete(part: Part): void {
-    this.byId.delete(part.id);
+  /** Takes a part out of the sums, and makes it whole. */
+  private uncount(part: Part): void {
     this.sums.add(part.remainder ?? part.shape, part.pose, -1);
+    part.makeWhole();
+  }
+
+  private count(part: Part): void {
+    part.remainder?.weigh();
+    this.sums.add(part.remainder ?? part.shape, part.pose, 1);
+    this.tree = withPart(this.tree, part);
+  }
+
+  /** Cuts the higher parts out of a whole one. The nearest go first and take most, so the search soon narrows or ends. */
+  private carve(part: Part): void {
+    leftover.copy(part.bounds);
+    const mayCut = (other: Part, bounds: Bounds) =>
+      !isBuried(part) && outranks(other, part) && bounds.overlaps(leftover);
+    search(
+      this.tree,
+      part,
+      (node) => mayCut(node.highest, node.bounds),
+      (other) => {
+        if (mayCut(other, other.bounds) && other.bounds.overlaps(part.bounds) && part.cut(other))
+          part.remainder?.getBounds(part.pose, leftover);
+      },
+    );
+    this.count(part);
+  }
+
+  /** Cuts a new part out of the lower ones that have anything left. */
+  private cutLower(part: Part): void {
+    const lower: Part[] = [];
+    const mayLose = (other: Part | null, bounds: Bounds) =>
+      other !== null && !isBuried(other) && outranks(part, other) && bounds.overlaps(part.bounds);
+    search(
+      this.tree,
+      part,
+      (node) => mayLose(node.lowest, node.bounds),
+      (other) => mayLose(other, other.bounds) && lower.push(other),
+    );
+    for (const other of lower) {
+      const weighed = other.remainder ?? other.shape;
+      if (!other.cut(part)) continue;
+      this.sums.add(weighed, other.pose, -1);
+      this.count(other);
+    }
   }
 }
-
-/** An overlap of this share of the distance between two centroids is more than rounding. */
-const CLEAR_OVERLAP = 1e-3;
-
-/** A prime above any count of colliders, so that steps of it visit every place in a list once. */
-const SCATTERING_PRIME = 1_618_033;
-
-/** Finding a part through the broadphase costs about as much as testing the bounds of this many. */
-const SEARCH_COST = 16;
-
-export const NO_PARTS: readonly Part[] = [];
-
-const pose = new Pose();
-const bodyPose = new Pose();
-const nearby = IntList.scratch();
-const extent = new Bounds();
-const vector = new Vec3();
-const passage = new Passage();
 
 /** The shape of a collider that has mass and fills space, or null. Triggers and disabled colliders do neither. */
 export function solidShape(simulation: Simulation, collider: number): ConvexShape | null {
@@ -152,27 +170,8 @@ export function reviseUnion(simulation: Simulation, body: number, collider: numb
     if (part && part !== old) fresh.push(part);
   }
   union.parts = null;
-  const usesBroadphase = simulation.hasFlag(body, BodyFlag.Enabled) && SEARCH_COST * union.crowding < union.byId.size;
-  replaceParts(union, gone, fresh, (part) =>
-    usesBroadphase ? findNearby(simulation, body, union, part) : union.byId.values(),
-  );
+  union.replace(gone, fresh);
   return union;
-}
-
-/** The parts that the broadphase has near this one. */
-function findNearby(simulation: Simulation, body: number, { byId }: Union, part: Part): Part[] {
-  pose.compose(getBodyPose(simulation, body, bodyPose), part.pose);
-  simulation.broadphase.query(
-    part.shape.getBounds(pose, extent).inflate(SLOP),
-    Tree.Static | Tree.Moving,
-    nearby.clear(),
-  );
-  const parts = [];
-  for (let i = 0; i < nearby.count; i++) {
-    const other = byId.get(simulation.colliders.int(nearby.items[i], ColliderRecord.id));
-    if (other) parts.push(other);
-  }
-  return parts;
 }
 
 /** The part that a collider has if that is current, or else a new one; or null if it is not of this kind. */
@@ -213,103 +212,5 @@ function compareAll(simulation: Simulation, body: number, kind: UnionKind, union
   }
   const fresh = parts.filter((part) => !gone.delete(part));
   union.parts = parts;
-  replaceParts(union, [...gone], fresh, () => union.byId.values());
-}
-
-/** `candidatesFor` lists at least those of the union's parts that overlap the one given. */
-function replaceParts(union: Union, gone: Part[], fresh: Part[], candidatesFor: (part: Part) => Iterable<Part>): void {
-  for (const lost of gone) union.delete(lost);
-  // What a part that has gone had cut starts again from the whole.
-  for (const lost of gone) {
-    for (const part of candidatesFor(lost)) {
-      if (!part.cutBy?.includes(lost)) continue;
-      union.delete(part);
-      part.remainder = part.cutBy = null;
-      fresh.push(part);
-    }
-  }
-  forEachPair(fresh, planCut);
-  const touched = new Set<Part>();
-  for (const part of fresh) {
-    union.crowding = 0;
-    for (const old of candidatesFor(part)) {
-      if (!part.bounds.overlaps(old.bounds)) continue;
-      union.crowding++;
-      planCut(part, old);
-      if (old.cutters) touched.add(old);
-    }
-  }
-  for (const part of touched) union.delete(part);
-  for (const part of [...fresh, ...touched]) {
-    if (part.cutters) makeCuts(part, part.cutters);
-    union.add(part);
-  }
-}
-
-/** Visits the pairs whose bounds overlap, by sweep and prune along the longest side. It sorts the list. */
-export function forEachPair<T extends { bounds: Bounds }>(parts: T[], visit: (a: T, b: T) => void): void {
-  extent.clear();
-  for (const { bounds } of parts) extent.includePoint(bounds.min);
-  const { x, y, z } = vector.sub(extent.max, extent.min);
-  const axis = x >= y && x >= z ? 'x' : y >= z ? 'y' : 'z';
-  parts.sort((a, b) => a.bounds.min[axis] - b.bounds.min[axis]);
-  const starts = parts.map(({ bounds }) => bounds.min[axis]);
-  for (let i = 0; i < parts.length; i++) {
-    const { bounds } = parts[i];
-    const end = bounds.max[axis];
-    for (let j = i + 1; j < parts.length && starts[j] <= end; j++) {
-      if (bounds.overlaps(parts[j].bounds)) visit(parts[i], parts[j]);
-    }
-  }
-}
-
-/** A hollow gives way to a solid. Else the smaller of two is the one to cut, because its chords are the finer. */
-export function outranks(a: Part, b: Part): boolean {
-  if (a.isHollow !== b.isHollow) return b.isHollow;
-  return a.shape.volume === b.shape.volume ? a.id < b.id : a.shape.volume > b.shape.volume;
-}
-
-/** Notes that the higher of two parts is to be cut out of the other. */
-function planCut(a: Part, b: Part): void {
-  const part = outranks(a, b) ? b : a;
-  if (isBuried(part)) return;
-  part.cutters ??= [];
-  part.cutters.push(part === a ? b : a);
-}
-
-const isBuried = ({ remainder }: Part) => remainder !== null && remainder.runs.length === 0;
-
-function makeCuts(part: Part, cutters: Part[]): void {
-  // In the order of the sweep each would shave off only a little more. Taken from all sides, a few may bury the part.
-  // The newest goes first, or the oldest would bury all its like, and they would all be cut again when it went.
-  cutters.reverse();
-  for (let i = 0; i < cutters.length && !isBuried(part); i++) {
-    cut(part, cutters[(i * SCATTERING_PRIME) % cutters.length]);
-  }
-  part.remainder?.weigh();
-  part.cutters = null;
-}
-
-function cut(part: Part, cutter: Part): void {
-  pose.relative(cutter.pose, part.pose);
-  // A cut must pass both tests. The one that goes first is the one more likely to save the other's cost.
-  const isWhole = part.remainder === null;
-  if (isWhole && !overlaps(cutter.shape, part.shape, pose)) return;
-  const remainder = part.remainder ?? new Remainder(part.shape);
-  const runs = remainder.findCut(cutter.shape, pose);
-  if (!runs || (!isWhole && !overlaps(cutter.shape, part.shape, pose))) return;
-  remainder.setRuns(runs);
-  part.remainder = remainder;
-  part.cutBy ??= [];
-  part.cutBy.push(cutter);
-}
-
-/** Most shapes that overlap do so on the line between their centroids, which is far cheaper to try than the rest. */
-function overlaps(a: ConvexShape, b: ConvexShape, bInA: Pose): boolean {
-  const distance = bInA.toWorld(b.centroid, vector).sub(vector, a.centroid).length();
-  if (distance < a.innerRadius + b.innerRadius - TOUCH_DEPTH) return true;
-  findPassage(a, a.centroid, vector.normalize(vector), passage);
-  const gap = distance - passage.exit;
-  findPassage(b, b.centroid, vector.unrotate(bInA.rotation, vector), passage);
-  return gap + passage.enter < -CLEAR_OVERLAP * distance || convexShapesOverlap(a, b, bInA);
+  union.replace([...gone], fresh);
 }
