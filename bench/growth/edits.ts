@@ -1,6 +1,7 @@
 /** Jobs that make, change and remove objects. */
 
 import { type Body, box, CharacterController, Grab, RaycastVehicle, Wind, type World } from 'ballast-physics';
+import { Random } from '../../examples/scenes/random';
 import { addCubes, addFloor, ball, cube, type Job, onGrid, times } from './job';
 
 const removeAll = (objects: readonly { remove(): void }[]) => () => {
@@ -9,6 +10,18 @@ const removeAll = (objects: readonly { remove(): void }[]) => () => {
 
 const addColliders = (body: Body, count: number, gap: number) =>
   times(count, (i) => body.addCollider({ shape: cube, position: onGrid(i, count, gap) }));
+
+/** Colliders that all overlap, each at the place given for its share of the way through the count. */
+const addHeap = (body: Body, count: number, place: (share: number) => number[]) =>
+  times(count, (i) => body.addCollider({ shape: cube, position: place(i / count) }));
+
+function inCloud(): () => number[] {
+  const random = new Random(1);
+  return () => times(3, () => random.next());
+}
+
+const atOnePoint = () => [0, 0, 0];
+const inRow = (share: number) => [share, 0, 0];
 
 function addHub(world: World, count: number): () => { remove(): void }[] {
   const hub = world.createBody({ shape: box({ size: [3 * Math.sqrt(count) + 3, 1, 3 * Math.sqrt(count) + 3] }) });
@@ -55,6 +68,40 @@ export const EDITS: Record<string, Job> = {
   'add-overlapping-colliders': {
     size: 100,
     prepare: (world, size) => () => addColliders(world.createBody(), size, 0.8),
+  },
+  'add-coincident-colliders': {
+    size: 800,
+    prepare: (world, size) => () => addHeap(world.createBody(), size, atOnePoint),
+  },
+  'add-row-of-colliders': { size: 800, prepare: (world, size) => () => addHeap(world.createBody(), size, inRow) },
+  'add-cloud-of-colliders': { size: 400, prepare: (world, size) => () => addHeap(world.createBody(), size, inCloud()) },
+  'add-colliders-while-disabled': {
+    size: 800,
+    prepare: (world, size) => () => addColliders(world.createBody({ enabled: false }), size, 1),
+  },
+  'remove-coincident-colliders': {
+    size: 800,
+    prepare: (world, size) => removeAll(addHeap(world.createBody(), size, atOnePoint)),
+  },
+  'remove-row-of-colliders': {
+    size: 800,
+    prepare: (world, size) => removeAll(addHeap(world.createBody(), size, inRow)),
+  },
+  'remove-from-cloud-of-colliders': {
+    size: 400,
+    units: () => 100,
+    prepare: (world, size) =>
+      removeAll(addHeap(world.createBody(), size, inCloud()).filter((_, i) => (i + 1) % (size / 100) === 0)),
+  },
+  'remove-first-collider': {
+    size: 800,
+    prepare(world, size) {
+      const body = world.createBody();
+      addColliders(body, size, 1);
+      return () => {
+        while (body.colliders.length > 0) body.colliders[0].remove();
+      };
+    },
   },
   'remove-colliders': { size: 800, prepare: (world, size) => removeAll(addColliders(world.createBody(), size, 1)) },
   'remove-overlapping-colliders': {

@@ -55,11 +55,11 @@ export class Checkpoint {
 
   /** @internal */
   restore(): void {
-    const { simulation, registries } = this.context;
+    const { simulation } = this.context;
     const { systems } = simulation;
     if (!this.isWhole)
       throw new PhysicsError('invalid-argument', 'checkpoint was lost when memory ran out as it was reused.');
-    if (this.snapshot.restore(simulation.memory)) for (const registry of registries) registry.forget();
+    if (this.snapshot.restore(simulation.memory)) this.context.forgetHandles();
     simulation.forgetCaches();
     for (let i = 0; i < systems.length; i++) systems[i].afterRestore?.();
   }

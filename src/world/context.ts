@@ -7,6 +7,7 @@ import type { Body } from './bodies/body';
 import type { Collider } from './bodies/collider';
 import type { BodyOwner, CharacterMover } from './character-mover';
 import type { Entity } from './entity';
+import type { LazyList } from './lazy-list';
 import { Registry } from './registry';
 import type { World } from './world';
 
@@ -45,6 +46,8 @@ export class WorldContext {
   readonly colliders: Registry<Collider>;
   /** Set by the characters' system. */
   movers: Registry<CharacterMover> | null = null;
+  /** Of the compound bodies whose `colliders` have been read. */
+  colliderLists = new WeakMap<Body, LazyList<Collider>>();
   /** By body. */
   readonly bodyOwners: (BodyOwner | undefined)[];
 
@@ -110,12 +113,18 @@ export class WorldContext {
     return this.systems.get(type) as T | undefined;
   }
 
+  /** After the tables' handles have been replaced wholesale. */
+  forgetHandles(): void {
+    for (const registry of this.registries) registry.forget();
+    this.colliderLists = new WeakMap();
+  }
+
   dispose(): void {
     const { simulation } = this;
     this.isDisposed = true;
     for (const region of simulation.memory.regions)
       if (region instanceof Table) for (const each of region.companions) each.length = 0;
-    for (const registry of this.registries) registry.forget();
+    this.forgetHandles();
     this.systems.clear();
     simulation.dispose();
   }

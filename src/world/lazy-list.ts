@@ -1,26 +1,62 @@
 /**
  * Lists of handles that are copied only if they are used as a whole.
  *
- * `world.bodies` promises an array that never changes, so each edit calls for a new one. A loop such as
- * `while (world.bodies.length) world.bodies[0].remove()` would spend its time copying. Instead, edits go into a log,
- * and a list is a proxy that remembers how long the log was. It answers for its length and for single items from the
- * log, and becomes an ordinary frozen array when anything else is asked of it.
+ * `world.bodies` and `body.colliders` promise an array that later edits leave alone, so each edit calls for a new one. A
+ * loop such as `while (world.bodies.length) world.bodies[0].remove()` would spend its time copying. So once a long list
+ * has been copied many times between two steps, edits go into a log, and a copy is a proxy that remembers how long the
+ * log was. It answers for its length and for single items from the log. When anything else is asked of it, it fills
+ * the array behind it, and from then on only forwards.
  */
 
 import { INSPECT } from './emitter';
 
-const OTHER_TRAPS = [
-  'has',
-  'ownKeys',
-  'getOwnPropertyDescriptor',
-  'set',
-  'defineProperty',
-  'deleteProperty',
-  'isExtensible',
-  'preventExtensions',
-] as const;
+/** Once a list has been copied this often between two steps, and is longer than this, the copying is put off. */
+const MANY_COPIES = 32;
 
-export class ListLog<T extends { readonly id: number }> {
+export interface Clock {
+  readonly stepCount: number;
+}
+
+export class LazyList<T extends { readonly id: number }> {
+  log: ListLog<T> | null = null;
+  /** The step of the last copy, and how many have been made in it. */
+  copiedAt = 0;
+  private copies = 0;
+
+  /** `collect` returns the live handles in id order, in a new array. `finish` may freeze a copy. */
+  constructor(
+    private readonly clock: Clock,
+    private readonly collect: () => T[],
+    private readonly finish = (items: object): unknown => items,
+  ) {}
+
+  add(handle: T): void {
+    if (this.log && handle.id > (this.log.handles.at(-1) as T).id) this.log.handles.push(handle);
+    else this.log = null;
+  }
+
+  remove(handle: T): void {
+    if (this.log && 2 * this.log.removals.size < this.log.handles.length) this.log.remove(handle);
+    else this.log = null;
+  }
+
+  /** The live handles, as they are now. */
+  copy(): readonly T[] {
+    if (this.copiedAt !== this.clock.stepCount) {
+      this.copiedAt = this.clock.stepCount;
+      this.copies = 0;
+      this.log = null;
+    }
+    if (!this.log) {
+      const live = this.collect();
+      if (Math.min(++this.copies, live.length) <= MANY_COPIES) return this.finish(live) as T[];
+      this.log = new ListLog(live);
+    }
+    return this.log.getProxy(this.finish);
+  }
+}
+
+class ListLog<T extends { readonly id: number }> {
   /** For each handle that has been removed, how many were before it. */
   readonly removals = new Map<T, number>();
   /** Where in `handles` the last item was found, and how many live ones lie before that. The next is likely to be near. */
@@ -35,33 +71,33 @@ export class ListLog<T extends { readonly id: number }> {
     if (handle.id < this.handles[this.place].id) this.index--;
   }
 
-  /** The live handles, as they are now. */
-  getList(): readonly T[] {
+  getProxy(finish: (items: object) => unknown): readonly T[] {
     const { handles, removals } = this;
-    const [end, removed] = [handles.length, removals.size];
-    const items: T[] = [];
+    const end = handles.length;
+    const removed = removals.size;
+    const length = end - removed;
+    const items: T[] & { [INSPECT]?: unknown } = [];
+    const handler: Record<string, unknown> = {};
     const fill = () => {
-      for (let i = 0, isEmpty = items.length === 0; isEmpty && i < end; i++) {
-        if ((removals.get(handles[i]) ?? removed) >= removed) items.push(handles[i]);
-      }
-      return Object.freeze(items);
+      for (const trap in handler) delete handler[trap];
+      delete items[INSPECT];
+      for (let i = 0; i < end; i++) if ((removals.get(handles[i]) ?? removed) >= removed) items.push(handles[i]);
+      return finish(items) as T[];
     };
-    const handler: ProxyHandler<T[]> = {
-      get: (_, key) => {
-        if (key === 'length') return end - removed;
-        if (key === 'at') return items.at;
-        const index = typeof key === 'string' ? Number(key) : -1;
-        const isCurrent = items.length === 0 && handles.length === end && removals.size === removed;
-        return isCurrent && index === index >>> 0 && index < end - removed
-          ? this.find(index)
-          : Reflect.get(fill(), key);
-      },
-    };
-    for (const trap of OTHER_TRAPS) {
-      handler[trap] = (_: T[], ...rest: unknown[]) => Reflect.apply(Reflect[trap], null, [fill(), ...rest]) as never;
-    }
     // Node's console looks behind a proxy.
-    return new Proxy(Object.defineProperty(items, INSPECT, { value: fill }), handler);
+    items[INSPECT] = fill;
+    // `Reflect` has a function for each trap, of the same name.
+    for (const trap of Object.getOwnPropertyNames(Reflect) as 'has'[]) {
+      handler[trap] = (_: T[], ...rest: [PropertyKey]) => Reflect[trap](fill(), ...rest);
+    }
+    handler.get = (_: T[], key: string | symbol) => {
+      if (key === 'length') return length;
+      if (key === 'at') return items.at;
+      const index = typeof key === 'string' ? Number(key) >>> 0 : 0;
+      const isCurrent = handles.length === end && removals.size === removed;
+      return isCurrent && key === `${index}` && index < length ? this.find(index) : Reflect.get(fill(), key);
+    };
+    return new Proxy(items, handler);
   }
 
   private find(index: number): T {

@@ -1,9 +1,6 @@
 import { NONE } from '../memory/record';
 import type { Table } from '../memory/table';
-import { ListLog } from './lazy-list';
-
-/** Once the list has been copied this often between two steps, and is longer than this, the copying is put off. */
-const MANY_COPIES = 32;
+import { type Clock, LazyList } from './lazy-list';
 
 interface Handle {
   readonly id: number;
@@ -23,17 +20,15 @@ export class Registry<T extends Handle> {
   /** Made on first use. */
   private byId: Map<number, T> | null = null;
   private list: readonly T[] | null = null;
-  private log: ListLog<T> | null = null;
-  /** The step in which the list was last copied, and how often it has been since that step began. */
-  private copiedAt = 0;
-  private copies = 0;
+  private readonly lazy: LazyList<T>;
 
   constructor(
-    private readonly clock: { readonly stepCount: number },
+    private readonly clock: Clock,
     readonly table: Table,
     /** By slot. */
     readonly handles: (T | undefined)[] = table.addCompanion<T>(),
   ) {
+    this.lazy = new LazyList(clock, () => [...this.index().values()].sort(byId), Object.freeze);
     table.onFree = (slot) => {
       if (handles[slot]) this.remove(handles[slot]);
     };
@@ -48,23 +43,13 @@ export class Registry<T extends Handle> {
     this.handles[handle.slot] = handle;
     this.list = null;
     this.byId?.set(handle.id, handle);
-    if (this.log && handle.id > (this.log.handles.at(-1) as T).id) this.log.handles.push(handle);
-    else this.log = null;
+    this.lazy.add(handle);
   }
 
   /** The live handles in id order. The array is frozen: a later edit makes a new one. */
   get all(): readonly T[] {
-    if (this.copiedAt !== this.clock.stepCount) {
-      this.copiedAt = this.clock.stepCount;
-      this.copies = 0;
-      if (this.log) this.log = this.list = null;
-    }
-    if (!this.list && !this.log) {
-      const live = [...this.index().values()].sort(byId);
-      if (Math.min(++this.copies, live.length) > MANY_COPIES) this.log = new ListLog(live);
-      else this.list = Object.freeze(live);
-    }
-    this.list ??= (this.log as ListLog<T>).getList();
+    // A proxy is slower to read than an array, so none is kept past a step.
+    if (!this.list || (this.lazy.log && this.lazy.copiedAt !== this.clock.stepCount)) this.list = this.lazy.copy();
     return this.list;
   }
 
@@ -79,14 +64,13 @@ export class Registry<T extends Handle> {
 
   /** After `handles` has been replaced wholesale. */
   forget(): void {
-    this.byId = this.list = this.log = null;
+    this.byId = this.list = this.lazy.log = null;
   }
 
   private remove(handle: T): void {
     this.list = null;
     this.byId?.delete(handle.id);
-    if (this.log && this.log.removals.size < this.table.liveCount) this.log.remove(handle);
-    else this.log = null;
+    this.lazy.remove(handle);
   }
 
   private index(): Map<number, T> {

@@ -1,9 +1,9 @@
 /** The lists of a world's objects, read between edits. */
 
-import { inspect } from 'node:util';
-import { expect, test } from 'vitest';
+import { inspect, types } from 'node:util';
+import { expect, test, vi } from 'vitest';
 import { Random } from '../../examples/scenes/random';
-import { weightless } from '../support/worlds';
+import { cube, weightless } from '../support/worlds';
 
 const idsOf = (list) => list.map(({ id }) => id);
 
@@ -56,4 +56,78 @@ test.each([
     return looks / count;
   };
   expect(looksFor(3000)).toBeLessThan(1.2 * looksFor(300));
+});
+
+const shape = cube();
+const addColliders = (body, count) =>
+  Array.from({ length: count }, (_, i) => body.addCollider({ shape, position: [2 * i, 0, 0] }));
+
+test("a body's colliders, read after every kind of edit, are right and stay as they were", () => {
+  const world = weightless();
+  const random = new Random(2);
+  const body = world.createBody({ type: 'static' });
+  addColliders(body, 100);
+  const checkpoint = world.checkpoint();
+  const rareEdits = [
+    () => world.restore(checkpoint),
+    () => world.step(),
+    () => body.set({ colliders: Array.from({ length: 80 }, () => ({ shape })) }),
+  ];
+  for (let turn = 1; turn <= 900; turn++) {
+    const [list, ids] = [body.colliders, idsOf(world.colliders)];
+    const index = Math.floor(random.next() * list.length);
+    expect([list.length, list[index].id]).toEqual([ids.length, ids[index]]);
+    if (turn % 75 === 0) rareEdits[(turn / 75) % 3]();
+    else if (random.next() < 0.5) list[index].remove();
+    else body.addCollider({ shape });
+    expect(idsOf(list)).toEqual(ids);
+  }
+});
+
+test('removing the first collider of a body until none is left walks its list only so often', () => {
+  const walkFor = (count) => {
+    const world = weightless();
+    const body = world.createBody({ type: 'static' });
+    addColliders(body, count);
+    const spy = vi.spyOn(world.context.simulation, 'nextCollider');
+    while (body.colliders.length > 0) {
+      body.set({ gravityScale: 2 });
+      body.colliders[0].remove();
+    }
+    return spy.mock.calls.length / count;
+  };
+  expect(walkFor(1000)).toBeLessThan(1.5 * walkFor(100));
+});
+
+test.each(['world', 'body'])('a list of the %s whose copying was put off answers as an array does', (owner) => {
+  const world = weightless();
+  const body = world.createBody({ type: 'static' });
+  addColliders(body, 40);
+  const read = () => (owner === 'world' ? world : body).colliders;
+  const attempt = (use, list) => {
+    try {
+      return inspect(use(list));
+    } catch (error) {
+      return error.name;
+    }
+  };
+  for (const use of [
+    ...['', ' ', '01', '1.0', '1e0', '-0', '-1', '0.5', 'NaN', '4294967296'].map((key) => (list) => list[key]),
+    (list) => list,
+    (list) => Reflect.ownKeys(list),
+    (list) => list[inspect.custom],
+    (list) => Object.getOwnPropertyDescriptor(list, 'length'),
+    (list) => Object.setPrototypeOf(list, null).length,
+    (list) => [Object.isFrozen(list), Array.isArray(list), 3 in list, JSON.stringify(list)],
+    (list) => [].concat(list),
+    (list) => [list.pop(), list.length, list.reverse()[0]],
+    (list) => [Object.assign(list, { length: 0 }).length, list[0], list.at(-1)],
+  ]) {
+    do {
+      body.addCollider({ shape }).remove();
+    } while (!types.isProxy(read()));
+    const [list, plain] = [read(), body.colliders.slice()];
+    body.addCollider({ shape }).remove();
+    expect(attempt(use, list)).toBe(attempt(use, owner === 'world' ? Object.freeze(plain) : plain));
+  }
 });

@@ -1,10 +1,13 @@
 /** Bodies whose many colliders are edited one at a time. */
 
 import { loadWorld, saveWorld } from 'ballast-physics';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Random } from '../../examples/scenes/random';
+import { Part } from '../../src/dynamics/bodies/union/part';
+import { Bounds } from '../../src/math/bounds';
 import { ball, cube, expectNear, heightOf, run, validate, weightless, withFloor } from '../support/worlds';
 
+const unitCube = cube();
 const readMass = (body) => [body.mass, ...body.getInertia()];
 const describeCollider = (each) => ({
   shape: each.shape,
@@ -100,3 +103,64 @@ test.each(['dynamic', 'static'] as const)(
     expect(readsFor(600)).toBeLessThan(1.2 * readsFor(60));
   },
 );
+
+test.each([
+  ['at one point', () => ({ shape: unitCube })],
+  ['at one point, each larger than the last', (i) => ({ shape: cube(1 + i / 1000) })],
+  ['in a row of a set length', (i, count) => ({ shape: unitCube, position: [i / count, 0, 0] })],
+])('colliders %s are added and removed without comparing every pair', (_, describe) => {
+  const workFor = (count, enabled) => {
+    const body = weightless().createBody({ enabled });
+    const spies = [vi.spyOn(Bounds.prototype, 'overlaps'), vi.spyOn(Part.prototype, 'cut')];
+    const colliders = Array.from({ length: count }, (_, i) => body.addCollider(describe(i, count)));
+    for (const collider of colliders) collider.remove();
+    const calls = spies[0].mock.calls.length + spies[1].mock.calls.length;
+    vi.restoreAllMocks();
+    return calls / count;
+  };
+  // By pairs it would be ten times as much. A tree that is ten times as large is two or three times as deep.
+  for (const enabled of [true, false]) expect(workFor(300, enabled)).toBeLessThan(3 * workFor(30, enabled));
+});
+
+test('a heap of colliders has the mass of a new body, to the bit, as it is taken apart', () => {
+  const random = new Random(5);
+  const shapes = [unitCube, cube(0.7), ball(0.5)];
+  const body = weightless().createBody({ density: 2 });
+  for (let i = 0; i < 60; i++) body.addCollider({ shape: random.pick(shapes), position: random.vector(0.4) });
+  for (let left = 60; left > 1; left--) {
+    if (left % 10 === 0) {
+      const fresh = weightless().createBody({ density: 2, colliders: body.colliders.map(describeCollider) });
+      expect(readMass(body)).toEqual(readMass(fresh));
+    }
+    random.pick(body.colliders).remove();
+  }
+});
+
+test('a density that gives an impossible mass is refused, and changes nothing', () => {
+  const world = weightless();
+  const [huge, tiny] = [cube(1e6), cube(1e-5)];
+  const body = world.createBody({ density: 100, colliders: [{ shape: unitCube }, { shape: huge, isTrigger: true }] });
+  const scenery = world.createBody({ type: 'static', shape: huge, density: 100 });
+  const hash = world.hash();
+  for (const call of [
+    () => world.createBody({ shape: huge, density: 100 }),
+    () => world.createBody({ shape: tiny, density: 100 }),
+    () => world.createBody({ colliders: [{ shape: huge, isTrigger: false }], isTrigger: true, density: 100 }),
+    () => body.set({ density: 1e16, position: [1, 0, 0] }),
+    () => body.set({ density: 1e-10 }),
+    () => body.set({ isTrigger: false }),
+    () => body.set({ colliders: [{ shape: huge }] }),
+    () => body.addCollider({ shape: huge }),
+    () => body.colliders[0].set({ shape: huge }),
+    () => body.colliders[1].set({ isTrigger: false }),
+    () => scenery.set({ type: 'dynamic' }),
+  ]) {
+    expect(call).toThrow(/^density × volume must be from 1e-9 to 1e\+15 kg/);
+    expect(world.hash()).toBe(hash);
+  }
+  body.addCollider({ shape: tiny, position: [2, 0, 0] });
+  body.addCollider({ shape: huge, isSolid: false });
+  expect(body.mass).toBeCloseTo(100);
+  scenery.set({ type: 'dynamic', mass: 5 });
+  expect(scenery.mass).toBe(5);
+});

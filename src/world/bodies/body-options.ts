@@ -1,7 +1,7 @@
 import { readShape } from '../../collision/shapes/read-shape';
 import type { Shape } from '../../collision/shapes/shape';
 import { BodyFlag, BodyRecord, FIRST_ROTATION_LOCK } from '../../dynamics/bodies/body-record';
-import { MAX_MASS, MIN_MASS } from '../../dynamics/bodies/mass';
+import { MIN_MASS } from '../../dynamics/bodies/mass';
 import { MAX_SUBSTEPS } from '../../dynamics/tolerances';
 import { PhysicsError, refuse } from '../../input/error';
 import { orNull, type Parsed, readOptions } from '../../input/options';
@@ -22,6 +22,7 @@ import {
 import {
   type ColliderOptions,
   PLACEMENT_READERS,
+  readMass,
   readNewColliders,
   SURFACE_READERS,
   type SurfaceOptions,
@@ -128,12 +129,6 @@ const locksSetting = (firstBit: number): Setting<AxisLocks> => ({
     for (let axis = 0; axis < 3; axis++) table.setBits(slot, BodyRecord.locks, 1 << (firstBit + axis), locks[axis]);
   },
 });
-
-function readMass(value: unknown, name: string): number {
-  if (typeof value === 'number' && value >= MIN_MASS && value <= MAX_MASS) return value;
-  const remedy = value === 0 || value === Infinity ? "For a body that nothing can move, use type: 'static'." : '';
-  return refuse(name, value, `from ${MIN_MASS} to ${MAX_MASS.toExponential()} kg`, remedy);
-}
 
 function readInertia(value: unknown, name: string): Vec3 {
   const moments = readVector(value, name, new Vec3());

@@ -18,6 +18,7 @@ import type { WorldContext } from '../context';
 import { checkMadeByEngine } from '../entity';
 import { BODY_EVENTS } from '../events/event-types';
 import { checkIdFree, checkIdKept } from '../ids';
+import { LazyList } from '../lazy-list';
 import { defineProperties } from '../settings';
 import { defineSignposts } from '../signposts';
 import { BodyMotion } from './body-motion';
@@ -33,7 +34,7 @@ import {
   readBodyChanges,
 } from './body-options';
 import type { Collider } from './collider';
-import { type ColliderOptions, checkMovable, readNewCollider } from './collider-options';
+import { type ColliderOptions, checkDynamic, readNewCollider } from './collider-options';
 import { attachCollider, editBody } from './edit-body';
 import {
   BLAST_READERS,
@@ -129,12 +130,11 @@ export class Body extends BodyMotion {
 
   /** Its colliders, in the order of id, in a new array. */
   get colliders(): readonly Collider[] {
-    const { simulation, colliders } = this.context;
-    const list = [];
-    for (let each = simulation.firstCollider(this.liveSlot()); each !== NONE; each = simulation.nextCollider(each)) {
-      list.push(colliders.at(each));
-    }
-    return list;
+    if (!this.context.simulation.hasFlag(this.liveSlot(), BodyFlag.Compound)) return this.collectColliders();
+    const { colliderLists, simulation } = this.context;
+    const list = colliderLists.get(this) ?? new LazyList(simulation, () => this.collectColliders());
+    colliderLists.set(this, list);
+    return list.copy();
   }
 
   /** The character that it belongs to, if any. */
@@ -145,7 +145,7 @@ export class Body extends BodyMotion {
   /** Changes any of the options that it was made with. Those of colliders go to all its colliders. */
   set(options: BodyOptions): void {
     const changes = readBodyChanges(options);
-    const slot = this.editSlot();
+    this.editSlot();
     checkIdKept(this.id, changes.id);
     if (this.mover) {
       const isUnlocked = changes.lockRotation?.includes(false);
@@ -155,7 +155,7 @@ export class Body extends BodyMotion {
       }
       changes.type = undefined;
     }
-    editBody(this.context, slot, this.colliders, changes);
+    editBody(this, changes);
     if ('userData' in changes) this.userData = changes.userData;
   }
 
@@ -164,7 +164,7 @@ export class Body extends BodyMotion {
     const { simulation } = this.context;
     const own = readNewCollider(options);
     const slot = this.editSlot();
-    if (simulation.isDynamic(slot)) checkMovable(own.shape);
+    if (simulation.isDynamic(slot)) checkDynamic([own], this.density);
     checkIdFree(this.context, own.id);
     const capsule = this.mover && this.colliders[0];
     if (capsule && (own.id ?? Infinity) < capsule.id)
@@ -249,6 +249,15 @@ export class Body extends BodyMotion {
   /** @internal */
   destroy(slot: number): void {
     destroyBody(this.context.simulation, slot);
+  }
+
+  private collectColliders(): Collider[] {
+    const { simulation, colliders } = this.context;
+    const list = [];
+    for (let each = simulation.firstCollider(this.slot); each !== NONE; each = simulation.nextCollider(each)) {
+      list.push(colliders.at(each));
+    }
+    return list;
   }
 
   /** Leaves a vector of the body's axes in `push`, in the world's. */

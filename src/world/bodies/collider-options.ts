@@ -1,6 +1,7 @@
 import { readShape } from '../../collision/shapes/read-shape';
 import { isConvex, type Shape } from '../../collision/shapes/shape';
 import { ColliderFlag, ColliderRecord } from '../../dynamics/bodies/collider-record';
+import { MAX_MASS, MIN_MASS } from '../../dynamics/bodies/mass';
 import { PhysicsError, refuse } from '../../input/error';
 import { type LayerSet, readLayer, readLayerSet } from '../../input/layers';
 import { asGiven, orNull, type Parsed, readOptions } from '../../input/options';
@@ -106,12 +107,42 @@ export function readNewColliders(value: unknown, name: string): NewCollider[] {
   return Array.from(value, (options, i) => readNewCollider(options, `${name}[${i}]`));
 }
 
-/** Throws unless a dynamic body can have this shape. */
-export function checkMovable(shape: Shape): void {
-  if (isConvex(shape)) return;
-  throw new PhysicsError(
-    'unsupported',
-    `A dynamic body cannot have a ${shape.type} shape, which has no inside and no mass. ` +
-      "Use convexHull, or several convex colliders, or make the body's type 'static' or 'kinematic'.",
-  );
+export function readMass(value: unknown, name: string): number {
+  if (typeof value === 'number' && value >= MIN_MASS && value <= MAX_MASS) return value;
+  const remedy = value === 0 || value === Infinity ? "For a body that nothing can move, use type: 'static'." : '';
+  return refuse(name, value, `from ${MIN_MASS} to ${MAX_MASS.toExponential()} kg`, remedy);
+}
+
+/** What decides how much a collider weighs. */
+export type Solidity = Pick<NewCollider, 'shape' | 'enabled' | 'isTrigger' | 'isSolid'>;
+
+/**
+ * Throws unless a dynamic body of this density can have these colliders, once `changes` are made to each. It weighs at
+ * least as much as the largest. Returns the sum of their masses, which is the most that they can weigh together.
+ */
+export function checkDynamic(
+  colliders: readonly Solidity[],
+  density?: number | null,
+  changes?: Partial<Solidity>,
+): number {
+  let sum = 0;
+  for (const each of colliders) {
+    const {
+      shape = each.shape,
+      enabled = each.enabled,
+      isTrigger = each.isTrigger,
+      isSolid = each.isSolid,
+    } = changes ?? each;
+    if (!isConvex(shape)) {
+      throw new PhysicsError(
+        'unsupported',
+        `A dynamic body cannot have a ${shape.type} shape, which has no inside and no mass. ` +
+          "Use convexHull, or several convex colliders, or make the body's type 'static' or 'kinematic'.",
+      );
+    }
+    if (!density || isTrigger || enabled === false || isSolid === false) continue;
+    if (density * shape.volume > MAX_MASS) readMass(density * shape.volume, 'density × volume');
+    sum += density * shape.volume;
+  }
+  return sum;
 }

@@ -26,7 +26,7 @@ import { byId } from '../registry';
 import { defineProperties } from '../settings';
 import { defineSignposts } from '../signposts';
 import type { Body } from './body';
-import { COLLIDER_SETTINGS, type ColliderOptions, checkMovable, readColliderChanges } from './collider-options';
+import { COLLIDER_SETTINGS, type ColliderOptions, checkDynamic, readColliderChanges } from './collider-options';
 import { editCollider } from './edit-collider';
 import { getMaterial, type Material, type MaterialOptions, readMaterial } from './material';
 
@@ -69,6 +69,7 @@ export class Collider extends Entity<ColliderEvents> {
     checkMadeByEngine(context, 'body.addCollider(options)');
     super(context, context.colliders, slot, context.simulation.colliders.int(slot, ColliderRecord.id));
     this.body = context.bodies.at(context.simulation.bodyOf(slot));
+    context.colliderLists.get(this.body)?.add(this);
   }
 
   /** Its geometry. */
@@ -105,7 +106,7 @@ export class Collider extends Entity<ColliderEvents> {
       const message = `Collider ${this.id} is the capsule of a character, which decides its shape and place.`;
       throw new PhysicsError('unsupported', `${message} Change body.mover instead.`);
     }
-    if (changes.shape && simulation.isDynamic(this.body.slot)) checkMovable(changes.shape);
+    if (simulation.isDynamic(this.body.slot)) checkDynamic([this], this.body.density, changes);
     if ('userData' in changes) this.userData = changes.userData;
     editCollider(simulation, slot, changes);
   }
@@ -155,6 +156,7 @@ export class Collider extends Entity<ColliderEvents> {
 
   /** @internal */
   destroy(slot: number): void {
+    this.context.colliderLists.get(this.body)?.remove(this);
     destroyCollider(this.context.simulation, slot);
     reshapeBody(this.context.simulation, this.body.slot, NONE, this.id);
   }

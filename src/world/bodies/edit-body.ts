@@ -1,6 +1,5 @@
 /** Making and changing a body from its options: first all that can be refused, then the changes. */
 
-import type { Shape } from '../../collision/shapes/shape';
 import {
   activateBody,
   createBody,
@@ -12,7 +11,7 @@ import {
 import { BodyFlag, BodyRecord, BodyType } from '../../dynamics/bodies/body-record';
 import { activateCollider, destroyCollider } from '../../dynamics/bodies/colliders';
 import { setAngularVelocity, setLinearVelocity } from '../../dynamics/bodies/forces';
-import { moveCenterOfMass, updateMass } from '../../dynamics/bodies/mass';
+import { MIN_MASS, moveCenterOfMass, updateMass } from '../../dynamics/bodies/mass';
 import { stopSeeking } from '../../dynamics/bodies/pending-input';
 import { forgetMotion, writeBodyPose } from '../../dynamics/bodies/poses';
 import { wakeBody } from '../../dynamics/islands/wake';
@@ -24,9 +23,17 @@ import { makeBlank } from '../../memory/blank';
 import type { WorldContext } from '../context';
 import { completeIds } from '../ids';
 import { initializerOf, writeSettings } from '../settings';
+import type { Body } from './body';
 import { BODY_SETTINGS, BODY_TYPES, type BodyChanges } from './body-options';
 import { Collider } from './collider';
-import { type ColliderChanges, checkMovable, type NewCollider, SURFACE_READERS } from './collider-options';
+import {
+  type ColliderChanges,
+  checkDynamic,
+  type NewCollider,
+  readMass,
+  type Solidity,
+  SURFACE_READERS,
+} from './collider-options';
 import { buildCollider, editCollider } from './edit-collider';
 import { checkCanMove, giveAngularVelocity, giveLinearVelocity, teleport } from './moves';
 
@@ -68,10 +75,18 @@ const listNewColliders = ({ shape, colliders = NO_COLLIDERS as NewCollider[] }: 
 function checkOutcome(
   changes: BodyChanges,
   type: BodyType,
-  shapes: readonly { shape: Shape }[],
+  shapes: readonly Solidity[],
   shared?: object,
+  density = changes.density,
+  areExisting = false,
 ): void {
-  if (type === BodyType.Dynamic) for (const { shape } of shapes) checkMovable(shape);
+  // What the body's options say overrides what its colliders have, but not what new ones say for themselves.
+  const most =
+    type === BodyType.Dynamic &&
+    (areExisting
+      ? checkDynamic(shapes, density, { ...shared, shape: changes.shape })
+      : checkDynamic(shared ? shapes.map((own) => ({ ...shared, ...own })) : shapes, density));
+  if (most && most < MIN_MASS) readMass(most, 'density × volume');
   if (changes.linearVelocity) checkCanMove(type, changes.linearVelocity, 'linearVelocity');
   if (changes.angularVelocity) checkCanMove(type, changes.angularVelocity, 'angularVelocity');
   if (shared && shapes.length === 0) {
@@ -133,19 +148,17 @@ export function buildBody<T>(
   return handle;
 }
 
-export function editBody(
-  context: WorldContext,
-  body: number,
-  existing: readonly Collider[],
-  changes: BodyChanges,
-): void {
+export function editBody(handle: Body, changes: BodyChanges): void {
+  const { context, slot: body } = handle;
   const { simulation } = context;
   const { shape } = changes;
   const type: BodyType = changes.type ? BODY_TYPES.indexOf(changes.type) : simulation.typeOf(body);
   const isNewType = type !== simulation.typeOf(body);
+  const shared = findShared(changes);
+  // Most changes, such as a new velocity, take no longer for a body with many colliders.
+  const existing = isNewType || shape || shared || changes.colliders || changes.density ? handle.colliders : [];
   const replaces = changes.colliders !== undefined || (shape !== undefined && existing.length === 0);
   const added = replaces ? listNewColliders(changes) : NO_COLLIDERS;
-  const shared = findShared(changes);
   if (shape && !replaces && existing.length > 1) {
     const remedy = 'Set the shape of one of body.colliders, or replace them all with colliders.';
     throw new PhysicsError(
@@ -153,7 +166,8 @@ export function editBody(
       `shape stands for one collider, but the body has ${existing.length}. ${remedy}`,
     );
   }
-  checkOutcome(changes, type, replaces ? added : shape ? [{ shape }] : existing, shared);
+  const { density = handle.density } = changes;
+  checkOutcome(changes, type, replaces ? added : existing, shared, density, !replaces);
   simulation.reserve(0, added.length);
   completeIds(context, added, undefined, existing);
 
@@ -165,8 +179,10 @@ export function editBody(
     for (const system of simulation.systems) system.retypeBody?.(body);
   }
   writeOptions(simulation, body, changes);
-  if (replaces) for (const { slot } of existing) destroyCollider(simulation, slot);
-  else if (shape || shared) for (const { slot } of existing) editCollider(simulation, slot, { ...shared, shape });
+  if (replaces) {
+    context.colliderLists.delete(handle);
+    for (const { slot } of existing) destroyCollider(simulation, slot);
+  } else if (shape || shared) for (const { slot } of existing) editCollider(simulation, slot, { ...shared, shape });
   const fresh = added.map((own) => attachCollider(context, body, own, shared));
   if (isNewType || MASS_OPTIONS.some((key) => key in changes)) reweighBody(simulation, body);
   for (const { slot } of fresh) activateCollider(simulation, slot);
