@@ -11,6 +11,9 @@ import type { Walker } from './walker';
 /** A way down slides off one face, along a crease and into a corner, and curved faces take a few more. */
 const MAX_DESCENT_SLIDES = 6;
 
+/** The ground is nearly always within this share of the way down, and a cast as short as that has few obstacles to measure. */
+const FIRST_LOOK = 1 / 128;
+
 const candidate = new Contact();
 const planes = new Planes();
 const faces = new Planes();
@@ -86,7 +89,7 @@ export function descend(walker: Walker): boolean {
   faces.count = 0;
   for (let slide = 0; slide < MAX_DESCENT_SLIDES; slide++) {
     if (!faces.project(motion.copy(goal)) || motion.sub(motion, feet).length() < LEAST_MOTION) break;
-    const obstacle = walker.cast(feet, motion, hit);
+    const obstacle = walker.cast(feet, motion, hit, FIRST_LOOK) ?? walker.cast(feet, motion, hit);
     feet.addScaled(feet, motion, walker.fraction);
     if (obstacle === null) break;
     if (isSupport(walker, hit) && isWithinStep(walker, hit)) {

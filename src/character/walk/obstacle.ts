@@ -13,7 +13,7 @@ import { measureSeparation } from '../../collision/distance/signed-distance';
 import { CapsuleShape } from '../../collision/shapes/capsule';
 import type { Profile } from '../../collision/shapes/profile';
 import { type ConvexShape, type Shape, ShapeKind } from '../../collision/shapes/shape';
-import { Bounds } from '../../math/bounds';
+import type { Bounds } from '../../math/bounds';
 import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { Contact } from './contact';
@@ -36,6 +36,9 @@ const weights = new Vec3();
 const localRay = new Ray();
 const rayHit = new ShapeHit();
 
+/** The gap between two intervals, from how far each begins past the other's end. It has no branch to be mispredicted. */
+export const excess = (ahead: number, behind: number) => (ahead + Math.abs(ahead) + (behind + Math.abs(behind))) / 2;
+
 /** As a contact, it holds its last measurement. */
 export class Obstacle extends Contact {
   /** Null for a triangle. */
@@ -47,7 +50,8 @@ export class Obstacle extends Contact {
   /** The normal of a triangle's front. */
   readonly front = new Vec3();
   isDoubleSided = false;
-  readonly bounds = new Bounds();
+  /** The low corner of its bounds, then the high one. Every pass over the obstacles reads these, and an array is quickest. */
+  readonly box = new Float64Array(6);
   /** Where the feet were at the last measurement. */
   readonly measuredAt = new Vec3();
   /** Whether that measurement was to the back of a one-sided triangle, which stops nothing. */
@@ -63,6 +67,28 @@ export class Obstacle extends Contact {
   reset(): void {
     this.measuredAt.x = Infinity;
     this.isPassable = false;
+  }
+
+  getBounds(out: Bounds): Bounds {
+    out.min.load(this.box, 0);
+    out.max.load(this.box, 3);
+    return out;
+  }
+
+  /**
+   * Whether a triangle lies below the core, and further than `reach` from its lower end. That distance is at least the one
+   * to the plane, and from the foot of that perpendicular on to the bounds.
+   */
+  isClearBelow(hull: Hull, feet: Vec3, reach: number): boolean {
+    const { box, front, a } = this;
+    const bottom = feet.y + hull.radius;
+    if (box[4] > bottom) return false;
+    const height = (feet.x - a.x) * front.x + (bottom - a.y) * front.y + (feet.z - a.z) * front.z;
+    const x = feet.x - height * front.x;
+    const z = feet.z - height * front.z;
+    const gapX = excess(box[0] - x, x - box[3]);
+    const gapZ = excess(box[2] - z, z - box[5]);
+    return height * height + gapX * gapX + gapZ * gapZ > reach * reach;
   }
 
   measure(hull: Hull, feet: Vec3): void {

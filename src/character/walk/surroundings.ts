@@ -16,7 +16,7 @@ import { Pose } from '../../math/pose';
 import { Vec3 } from '../../math/vec3';
 import { type Contact, Mobility } from './contact';
 import { Hull } from './hull';
-import { Obstacle } from './obstacle';
+import { excess, Obstacle } from './obstacle';
 import { GRAZE_DEPTH, TOUCH_GAP } from './tolerances';
 
 /** A cast converges at least as fast as bisection, so this many rounds cross any distance. */
@@ -102,7 +102,8 @@ export class Surroundings {
         obstacle.shape = shape;
         obstacle.isPassable = this.passesCharacters && this.classifier.isCharacter(collider);
         obstacle.pose.copy(pose);
-        obstacle.bounds.copy(bounds);
+        bounds.min.store(obstacle.box, 0);
+        bounds.max.store(obstacle.box, 3);
       }
     }
   }
@@ -129,14 +130,13 @@ export class Surroundings {
   /** Measures an obstacle, unless its bounds show it to be further than a skin. Returns whether it may touch. */
   measureNear(obstacle: Obstacle, feet: Vec3): boolean {
     const { hull } = this;
-    const { min, max } = obstacle.bounds;
-    const bottom = feet.y + hull.radius;
-    const top = feet.y + hull.coreTop;
-    const x = feet.x < min.x ? min.x - feet.x : feet.x > max.x ? feet.x - max.x : 0;
-    const y = top < min.y ? min.y - top : bottom > max.y ? bottom - max.y : 0;
-    const z = feet.z < min.z ? min.z - feet.z : feet.z > max.z ? feet.z - max.z : 0;
+    const { box } = obstacle;
+    const x = excess(box[0] - feet.x, feet.x - box[3]);
+    const y = excess(box[1] - (feet.y + hull.coreTop), feet.y + hull.radius - box[4]);
+    const z = excess(box[2] - feet.z, feet.z - box[5]);
     const reach = hull.radius + hull.skin + 2 * TOUCH_GAP;
-    if (obstacle.isPassable || x * x + y * y + z * z > reach * reach) return false;
+    if (x * x + y * y + z * z > reach * reach || obstacle.isPassable) return false;
+    if (obstacle.shape === null && obstacle.isClearBelow(hull, feet, reach)) return false;
     obstacle.measure(hull, feet);
     return this.isSolid(obstacle);
   }
@@ -154,34 +154,46 @@ export class Surroundings {
     return this.castAt(obstacle, feet, motion);
   }
 
-  /** Finds the first obstacle that stops the hull on its way by `motion`, and sets `fraction`. */
-  cast(feet: Vec3, motion: Vec3, hit: Contact): Obstacle | null {
+  /** Finds the first obstacle that stops the hull on its way by a `share` of `motion`, and sets `fraction`. */
+  cast(feet: Vec3, motion: Vec3, hit: Contact, share = 1): Obstacle | null {
     let first: Obstacle | null = null;
-    this.fraction = 1;
-    for (let i = 0; i < this.count && this.fraction > 0; i++) {
-      const obstacle = this.obstacles[i];
-      if (obstacle.isPassable || !this.mayMeet(obstacle, feet, motion) || !this.castAt(obstacle, feet, motion))
-        continue;
-      first = obstacle;
-      hit.copy(obstacle);
+    const { radius, coreTop } = this.hull;
+    this.fraction = share;
+    for (let i = 0; i < this.count && this.fraction > 0; ) {
+      // The bounds of the core along what is left of the way. Each hit shortens that, so that fewer obstacles are near it.
+      const x = motion.x * this.fraction;
+      const y = motion.y * this.fraction;
+      const z = motion.z * this.fraction;
+      const minX = feet.x + Math.min(x, 0);
+      const minY = feet.y + Math.min(y, 0) + radius;
+      const minZ = feet.z + Math.min(z, 0);
+      const maxX = feet.x + Math.max(x, 0);
+      const maxY = feet.y + Math.max(y, 0) + coreTop;
+      const maxZ = feet.z + Math.max(z, 0);
+      while (i < this.count) {
+        const obstacle = this.obstacles[i++];
+        const { box } = obstacle;
+        const gapX = excess(box[0] - maxX, minX - box[3]);
+        const gapY = excess(box[1] - maxY, minY - box[4]);
+        const gapZ = excess(box[2] - maxZ, minZ - box[5]);
+        if (gapX * gapX + gapY * gapY + gapZ * gapZ > radius * radius || obstacle.isPassable) continue;
+        if (!this.mayCrossPlane(obstacle, feet, motion) || !this.castAt(obstacle, feet, motion)) continue;
+        first = obstacle;
+        hit.copy(obstacle);
+        break;
+      }
     }
     return first;
   }
 
-  private mayMeet({ bounds: { min, max }, shape, front, a }: Obstacle, feet: Vec3, motion: Vec3): boolean {
+  /** A triangle's plane rules out the ground that is being walked along, and all that lies below it. */
+  private mayCrossPlane({ shape, front, a }: Obstacle, feet: Vec3, motion: Vec3): boolean {
+    if (shape !== null) return true;
     const { radius, coreTop } = this.hull;
-    if (shape === null) {
-      // The triangle's plane rules out most: the ground that is being walked along, and all that lies below it.
-      const y = feet.y + (front.y >= 0 ? radius : coreTop);
-      const gap = (feet.x - a.x) * front.x + (y - a.y) * front.y + (feet.z - a.z) * front.z - radius;
-      const closing = -(motion.x * front.x + motion.y * front.y + motion.z * front.z) * this.fraction;
-      if (gap >= -GRAZE_DEPTH && gap - closing >= -GRAZE_DEPTH) return false;
-    }
-    const x = Math.abs(feet.x + motion.x / 2 - (min.x + max.x) / 2) - (max.x - min.x + Math.abs(motion.x)) / 2;
-    const z = Math.abs(feet.z + motion.z / 2 - (min.z + max.z) / 2) - (max.z - min.z + Math.abs(motion.z)) / 2;
-    if ((x > 0 ? x * x : 0) + (z > 0 ? z * z : 0) > radius * radius) return false;
-    const rise = Math.max(motion.y, 0);
-    return feet.y + motion.y - rise <= max.y && feet.y + coreTop + radius + rise >= min.y;
+    const y = feet.y + (front.y >= 0 ? radius : coreTop);
+    const gap = (feet.x - a.x) * front.x + (y - a.y) * front.y + (feet.z - a.z) * front.z - radius;
+    const closing = -(motion.x * front.x + motion.y * front.y + motion.z * front.z) * this.fraction;
+    return !(gap >= -GRAZE_DEPTH && gap - closing >= -GRAZE_DEPTH);
   }
 
   /**
@@ -230,7 +242,7 @@ export class Surroundings {
         continue;
       }
       const obstacle = this.obstacles[i];
-      if (obstacle.mobility === Mobility.Steered || !obstacle.bounds.overlaps(rayBounds)) continue;
+      if (obstacle.mobility === Mobility.Steered || !obstacle.getBounds(bounds).overlaps(rayBounds)) continue;
       if (obstacle.isModifiable && obstacle.collider !== touched) {
         obstacle.measure(this.hull, feet);
         if (!this.isSolid(obstacle)) continue;
@@ -245,7 +257,8 @@ export class Surroundings {
     for (let first = 0, group = 0; first < count; first += GROUP_SIZE, group++) {
       groups[group] ??= new Bounds();
       groups[group].clear();
-      for (let i = first; i < Math.min(count, first + GROUP_SIZE); i++) groups[group].include(obstacles[i].bounds);
+      for (let i = first; i < Math.min(count, first + GROUP_SIZE); i++)
+        groups[group].include(obstacles[i].getBounds(bounds));
     }
     this.hasGroups = true;
   }
@@ -253,8 +266,7 @@ export class Surroundings {
 
 /** Copies a triangle of the surface at `pose` into an obstacle. */
 function placeTriangle(source: Triangle, obstacle: Obstacle): void {
-  const { a, b, c, front } = obstacle;
-  const { min, max } = obstacle.bounds;
+  const { a, b, c, front, box } = obstacle;
   const { position, rotation } = pose;
   obstacle.shape = null;
   if (rotation.x === 0 && rotation.y === 0 && rotation.z === 0) {
@@ -274,10 +286,10 @@ function placeTriangle(source: Triangle, obstacle: Obstacle): void {
   front.x = x * scale;
   front.y = y * scale;
   front.z = z * scale;
-  min.x = Math.min(a.x, b.x, c.x);
-  min.y = Math.min(a.y, b.y, c.y);
-  min.z = Math.min(a.z, b.z, c.z);
-  max.x = Math.max(a.x, b.x, c.x);
-  max.y = Math.max(a.y, b.y, c.y);
-  max.z = Math.max(a.z, b.z, c.z);
+  box[0] = Math.min(a.x, b.x, c.x);
+  box[1] = Math.min(a.y, b.y, c.y);
+  box[2] = Math.min(a.z, b.z, c.z);
+  box[3] = Math.max(a.x, b.x, c.x);
+  box[4] = Math.max(a.y, b.y, c.y);
+  box[5] = Math.max(a.z, b.z, c.z);
 }
