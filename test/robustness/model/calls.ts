@@ -48,7 +48,11 @@ function replay(driver) {
   const { world, dice, all, callCount } = driver;
   const some = ['body', 'character'].flatMap(all).filter(() => dice.chance(0.3));
   const only = dice.mostly() ? some : undefined;
-  const others = only ? world.bodies.filter((body) => !only.includes(body) && !only.includes(body.mover)) : [];
+  const listed = world.bodies.filter((body) => !only || only.includes(body) || only.includes(body.mover));
+  const stepped = listed.map(({ slot }) => slot);
+  // What a listed character wears is stepped with it.
+  for (const system of world.context.simulation.systems) system.addCompanions?.(stepped);
+  const others = world.bodies.filter(({ slot }) => !stepped.includes(slot));
   const getMotions = () => others.map((body) => body.getState().slice(0, 13));
   // Riders are lifted at once onto a surface that an edit has raised.
   const before = world.context.simulation.perches.liveCount === 0 && getMotions();
