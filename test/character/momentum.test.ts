@@ -223,6 +223,25 @@ describe.each([MOVERS[0], MOVERS[3]])('the momentum of %s', (_, make) => {
     expect(Math.abs(fastest - shared)).toBeLessThan(0.2);
   });
 
+  it.each([
+    ['button', 0],
+    ['button', 1],
+    ['call', 0],
+    ['call', 1],
+  ])('takes along only what a tile has given it, when it jumps by a %s %i steps after a shove', (way, steps) => {
+    const world = floorWorld();
+    const tile = block(world, [-1, 0, -1], [1, 0.2, 1], { type: 'dynamic', mass: 5 });
+    const motor = new CharacterMotor(make(world, { position: [0, 0.2, 0] }));
+    run(world, 0.3);
+    tile.setLinearVelocity([30, 0, 0]);
+    if (steps > 0) world.step();
+    if (way === 'call') motor.jump();
+    else motor.setInput({ jump: true });
+    run(world, 0.2);
+    expect(motor.mover.isGrounded).toBe(false);
+    expect(Math.abs(motor.mover.getVelocity()[0] - (steps * 30 * 5) / (5 + MASS))).toBeLessThan(0.3);
+  });
+
   it.each([0.1, 10])('skids on a tile of %f kg as far as friction says, when the floor jerks', (mass) => {
     const world = new World();
     const floor = block(world, [-9, -1, -9], [9, 0, 9], { type: 'kinematic' });

@@ -5,8 +5,9 @@ import { WorldRecord } from '../../dynamics/world-record';
 import { Quat } from '../../math/quat';
 import { clamp } from '../../math/scalar';
 import { Vec3, ZERO } from '../../math/vec3';
+import { getCarriedVelocity } from '../movers/burden';
 import { addImpulse, collectPush } from '../movers/knock-back';
-import { MoverRecord } from '../movers/mover-record';
+import { MoverFlag, MoverRecord } from '../movers/mover-record';
 import { MotorFlag, MotorRecord } from './motor-record';
 import type { Motors } from './motors';
 
@@ -67,6 +68,9 @@ export function launch(motors: Motors, motor: number, height: number): boolean {
   if (speed === 0) return false;
   motors.getUp(motor, up);
   if (motors.hasFlag(motor, MotorFlag.Grounded)) {
+    // Between steps, the motor's idea of it dates from before the last solve.
+    if (movers.hasFlag(mover, MoverFlag.Grounded))
+      table.setPosition(motor, MotorRecord.groundVelocity, getCarriedVelocity(movers, mover, vector));
     table.position(motor, MotorRecord.kinematicVelocity, vector).rotate(movers.getFrame(mover, frame), vector);
     movers.table.position(mover, MoverRecord.groundNormal, normal);
     // After `setState`, a motor may be grounded while its mover has no ground, and so no normal.

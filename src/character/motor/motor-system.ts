@@ -14,9 +14,9 @@ import { Vec3, ZERO } from '../../math/vec3';
 import type { WorldContext } from '../../world/context';
 import { byId, type Registry } from '../../world/registry';
 import { reportMove } from '../mover-events';
+import { getCarriedVelocity } from '../movers/burden';
 import { clipVelocity } from '../movers/knock-back';
 import { MoverFlag, MoverRecord } from '../movers/mover-record';
-import { getGroundVelocity } from '../movers/riding';
 import { moveController } from '../movers/stages';
 import { seekGround } from '../movers/state-ground';
 import { planStep } from '../movers/steering';
@@ -123,7 +123,7 @@ export class MotorSystem extends Motors implements System {
       leaveGround(this, slot);
       return;
     }
-    table.setPosition(slot, MotorRecord.groundVelocity, getGroundVelocity(movers, mover, vector));
+    table.setPosition(slot, MotorRecord.groundVelocity, getCarriedVelocity(movers, mover, vector));
     if (this.hasFlag(slot, MotorFlag.Grounded)) {
       table.setDouble(slot, MotorRecord.timeSinceGrounded, 0);
       return;

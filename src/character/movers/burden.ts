@@ -35,6 +35,9 @@ const MASS_RATIO = { most: 50, eachStep: 0.5 };
 /** The legs are a spring of this many rad/s, and this damping ratio. So a landing takes time, and a bridge stops ringing. */
 const LEGS = { rate: 16, dampingRatio: 1 };
 
+/** m/s. Ground that rises this much faster than its rider only bends the legs, and still lends a jump all its speed. */
+const LEGS_SPEED = 1;
+
 /** Ground is kept awake until it bears this share of the weight. */
 const SETTLED_LOAD = 0.95;
 
@@ -83,6 +86,21 @@ export function getWalk(movers: Movers, mover: number, dt: number, out: Vec3): V
   }
   table.position(mover, MoverRecord.push, out).add(out, getBeltVelocity(movers, mover, vector));
   return movers.isMoving(mover, dt) ? out.add(out, table.position(mover, MoverRecord.velocity, vector)) : out;
+}
+
+/**
+ * The velocity that a character would take along if it left its ground now. A blow since the last step has yet to be shared
+ * with it, so that is what dynamic ground has given it, and not what that ground has.
+ */
+export function getCarriedVelocity(movers: Movers, mover: number, out: Vec3): Vec3 {
+  const { table, simulation } = movers;
+  const collider = movers.groundOf(mover);
+  getGroundVelocity(movers, mover, out);
+  if (table.int(mover, MoverRecord.bearerId) !== table.int(mover, MoverRecord.groundId)) return out;
+  if (!simulation.isAwake(simulation.bodyOf(collider)) || isDebris(movers, mover, collider)) return out;
+  const rise = out.dot(movers.getUp(mover, up));
+  table.vector(mover, MoverRecord.burdenVelocity, out).add(out, getBeltVelocity(movers, mover, vector));
+  return out.addScaled(out, up, Math.min(LEGS_SPEED, rise - out.dot(up)));
 }
 
 export function addBurden(movers: Movers, rows: Rows, mover: number, tag: number, dt: number): void {
