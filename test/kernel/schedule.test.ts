@@ -41,7 +41,7 @@ function randomKernel(seed) {
   });
 }
 
-it('reorders a kernel without changing what it leaves in memory', () => {
+it('reorders a kernel without changing what it leaves in memory', { tags: 'long' }, () => {
   const kernels = Array.from({ length: 40 }, (_, seed) => randomKernel(seed + 1));
   expect(kernels.some((each) => flatten(schedule(each)).some(({ operation }) => operation === 'pin'))).toBe(true);
 

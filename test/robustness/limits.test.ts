@@ -15,7 +15,7 @@ import {
 } from '../support/worlds';
 import { churn } from './churn';
 
-test('100,000 bodies fall and land', () => {
+test('100,000 bodies fall and land', { tags: 'long' }, () => {
   const { world } = withFloor();
   const shape = ball(0.25);
   const bodies = Array.from({ length: 100_000 }, (_, i) =>
@@ -72,7 +72,7 @@ describe('a limit is refused, with the world left whole', () => {
   });
 });
 
-test('making and removing objects does not grow memory', () => {
+test('making and removing objects does not grow memory', { tags: 'long' }, () => {
   const step = churn();
   for (let i = 0; i < 600; i++) step();
   const before = step();

@@ -104,14 +104,18 @@ const CROWDS = {
   },
 };
 
-test.each(Object.keys(CROWDS))('a step that has no memory for its %s finishes, and then throws', (name) => {
-  for (const [megabytes, refuser] of LIMITS) {
-    const { world, heard, isLimit } = cramped(megabytes, refuser);
-    CROWDS[name](world, megabytes);
-    expect(endure(world, 4, isLimit)).toBeGreaterThan(0);
-    expectRecovery(world, heard);
-  }
-});
+test.each(Object.keys(CROWDS))(
+  'a step that has no memory for its %s finishes, and then throws',
+  { tags: 'long' },
+  (name) => {
+    for (const [megabytes, refuser] of LIMITS) {
+      const { world, heard, isLimit } = cramped(megabytes, refuser);
+      CROWDS[name](world, megabytes);
+      expect(endure(world, 4, isLimit)).toBeGreaterThan(0);
+      expectRecovery(world, heard);
+    }
+  },
+);
 
 const wheels = Array.from({ length: 32 }, (_, i) => ({ position: [i / 32, 0, 0] }));
 const drive = { limits: { min: -1, max: 1 } };

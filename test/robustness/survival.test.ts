@@ -23,7 +23,7 @@ describe('a world survives', () => {
   test.each([
     ['balls', ball(0.25)],
     ['cubes', cube(0.5)],
-  ])('1,000 %s spawned at one point', (_, shape) => {
+  ])('1,000 %s spawned at one point', { tags: 'long' }, (_, shape) => {
     const { world } = withFloor();
     const events = tally(world, 'bodyFault');
     const bodies = Array.from({ length: 1000 }, () => world.createBody({ shape, position: [0, 1, 0] }));
@@ -97,7 +97,7 @@ describe('a world survives', () => {
     expect(events.bodyFault).toBe(0);
   });
 
-  test('a body that falls for an hour', () => {
+  test('a body that falls for an hour', { tags: 'long' }, () => {
     const world = new World();
     const events = tally(world, 'bodyFault');
     const body = world.createBody({ shape: cube(), angularVelocity: [1, 2, 3], angularDamping: 0 });
@@ -110,7 +110,7 @@ describe('a world survives', () => {
     expectNear(length(body.getAngularVelocity()), length([1, 2, 3]), 0.01);
   });
 
-  test('one plate that touches 5,000 bodies', () => {
+  test('one plate that touches 5,000 bodies', { tags: 'long' }, () => {
     const { world } = withFloor();
     const plate = world.createBody({ shape: box({ size: [40, 0.5, 20] }), mass: 5000, position: [0, 0.25, 0] });
     const shape = cube(0.2);

@@ -40,11 +40,15 @@ describe.each(scenes.map((scene) => [scene.name, scene]))('%s', (_, scene) => {
   });
 });
 
-test.each(['heap', 'drum', 'terrain'])('portable kernels give the bits of WebAssembly on %s', (name) => {
-  const scene = scenes.find((each) => each.name === name);
-  const [fast, portable] = [undefined, portableKernels].map((kernels) => {
-    const { world } = scene.create({ scale: 0.03, kernels });
-    return Array.from({ length: 5 }, () => play(world));
-  });
-  expect(portable).toEqual(fast);
-});
+test.each(['heap', 'drum', 'terrain'])(
+  'portable kernels give the bits of WebAssembly on %s',
+  { tags: 'long' },
+  (name) => {
+    const scene = scenes.find((each) => each.name === name);
+    const [fast, portable] = [undefined, portableKernels].map((kernels) => {
+      const { world } = scene.create({ scale: 0.03, kernels });
+      return Array.from({ length: 5 }, () => play(world));
+    });
+    expect(portable).toEqual(fast);
+  },
+);

@@ -3,7 +3,7 @@ import { Random } from '../../../examples/scenes/random';
 import { addColumn, addPyramid } from '../../support/stacks';
 import { cube, expectNear, heightOf, run, withFloor } from '../../support/worlds';
 
-test('a pyramid of 990 boxes stands for 60 s', () => {
+test('a pyramid of 990 boxes stands for 60 s', { tags: 'long' }, () => {
   const { world } = withFloor({ canSleep: false });
   addPyramid(world, 44);
   run(world, 60);
