@@ -1,21 +1,24 @@
-/** What must hold of a version 1 file in every release. Neither the file nor these tests may be changed to pass. */
+/** What must hold of a file of each version in every release. Neither the files nor these tests may be changed to pass. */
 
 import { readFileSync } from 'node:fs';
 import { loadWorld } from 'ballast-physics';
 import { describe, expect, test } from 'vitest';
 import { direct, findNamed } from '../support/everything';
 import { expectNear, heightOf, run, speedOf, tally, validate } from '../support/worlds';
-import { compareReadings, FIXTURE, FIXTURE_READINGS, takeReadings, withForeignCaches } from './support';
+import { compareReadings, fixtureOf, readingsOf, takeReadings, withForeignCaches } from './support';
 
-const bytes = new Uint8Array(readFileSync(FIXTURE));
+const files = [1, 2].flatMap((version) => {
+  const bytes = new Uint8Array(readFileSync(fixtureOf(version)));
+  return [
+    [version, 'as it is', bytes],
+    [version, 'with its caches dropped', withForeignCaches(bytes)],
+  ];
+});
 
-describe.each([
-  ['as it is', bytes],
-  ['with its caches dropped', withForeignCaches(bytes)],
-])('a version 1 file, %s', (_, file) => {
+describe.each(files)('a version %i file, %s', (version, _, file) => {
   test('has all its objects, settings and poses', () => {
     const world = loadWorld(file);
-    const expected = JSON.parse(readFileSync(FIXTURE_READINGS, 'utf8'));
+    const expected = JSON.parse(readFileSync(readingsOf(version), 'utf8'));
     const readings = takeReadings(world);
     validate(world);
     expect(Object.keys(readings)).toEqual(Object.keys(expected));

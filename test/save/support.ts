@@ -2,8 +2,9 @@ import { decodeAscii, encodeAscii, packSections, Section, unpackSections } from 
 import { writeJson, writeUserJson } from '../../src/save/json';
 import { createEverything } from '../support/everything';
 
-export const FIXTURE = new URL('fixtures/version-1.ballast', import.meta.url);
-export const FIXTURE_READINGS = new URL('fixtures/version-1.json', import.meta.url);
+/** A file of a format version, and what the public API said of its world. */
+export const fixtureOf = (version) => new URL(`fixtures/version-${version}.ballast`, import.meta.url);
+export const readingsOf = (version) => new URL(`fixtures/version-${version}.json`, import.meta.url);
 
 /** The scene that uses everything, caught between an edit and the next step, so that input is pending and events are owed. */
 export function createBusyWorld(steps = 125) {

@@ -1,5 +1,5 @@
 /**
- * Writes the fixture of format version 1, and what the public API said of that world. Once a release has gone out with
+ * Writes the fixture of format version 2, and what the public API said of that world. Once a release has gone out with
  * the format, never run it again: add a fixture for the next version beside this one.
  *
  *     npx tsx test/save/write-fixture.ts
@@ -7,9 +7,9 @@
 
 import { writeFileSync } from 'node:fs';
 import { saveWorld } from 'ballast-physics';
-import { createBusyWorld, FIXTURE, FIXTURE_READINGS, takeReadings } from './support';
+import { createBusyWorld, fixtureOf, readingsOf, takeReadings } from './support';
 
 const world = createBusyWorld();
 const lines = Object.entries(takeReadings(world)).map(([id, readings]) => `"${id}":${JSON.stringify(readings)}`);
-writeFileSync(FIXTURE, saveWorld(world));
-writeFileSync(FIXTURE_READINGS, `{\n${lines.join(',\n')}\n}\n`);
+writeFileSync(fixtureOf(2), saveWorld(world));
+writeFileSync(readingsOf(2), `{\n${lines.join(',\n')}\n}\n`);

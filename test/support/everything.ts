@@ -248,6 +248,14 @@ function buildSandbox(world) {
       density: 300 + 400 * i,
       position: [18 + 1.5 * i, 3, 10],
     });
+  const hull = cylinder({ radius: 0.4, topRadius: 0.6, height: 0.5 });
+  const mast = capsule({ radius: 0.08, topRadius: 0.04, height: 0.8 });
+  const colliders = [
+    { shape: hull, isSolid: false },
+    { shape: mast },
+    { shape: block(0.5, 0, 0.5), position: [0, -0.4, 0] },
+  ];
+  world.createBody({ colliders, mass: 150, position: [20, 2.2, 12.5] });
   new Wind(world, {
     region: region([0, 3, -11]),
     velocity: [6, 0, 2],
