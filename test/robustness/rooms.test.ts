@@ -7,3 +7,7 @@ const SEEDS = Array.from({ length: 30 }, (_, seed) => seed);
 test.each(SEEDS)('nothing gets out of closed room %d, and nothing gains energy', (seed) => {
   expect(playRoom(seed, 12).failure).toBeUndefined();
 });
+
+test('a light, welded room stays shut through a hit whose paths cannot be solved', () => {
+  expect(playRoom(1064, 2).failure).toBeUndefined();
+});

@@ -26,8 +26,16 @@ const rotation = new Quat();
 const motion = new Vec3();
 const turn = new Vec3();
 
-/** Makes the two bodies of a hit move as one. Returns false if scenery that holds them will not have it. */
-export function joinZones(simulation: Simulation, finder: HitFinder, { pathA, pathB }: Hit): boolean {
+/**
+ * Makes the two bodies of a hit move as one. Returns false if scenery that holds them will not have it. A hit that is not
+ * resolved has left paths that open joints, so then what is jointed to the greater body is carried too.
+ */
+export function joinZones(
+  simulation: Simulation,
+  finder: HitFinder,
+  { pathA, pathB }: Hit,
+  isResolved: boolean,
+): boolean {
   const isGreaterA = outranks(simulation, pathA, pathB);
   const lesser = isGreaterA ? pathB : pathA;
   const greater = isGreaterA ? pathA : pathB;
@@ -39,7 +47,8 @@ export function joinZones(simulation: Simulation, finder: HitFinder, { pathA, pa
   }
 
   const { paths } = finder;
-  const count = gather(simulation, finder, former.isFree ? former : lesser);
+  const seeds = add(former.isFree ? former : lesser, 0);
+  const count = gather(simulation, finder, isResolved || !carrier.isFree ? seeds : add(carrier, seeds));
   let anchor: Path | null = null;
   for (let i = 0; i < count; i++) {
     const path = members[i];
@@ -86,10 +95,10 @@ function outranks({ bodies }: Simulation, a: Path, b: Path): boolean {
   return (lead || b.id - a.id) > 0;
 }
 
-/** Lists in `members` a body, all that is jointed to it or carried by it, and so on. Ropes and springs do not count. */
-function gather(simulation: Simulation, { paths }: HitFinder, first: Path): number {
+/** Adds to the first `members` all that is jointed to them or carried by them, and so on. Ropes and springs do not count. */
+function gather(simulation: Simulation, { paths }: HitFinder, seeds: number): number {
   const { constraints, constraintEdges: edges } = simulation;
-  let count = add(first, 0);
+  let count = seeds;
   for (let i = 0; i < count; i++) {
     const path = members[i];
     if (!path.isFree) continue;

@@ -150,7 +150,7 @@ function play(simulation: Simulation, hit: Hit, host: StepHost): void {
     for (let i = 0; i < count; i++)
       if (paths[i].isCarrier && paths[i].cluster === id) carryAlong(simulation, finder, paths[i]);
     // Scenery that closes in from both sides crushes the body, which is left to the contacts.
-    if ((isSpent || !isResolved) && !joinZones(simulation, finder, hit)) finder.giveUp(a, b);
+    if ((isSpent || !isResolved) && !joinZones(simulation, finder, hit, isResolved)) finder.giveUp(a, b);
     finder.sweepWaiting(simulation);
   }
   if (finder.isSpared(simulation, a, pathA, b, pathB)) finder.sweepPair(simulation, a, b);
