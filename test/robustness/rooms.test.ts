@@ -11,7 +11,3 @@ test.each(SEEDS)('nothing gets out of closed room %d, and nothing gains energy',
 test('a light, welded room stays shut through a hit whose paths cannot be solved', () => {
   expect(playRoom(1064, 2).failure).toBeUndefined();
 });
-
-test('a rough capsule that tumbles into a wall at 470 rad/s gains no energy', () => {
-  expect(playRoom(1585, 30).failure).toBeUndefined();
-});

@@ -16,7 +16,6 @@ import {
   dot,
   less,
   limitLength,
-  max,
   min,
   mul,
   neg,
@@ -96,14 +95,11 @@ const TUMBLING_TURN = 0.1;
 /**
  * Takes friction's warm start back along with the load that bore it, before the bodies move. Left to the relax pass, it
  * would be taken from a tumbling body about another axis than it was given, and the two would no longer cancel. What
- * amounts to less than `SETTLED_SPEED` is left, so that a stack at rest keeps its warm starts. The relax pass may take
- * the load back too, so the faster the `spin`, the less a load counts, and at a radian in a substep it counts for nothing.
+ * amounts to less than `SETTLED_SPEED` is left, so that a stack at rest keeps its warm starts.
  */
-function releaseFriction(contact: Contact, points: Point[], spin: Wide[]): void {
+function releaseFriction(contact: Contact, points: Point[]): void {
   const { slideImpulse, twistImpulse } = contact;
-  const { substep } = uniform(StepRecord);
-  const trust = max(sub(1, mul(dot(spin, spin), substep, substep)), 0);
-  const borne = mul(contact.friction, add(...impulsesOf(points)), STALE_FRICTION, trust);
+  const borne = mul(contact.friction, add(...impulsesOf(points)), STALE_FRICTION);
   const limit = add(borne, mul(contact.slideMass, SETTLED_SPEED));
   const squared = dot(slideImpulse, slideImpulse);
   const isStale = less(mul(limit, limit), squared);
@@ -127,7 +123,7 @@ export const solveContacts = hotKernel('solveContacts', (laneCount) =>
     }));
     const [parting, ...tilts] = normalSpeeds(contact, points, a, b);
     applyNormalImpulses(contact, a, b, solvePoints(points, [sub(parting, contact.wallSpeed), ...tilts], demands));
-    releaseFriction(contact, points, sub(b.angular, a.angular));
+    releaseFriction(contact, points);
   }),
 );
 
