@@ -286,7 +286,9 @@ describe('a jumble of every kind, edited as it runs', () => {
     expect(faults.bodyFault).toBe(0);
   });
 
-  test('gives the same bits with portable kernels, and after a restore to before the first joint', () => {
+  test('gives the same bits with portable kernels, and after a restore to before the first joint', {
+    tags: 'long',
+  }, () => {
     const world = build([1, 2]);
     const checkpoint = world.checkpoint();
     const hash = play(world);

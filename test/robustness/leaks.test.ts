@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import { createEverything } from '../support/everything';
 import { cube, weightless } from '../support/worlds';
 
-test('nothing outlives a world that is dropped, or that is disposed of while handles are kept', () => {
+test('nothing outlives a world that is dropped, or that is disposed of while handles are kept', {
+  tags: 'long',
+}, () => {
   const script = fileURLToPath(new URL('leaks.ts', import.meta.url));
   const output = execFileSync(process.execPath, ['--import', 'tsx', '--expose-gc', script], { encoding: 'utf8' });
   const { isCollected, left } = JSON.parse(output);

@@ -61,7 +61,7 @@ test('a section that it does not know is passed over, and the bytes may lie anyw
   expect(loadWorld(shifted).hash()).toBe(loadWorld(bytes).hash());
 });
 
-test('damage behind a true checksum gives a clear error, or a world that steps', () => {
+test('damage behind a true checksum gives a clear error, or a world that steps', { tags: 'long' }, () => {
   const { refused, loaded } = fuzzSaves(bytes, 0, 150);
   expect(refused).toBeGreaterThan(20);
   expect(loaded).toBeGreaterThan(20);

@@ -24,7 +24,7 @@ describe('in the same release', () => {
   test.each([
     ['WebAssembly', undefined],
     ['portable', portableKernels],
-  ])('a loaded world goes on bit for bit, on %s kernels', (_, kernels) => {
+  ])('a loaded world goes on bit for bit, on %s kernels', { tags: 'long' }, (_, kernels) => {
     const world = createBusyWorld();
     const hash = world.hash();
     const bytes = saveWorld(world);
